@@ -1,0 +1,1 @@
+"""Finding, ordering and deciding pairs of memories that disagree."""

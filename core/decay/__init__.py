@@ -1,0 +1,1 @@
+"""The agent-memory lifecycle: footers, usage, refresh and the archive."""

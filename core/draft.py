@@ -1,0 +1,151 @@
+"""Builds a plan step by step, reading each step back so that no other memory is harmed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime, tzinfo
+from typing import Protocol
+
+from memdesk.core.errors import Refused, Stale, Unreadable
+from memdesk.core.markdown.document import Document, Edit
+from memdesk.core.memory import Memory, MemoryFile, Reading
+from memdesk.core.plan import Alias, FileChange, Mark, Plan
+from memdesk.core.text import digest
+
+MERGE_MARKER = re.compile(r"^\ufeff?(?:<{7}|>{7})(?: |\r?$)", re.M)
+
+
+class Source(Protocol):
+    """The files as they are now."""
+
+    def text(self, path: str) -> str | None:
+        """None if there is no such file; raises Unreadable."""
+
+    def names(self, folder: str) -> tuple[str, ...]:
+        """The Markdown files in a folder, sorted."""
+
+
+def merge_marker_line(text: str) -> int | None:
+    found = MERGE_MARKER.search(text) if "<<<<<<<" in text or ">>>>>>>" in text else None
+    return text.count("\n", 0, found.start()) + 1 if found else None
+
+
+class Draft:
+    def __init__(self, source: Source, now: datetime, zone: tzinfo | None = None) -> None:
+        self.now, self.zone = now, zone
+        self.marks: list[Mark] = []
+        self.aliases: list[Alias] = []
+        self.notes: list[str] = []
+        self._source = source
+        self._inputs: dict[str, str | None] = {}
+        self._listings: dict[str, tuple[str, ...]] = {}
+        self._original: dict[str, str | None] = {}
+        self._written: dict[str, str | None] = {}
+        self._readings: dict[MemoryFile, Reading] = {}
+
+    def text(self, path: str, keep: bool = True) -> str | None:
+        """The file as the draft has left it. It becomes an input; `keep=False` saves holding it."""
+        if path in self._written:
+            return self._written[path]
+        if path in self._original:
+            return self._original[path]
+        try:
+            text = self._source.text(path)
+        except Unreadable as error:
+            raise Refused(f"{path}:{error.line}: {error}") from error
+        self._inputs.setdefault(path, None if text is None else digest(text))
+        if keep:
+            self._original[path] = text
+        return text
+
+    def names(self, folder: str) -> tuple[str, ...]:
+        if folder not in self._listings:
+            self._listings[folder] = self._source.names(folder)
+        return self._listings[folder]
+
+    def document(self, path: str) -> Document:
+        return Document(self.text(path) or "")
+
+    def reading(self, file: MemoryFile) -> Reading:
+        if file not in self._readings:
+            self._readings[file] = self._read(file, self.text(file.path))
+        return self._readings[file]
+
+    def current(self, memory: Memory) -> Memory:
+        """The memory where it stands now, after the draft's earlier steps."""
+        for found in self.reading(memory.file).memories:
+            if (found.format, found.key) == (memory.format, memory.key):
+                return found
+        raise Stale(f"{memory.id} is no longer in {memory.path}")
+
+    def edit(
+        self, file: MemoryFile, edits: Iterable[Edit], replaces: Sequence[Memory] = (), adds: int = 0
+    ) -> list[Memory]:
+        return self.write(file, self.document(file.path).edited(edits), replaces, adds)
+
+    def write(
+        self, file: MemoryFile, text: str | None, replaces: Sequence[Memory] = (), adds: int = 0
+    ) -> list[Memory]:
+        """Set a file's text, or delete it. Returns the `adds` memories that now stand there anew.
+
+        Refused unless every memory but those in `replaces` reads back with the same wording.
+        """
+        if line := merge_marker_line(self.text(file.path) or ""):
+            raise Refused(f"{file.path}:{line}: the file has merge markers; finish the merge first")
+        before, after = self.reading(file), self._read(file, text)
+        kept = Counter(map(_identity, before.memories))
+        kept.subtract(map(_identity, replaces))
+        new = []
+        for memory in after.memories:
+            identity = _identity(memory)
+            kept[identity] -= 1
+            if kept[identity] < 0:
+                new.append(memory)
+        if +kept:
+            lost = next(memory for memory in before.memories if kept[_identity(memory)] > 0)
+            raise Refused(f"{lost.place}: this change would lose or garble {lost.id}, so nothing was written")
+        if len(new) != adds:
+            raise Refused(
+                f"{file.path}: the text would not read back as written; "
+                "take any footer, stamp, heading or leading link out of it"
+            )
+        self.replace(file.path, text)
+        self._readings[file] = after
+        return new
+
+    def replace(self, path: str, text: str | None) -> None:
+        """Set a file's text unchecked: for bytes that it held before, or files with no memories."""
+        self.text(path)
+        self._written[path] = text
+        self._readings = {file: read for file, read in self._readings.items() if file.path != path}
+
+    def moved(self, old: Memory, new: Memory) -> None:
+        if (old.path, old.key) != (new.path, new.key):
+            self.aliases.append(Alias(old.path, old.key, new.path, new.key))
+
+    def plan(self, summary: str, results: Iterable[Memory] = ()) -> Plan:
+        changes = [FileChange(path, self._original[path], text) for path, text in self._written.items()]
+        # Files that shrink go last, so that a crash can duplicate a memory but cannot lose one.
+        changes.sort(key=lambda change: len(change.after or "") < len(change.before or ""))
+        return Plan(
+            summary,
+            tuple(change for change in changes if change.before != change.after),
+            dict(self._inputs),
+            dict(self._listings),
+            tuple(self.marks),
+            tuple(self.aliases),
+            results=tuple(results),
+            notes=tuple(self.notes),
+        )
+
+    def _read(self, file: MemoryFile, text: str | None) -> Reading:
+        from memdesk.core.formats.registry import read_file  # formats edit through a Draft
+
+        try:
+            return Reading() if text is None else read_file(file, text, self.zone)
+        except Unreadable as error:
+            raise Refused(f"{file.path}:{error.line}: {error}") from error
+
+
+def _identity(memory: Memory) -> tuple[str, str, str]:
+    return memory.format, memory.bare_key, memory.wording

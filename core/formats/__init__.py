@@ -1,0 +1,1 @@
+"""One module per memory format; registry.py lists them."""

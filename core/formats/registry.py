@@ -1,0 +1,40 @@
+"""The formats, in the order in which they claim files."""
+
+from datetime import tzinfo
+
+from memdesk.core.formats import continuity, indexed, records, staging, vault
+from memdesk.core.formats.base import Editor, Tree
+from memdesk.core.markdown.document import Document
+from memdesk.core.memory import Memory, MemoryFile, Reading
+
+FORMATS = (
+    continuity.FORMAT,
+    staging.FORMAT,
+    indexed.FORMAT,
+    records.FORMAT,
+    vault.FORMAT,
+)
+_READERS = {role: reader for format in FORMATS for role, reader in format.readers.items()}
+_EDITORS = {name: editor for format in FORMATS for name, editor in format.editors.items()}
+
+
+def claim_files(tree: Tree) -> dict[str, MemoryFile]:
+    claimed: dict[str, MemoryFile] = {}
+    for format in FORMATS:
+        taken: dict[str, set[str]] = {}
+        for file in list(format.claim(tree)):
+            claimed.setdefault(file.path, file)
+            folder, _, name = file.path.rpartition("/")
+            taken.setdefault(folder, set()).add(name)
+        for folder, names in taken.items():
+            tree.folders[folder] = [name for name in tree.folders[folder] if name not in names]
+    return claimed
+
+
+def read_file(file: MemoryFile, text: str, zone: tzinfo | None = None) -> Reading:
+    """Raises Unreadable for a file past a limit."""
+    return _READERS[file.role](file, Document(text), zone)
+
+
+def editor(memory: Memory) -> Editor:
+    return _EDITORS.get(memory.format) or Editor()

@@ -1,0 +1,1 @@
+"""Checks on a workspace, and the fixes they offer."""

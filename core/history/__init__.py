@@ -1,0 +1,1 @@
+"""Versions of a memory: tracing, joining, restoring and erasing them."""

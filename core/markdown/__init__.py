@@ -1,0 +1,1 @@
+"""Reading and splicing Markdown without disturbing the bytes around an edit."""

@@ -1,0 +1,167 @@
+"""The top-level blocks of a Markdown file, with their line spans."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from memdesk.core.errors import Unreadable
+from memdesk.core.text import squeeze
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+MAX_DEPTH = 50
+_FENCE = re.compile(r"\s*+(?:[-*+] +)?(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
+_CODE_SPAN = re.compile(r"``[^\n]+?``|`(?:[^`\n]++|\n(?![ \t]*\n))++`")
+_PLAIN_TAIL = re.compile(r"[-*+ ]*+[^\W\d_<]")
+
+
+class Kind(Enum):
+    HEADING = auto()
+    ITEM = auto()
+    NUMBERED = auto()
+    PROSE = auto()
+    COMMENT = auto()
+    RULE = auto()
+
+
+class Block(NamedTuple):
+    """Lines [start, end). `headings` are those above it; a heading's own title is the last."""
+
+    kind: Kind
+    start: int
+    end: int
+    headings: tuple[str, ...]
+    level: int = 0
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # HTML blocks would let one unclosed comment swallow the file, and indented code would hide indented lists.
+    off = ["inline", "text_join", "html_block", "code", "reference"]
+    return MarkdownIt("commonmark", {"maxNesting": 2 * MAX_DEPTH + 2}).disable(off)
+
+
+def blocks(lines: Sequence[str], first: int = 0, attached: frozenset[int] = frozenset()) -> list[Block]:
+    """Blocks from line `first` on. Lines in `attached` belong to the item above, however indented."""
+    found: list[Block] = []
+    trail: list[tuple[int, str]] = []
+    headings: tuple[str, ...] = ()
+    for offset, skeleton in _batches(_skeleton(lines, first, attached)):
+        for token in _parser().parse(skeleton):
+            if not token.map:
+                continue
+            start, end = token.map[0] + offset, token.map[1] + offset
+            if token.level > 2 * MAX_DEPTH:
+                raise Unreadable(f"lists or quotes are nested over {MAX_DEPTH} deep", start + 1)
+            if token.level != (1 if token.type == "list_item_open" else 0) or token.type.endswith(
+                "list_open"
+            ):
+                continue
+            while end > start + 1 and not lines[end - 1].strip():
+                end -= 1
+            if token.type == "heading_open":
+                level = int(token.tag[1])
+                trail = [*(above for above in trail if above[0] < level), (level, _title(lines[start]))]
+                headings = tuple(title for _, title in trail)
+                found.append(Block(Kind.HEADING, start, end, headings, level))
+            elif token.type == "list_item_open":
+                found.append(Block(Kind.NUMBERED if token.info else Kind.ITEM, start, end, headings))
+            elif token.type != "hr":
+                found.append(Block(Kind.PROSE, start, end, headings))
+            elif lines[start].startswith("<!--"):
+                found.append(Block(Kind.COMMENT, start, comment_end(lines, start) or end, headings))
+            else:
+                found.append(Block(Kind.RULE, start, end, headings))
+    return found
+
+
+def _title(line: str) -> str:
+    return squeeze(line.strip().strip("#")).strip("*_: ")
+
+
+def _skeleton(lines: Sequence[str], first: int, attached: frozenset[int]) -> list[str]:
+    """Block structure depends only on how lines begin, so the parser is spared the rest of each."""
+    skeleton = [""] * first
+    for line in lines[first:]:
+        plain = _PLAIN_TAIL.match(line)
+        skeleton.append(plain[0][:400] if plain else line[:400].replace("\xa0", " "))
+    for number in range(first, len(lines)):
+        if not skeleton[number].startswith("<!--"):
+            continue
+        if number in attached:
+            skeleton[number] = "   x"
+        elif end := comment_end(lines, number):
+            skeleton[number:end] = ["***"] + [""] * (end - number - 1)
+    return skeleton
+
+
+def _batches(skeleton: list[str], size: int = 2000) -> Iterator[tuple[int, str]]:
+    """A huge file is parsed in parts, cut before top-level bullets, so that its tokens never pile up."""
+    fenced = fenced_lines(skeleton) if len(skeleton) > size else set()
+    start = 0
+    for number in range(size, len(skeleton)):
+        if number - start >= size and skeleton[number].startswith("- ") and number not in fenced:
+            yield start, "\n".join(skeleton[start:number])
+            start = number
+    yield start, "\n".join(skeleton[start:])
+
+
+def comment_end(lines: Sequence[str], start: int) -> int | None:
+    """The line after a comment that fills whole lines from `start`; None if it is unclosed or text follows."""
+    for number in range(start, len(lines)):
+        line = lines[number]
+        if number > start and ("<!--" in line or line.lstrip().startswith("```")):
+            break
+        if "-->" in line:
+            return None if line.partition("-->")[2].strip() else number + 1
+    return None
+
+
+def fenced_lines(lines: Sequence[str]) -> set[int]:
+    """Lines of fenced code at any depth. A fence that never closes fences nothing."""
+    fenced: set[int] = set()
+    opened, mark = 0, ""
+    for number, line in enumerate(lines):
+        fence = _FENCE.match(line) if "```" in line or "~~~" in line else None
+        if fence and not mark:
+            opened, mark = number, fence[1]
+        elif fence and fence[1].startswith(mark) and not fence[2].strip():
+            fenced.update(range(opened, number + 1))
+            mark = ""
+    return fenced
+
+
+def mask_code_spans(text: str) -> str:
+    """Spaces in place of code spans, so that offsets and line numbers stay."""
+    if "`" not in text:
+        return text
+    return _CODE_SPAN.sub(lambda span: "\n".join(" " * len(part) for part in span[0].split("\n")), text)
+
+
+def without_fences(text: str) -> str:
+    if "```" not in text and "~~~" not in text:
+        return text
+    lines = text.split("\n")
+    fenced = fenced_lines(lines)
+    return "\n".join("" if number in fenced else line for number, line in enumerate(lines))
+
+
+def section_end(found: Sequence[Block], heading: Block) -> int:
+    """The line after the last block that stands directly under a heading."""
+    end = heading.end
+    for block in found[found.index(heading) + 1 :]:
+        if block.kind is Kind.HEADING:
+            break
+        if block.kind is not Kind.RULE:
+            end = block.end
+    return end
+
+
+def find_heading(found: Sequence[Block], title: str) -> Block | None:
+    wanted = title.lower()
+    return next((b for b in found if b.kind is Kind.HEADING and b.headings[-1].lower() == wanted), None)

@@ -1,0 +1,65 @@
+"""A change, described in full before anything is written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from memdesk.core.diff import unified_diff
+from memdesk.core.memory import Memory
+
+if TYPE_CHECKING:
+    from memdesk.core.timeline.model import TimelineChange
+
+
+class FileChange(NamedTuple):
+    """The whole text, with its BOM and line ends; None where the file does not exist."""
+
+    path: str
+    before: str | None
+    after: str | None
+
+
+class Mark(NamedTuple):
+    """Something the store remembers about a file, such as a dismissal. A value of None removes it."""
+
+    path: str
+    kind: str
+    key: str
+    value: str | None
+
+
+class Alias(NamedTuple):
+    """A memory's place before and after a change that gives it another id."""
+
+    old_path: str
+    old_key: str
+    path: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`changes` are in the order to write them: a destination before the source that is cut.
+
+    `inputs` has the digest of each file that was read (None if it was absent), and `listings`
+    the sorted Markdown names of each folder that was counted. `results` are the memories that
+    the plan writes, and `notes` are remarks for the preview.
+    """
+
+    summary: str
+    changes: tuple[FileChange, ...] = ()
+    inputs: Mapping[str, str | None] = field(default_factory=dict)
+    listings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    marks: tuple[Mark, ...] = ()
+    aliases: tuple[Alias, ...] = ()
+    timeline: "TimelineChange | None" = None
+    results: tuple[Memory, ...] = ()
+    notes: tuple[str, ...] = ()
+    undoes: int | None = None
+
+    @property
+    def empty(self) -> bool:
+        return not (self.changes or self.marks or self.timeline or self.undoes)
+
+    def diff(self) -> str:
+        return "".join(unified_diff(*change) for change in self.changes)

@@ -1,0 +1,3 @@
+from memdesk.cli.main import main
+
+main(prog_name="memdesk")

@@ -1,0 +1,1 @@
+"""Everything that touches disk. Workspace is the front door."""

@@ -1,0 +1,1 @@
+"""One small object per area of the product, reached through Workspace."""

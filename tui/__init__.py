@@ -1,0 +1,1 @@
+"""The workbench. It shows and asks; it holds no rule."""
