@@ -10,7 +10,7 @@ from memdesk.core.errors import Refused, Stale, Unreadable
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.memory import Memory, MemoryFile, Reading
 from memdesk.core.plan import Alias, FileChange, Mark, Plan
-from memdesk.core.text import digest
+from memdesk.core.text import digest, squeeze
 
 MERGE_MARKER = re.compile(r"^\ufeff?(?:<{7}|>{7})(?: |\r?$)", re.M)
 
@@ -104,6 +104,10 @@ class Draft:
         if +kept:
             lost = next(memory for memory in before.memories if kept[_identity(memory)] > 0)
             raise Refused(f"{lost.place}: this change would lose or garble {lost.id}, so nothing was written")
+        if len(new) > adds:
+            # A paragraph that was there all along becomes a memory once its section loses its last bullet.
+            old_text = squeeze(self.text(file.path) or "")
+            new = [m for m in new if m.get("shape") != "prose" or squeeze(m.text[:80]) not in old_text]
         if len(new) != adds:
             raise Refused(
                 f"{file.path}: the text would not read back as written; "

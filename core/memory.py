@@ -145,6 +145,10 @@ class Load(NamedTuple):
     units: int
     cut: int | None
 
+    def cuts(self, end: int) -> bool:
+        """Whether something that ends before line `end` is loaded only in part, or not at all."""
+        return self.cut is not None and end > self.cut
+
 
 @dataclass(frozen=True, slots=True)
 class Outline:
@@ -155,6 +159,11 @@ class Outline:
     links: tuple[IndexLine, ...] = ()
     settings: tuple[Setting, ...] = ()
     load: Load | None = None
+
+    def unseen_targets(self) -> frozenset[str]:
+        """Notes that the index links only past its load limit."""
+        seen = {link.target for link in self.links if not (self.load and self.load.cuts(link.start + 1))}
+        return frozenset(link.target for link in self.links) - seen
 
 
 NO_OUTLINE = Outline()
@@ -205,7 +214,7 @@ def stem(path: str) -> str:
 
 def relative(target: str, origin: str) -> str:
     """How the file `origin` names `target`. Across the root's edge only a name can be given."""
-    outside = [posixpath.isabs(path) or path[1:3] == ":/" for path in (target, origin)]
+    outside = is_outside(target), is_outside(origin)
     if outside[0] != outside[1]:
         return posixpath.basename(target) if outside[0] else target
     return posixpath.relpath("/" + target, "/" + posixpath.dirname(origin))
@@ -213,3 +222,20 @@ def relative(target: str, origin: str) -> str:
 
 def reference(memory: Memory, origin: str) -> str:
     return relative(memory.path, origin) + (f"#{memory.key}" if memory.key else "")
+
+
+def decision_source(decision: Memory, prefix: str = "") -> str:
+    """A decision's id on the timeline. `prefix` is the root's place in the project, so any root gives one id.
+
+    A fact is named by its layer and not its file, since archiving moves it.
+    """
+    place = decision.file.home if decision.format == FACT else decision.path
+    if is_outside(place):
+        place = "/".join(place.split("/")[-2:])
+    else:
+        place = posixpath.normpath(posixpath.join(prefix, place))
+    return f"decision:{place}" + (f"#{decision.key}" if decision.key else "")
+
+
+def is_outside(path: str) -> bool:
+    return path.startswith("/") or path[1:3] == ":/"

@@ -8,7 +8,7 @@ from typing import NoReturn
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.markdown.document import Document
-from memdesk.core.memory import Memory, MemoryFile, Reading, Stamp
+from memdesk.core.memory import Memory, MemoryFile, Reading, Stamp, is_outside
 
 Reader = Callable[[MemoryFile, Document, tzinfo | None], Reading]
 
@@ -17,7 +17,8 @@ Reader = Callable[[MemoryFile, Document, tzinfo | None], Reading]
 class Tree:
     """The Markdown files that no format has claimed yet, by folder. The root is "".
 
-    `named` are folders that the person named, `tops` the tops of git work trees.
+    `named` are folders that the person named, `tops` the tops of git work trees, and
+    `claude_homes` folders known to be Claude Code's, which may have lost their index.
     `peek` gives a file's text, or nothing if it cannot be read.
     """
 
@@ -26,6 +27,7 @@ class Tree:
     root_name: str = ""
     named: frozenset[str] = frozenset()
     tops: frozenset[str] = frozenset()
+    claude_homes: frozenset[str] = frozenset()
 
     def holding(self, name: str) -> list[str]:
         return [folder for folder, names in self.folders.items() if name in names]
@@ -43,7 +45,7 @@ def join(folder: str, name: str) -> str:
 
 def within(path: str, folder: str) -> bool:
     if not folder:
-        return not path.startswith("/") and path[1:3] != ":/"
+        return not is_outside(path)
     return path == folder or path.startswith(folder + "/")
 
 

@@ -1,0 +1,155 @@
+"""What every command shares: its options, its output and its way of writing."""
+
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from memdesk.core.errors import Stale
+from memdesk.core.text import printable
+
+if TYPE_CHECKING:
+    from memdesk.core.plan import Plan
+    from memdesk.store.workspace import Workspace
+
+MAX_REPLANS = 5
+
+
+def common_options() -> list[click.Option]:
+    return [
+        click.Option(["--root"], type=click.Path(path_type=Path), help="The project, memory folder or file."),
+        click.Option(["--project"], metavar="ID", help="Use this project id for the timeline."),
+        click.Option(["--all", "everywhere"], is_flag=True, help="Include every project's agent folders."),
+        click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."),
+    ]
+
+
+def open_workspace(root: Path | None, project: str | None = None, everywhere: bool = False) -> "Workspace":
+    from memdesk.store.workspace import Workspace, system_clock
+
+    context = click.get_current_context()
+    clock = (context.obj or {}).get("clock", system_clock)
+    ws = Workspace(root, project=project, everywhere=everywhere, clock=clock)
+    context.call_on_close(ws.close)
+    return ws
+
+
+def warn(message: str) -> None:
+    click.echo(f"memdesk: {printable(message)}", err=True)
+
+
+@dataclass
+class Run:
+    ws: "Workspace"
+    json: bool
+    dry_run: bool = False
+
+    def emit(self, data: object, lines: Iterable[str] = ()) -> None:
+        if self.json:
+            click.echo(json.dumps(data, indent=2 if sys.stdout.isatty() else None))
+        elif text := "".join(f"{line}\n" for line in lines):
+            click.echo(printable(text), nl=False)
+
+    def warn(self, message: str) -> None:
+        warn(message)
+
+    def progress(self, done: int, total: int) -> None:
+        if total >= 1000 and sys.stderr.isatty():
+            click.echo(f"\r\x1b[K{done:,} of {total:,}" if done < total else "\r\x1b[K", err=True, nl=False)
+
+    def write(self, planner: Callable[[], "Plan"], data: Callable[["Plan"], object] | None = None) -> "Plan":
+        plan = planner() if self.dry_run else self._applied(planner)
+        for note in plan.notes:
+            self.warn(note)
+        if self.json:
+            self.emit(data(plan) if data else self._receipt(plan))
+        elif self.dry_run and not plan.empty:
+            self._preview(plan)
+        else:
+            self.emit(None, [plan.summary])
+        return plan
+
+    def _applied(self, planner: Callable[[], "Plan"]) -> "Plan":
+        for _ in range(MAX_REPLANS):
+            try:
+                return self._apply(planner())
+            except Stale:
+                self.ws.scanner.scan()
+        return self._apply(planner())
+
+    def _apply(self, plan: "Plan") -> "Plan":
+        if not plan.empty:
+            self.ws.writer.apply(plan)
+            if plan.changes:
+                self.ws.scanner.scan([change.path for change in plan.changes], origin="memdesk")
+        return plan
+
+    def _preview(self, plan: "Plan") -> None:
+        from memdesk.core.diff import unified_diff
+
+        described = plan.timeline.describe() if plan.timeline else []
+        diff = plan.diff() + "".join(
+            unified_diff(label, old + "\n" if old else None, new + "\n" if new else None)
+            for label, old, new in described
+        )
+        # A pipe gets the exact bytes, so that the diff applies; a terminal must not get control characters.
+        click.echo(printable(diff.replace("\r\n", "\n")) if sys.stdout.isatty() else diff.encode(), nl=False)
+        self.warn(f"dry run, nothing written: {plan.summary}")
+
+    def _receipt(self, plan: "Plan") -> dict[str, object]:
+        receipt = {"summary": plan.summary, "files": [change.path for change in plan.changes]}
+        return {**receipt, "dry_run": self.dry_run} | ({"diff": plan.diff()} if self.dry_run else {})
+
+
+def command(
+    group: click.Group | None, name: str, writes: bool = False, needs_layout: bool = True, scans: bool = True
+) -> Callable[[Callable[..., None]], click.Command]:
+    """Makes a command of a function that takes a Run and then its own parameters."""
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        @functools.wraps(function)
+        def invoke(**given: Any) -> None:
+            # The shared options may also stand before the command's name.
+            outer = click.get_current_context().find_root().params
+            root, project, everywhere, as_json = (
+                given.pop(option) or outer.get(option)
+                for option in ("root", "project", "everywhere", "as_json")
+            )
+            run = Run(
+                open_workspace(root, project, bool(everywhere)), bool(as_json), given.pop("dry_run", False)
+            )
+            try:
+                if scans:
+                    _scanned(run, needs_layout, lambda: function(run, **given))
+                else:
+                    function(run, **given)
+            finally:
+                for warning in run.ws.take_warnings():
+                    warn(warning)
+
+        made = click.command(name)(invoke)
+        if writes:
+            made.params.append(
+                click.Option(["--dry-run"], is_flag=True, help="Print the diff; change nothing.")
+            )
+        made.params += common_options()
+        if group:
+            group.add_command(made)
+        return made
+
+    return decorate
+
+
+def _scanned(run: Run, needs_layout: bool, work: Callable[[], None]) -> None:
+    ws = run.ws
+    ws.scanner.scan(progress=run.progress)
+    for place in ws.discovery.untrusted():
+        warn(f"{place} lies outside the project and was not opened; allow it with `memdesk trust`")
+    if needs_layout and ws.index.empty:
+        raise ws.discovery.nothing_found()
+    ws.scanner.repairing(work)

@@ -1,0 +1,152 @@
+"""Commands that look: list, search, show, compare and scan."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import click
+
+from memdesk.cli.common import Run, command
+from memdesk.cli.shapes import memory_json
+from memdesk.core.errors import Malformed
+from memdesk.core.memory import Memory, Status
+from memdesk.core.moment import AsOf, compare, uncertain
+from memdesk.core.moment_parser import parse_moment
+from memdesk.core.search import Filters
+from memdesk.core.text import clip, squeeze
+
+
+def _filter_options(function: Callable[..., None]) -> Callable[..., None]:
+    statuses = click.Choice([status.value for status in Status], case_sensitive=False)
+    for option in (
+        click.option(
+            "--source", default="", help="Only this source (task:T-812), or this kind of source (git)."
+        ),
+        click.option("--status", type=statuses, help="Only memories with this status."),
+        click.option("--type", default="", help="Only notes of this type, such as feedback."),
+        click.option("--format", default="", help="Only continuity, note, entry or adr."),
+    ):
+        function = option(function)
+    return function
+
+
+def _filters(given: dict[str, Any]) -> Filters:
+    return Filters(**{name: value or "" for name, value in given.items()})
+
+
+def _row(memory: Memory, mark: str = " ") -> str:
+    status = "" if memory.live else f"[{memory.status}] "
+    return f"{mark} {memory.stamp.written!s:<20}  {memory.id}  {status}{clip(squeeze(memory.title), 100)}"
+
+
+def _in_time_order(memories: Sequence[Memory]) -> Iterator[str]:
+    for position, memory in enumerate(memories):
+        neighbours = (*memories[max(0, position - 1) : position], *memories[position + 1 : position + 2])
+        yield _row(
+            memory, "?" if uncertain(memory.stamp.written, *(m.stamp.written for m in neighbours)) else " "
+        )
+
+
+def warn_of_problems(run: Run, path: str | None = None) -> None:
+    for problem in run.ws.index.problems():
+        if problem.code != "secret-material" and path in (None, problem.path):
+            run.warn(str(problem))
+
+
+@command(None, "list")
+@click.option("--as-of", metavar="WHEN", help="Only what had been written by then, and what may have been.")
+@_filter_options
+def list_command(run: Run, as_of: str | None, **filters: Any) -> None:
+    """List every memory in time order.
+
+    Archived and superseded ones are included. `?` marks a row whose order against a neighbour is unknown.
+
+    \b
+    Examples:
+      memdesk list --type feedback
+      memdesk list --as-of 2026-03-02 --json
+    """
+    warn_of_problems(run)
+    if as_of is None:
+        memories = run.ws.memories.all(_filters(filters))
+        run.emit([memory_json(memory) for memory in memories] if run.json else None, _in_time_order(memories))
+        return
+    when = parse_moment(as_of, run.ws.settings.zone)
+    if not when.known:
+        raise Malformed(f"--as-of: {when.describe()}")
+    found = [pair for pair in run.ws.memories.as_of(when, _filters(filters)) if pair[1] is not AsOf.NOT_YET]
+    lines = []
+    for answer, title in ((AsOf.KNOWN, f"Known by {when}"), (AsOf.CANNOT_TELL, "Cannot tell")):
+        group = [memory for memory, given in found if given is answer]
+        lines += [f"{title} ({len(group)})", *_in_time_order(group)]
+    run.emit([memory_json(memory) | {"as_of": answer.value} for memory, answer in found], lines)
+
+
+@command(None, "search")
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(1, 2**31), default=50, show_default=True, help="At most this many."
+)
+@_filter_options
+def search_command(run: Run, query: tuple[str, ...], limit: int, **filters: Any) -> None:
+    """Search the memories' text, best matches first.
+
+    \b
+    Examples:
+      memdesk search deploy target
+      memdesk search '"api keys"' --status live
+    """
+    warn_of_problems(run)
+    found = run.ws.memories.search(" ".join(query), limit, _filters(filters))
+    run.emit([memory_json(memory) for memory in found], map(_row, found))
+
+
+@command(None, "show")
+@click.argument("id")
+def show_command(run: Run, id: str) -> None:
+    """Show one memory, with its sources followed.
+
+    \b
+    Examples:
+      memdesk show export-format
+      memdesk show memory/feedback_testing.md
+    """
+    memory = run.ws.memories.get(id)
+    warn_of_problems(run, memory.path)
+    shape = memory_json(memory)
+    facts = {name: value for name, value in shape.items() if value and isinstance(value, str | int)}
+    lines = [
+        f"{name + ':':<13} {value}" for name, value in facts.items() if name not in ("text", "description")
+    ]
+    for source in () if run.json else memory.stamp.sources:
+        lines.append(f"{'source:':<13} {source}  {run.ws.memories.follow(source)}".rstrip())
+    if run.ws.memories.past_limit(memory):
+        lines.append("It lies past the load limit of MEMORY.md, so the agent does not see it.")
+    run.emit(shape, [*lines, "", memory.text])
+
+
+@command(None, "compare", needs_layout=False, scans=False)
+@click.argument("a")
+@click.argument("b")
+def compare_command(run: Run, a: str, b: str) -> None:
+    """Say whether time A is before, after or the same as time B, or indeterminate.
+
+    \b
+    Examples:
+      memdesk compare 2026-03-02 2026-03-02T08:15:00Z
+    """
+    first, second = (parse_moment(text, run.ws.settings.zone) for text in (a, b))
+    result = compare(first, second)
+    run.emit({"order": result.order.value, "reason": result.reason}, [result.order.value])
+    if not run.json and result.order.value == "indeterminate":
+        run.warn(result.reason)
+
+
+@command(None, "scan", needs_layout=False)
+def scan_command(run: Run) -> None:
+    """Update the index and save changed files. Silent, for hooks and cron.
+
+    \b
+    Examples:
+      memdesk scan --root ~/code/shop
+    """
+    run.emit({"memories": run.ws.memories.count()})

@@ -1,0 +1,93 @@
+"""Adding, revising and superseding a memory of any format."""
+
+from collections.abc import Sequence
+
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused
+from memdesk.core.formats import roles
+from memdesk.core.formats.continuity import add_fact
+from memdesk.core.formats.entry_editor import append_entry
+from memdesk.core.formats.index_lines import warn_if_not_loaded
+from memdesk.core.formats.indexed import add_note
+from memdesk.core.formats.registry import editor
+from memdesk.core.markdown.document import split_lines
+from memdesk.core.markdown.stamps import checked_sources
+from memdesk.core.memory import CANDIDATE, FACT, NO_STAMP, Memory, MemoryFile, Stamp, Status
+from memdesk.core.moment import UNDATED, second_of
+from memdesk.core.text import squeeze
+
+NOTE_TYPES = ("project", "user", "feedback", "reference")
+
+
+def editable_text(memory: Memory) -> str:
+    """What an edit replaces: a note's body, or all of any other memory."""
+    return memory.fields.get("body", memory.text)
+
+
+def add(draft: Draft, place: MemoryFile, text: str, sources: Sequence[str], type: str = "") -> Memory:
+    """`place` is the file to write in; for a note, its role and home say where the file goes."""
+    text = _checked(text)
+    stamp = Stamp(second_of(draft.now), sources=checked_sources(sources))
+    if place.role == roles.CONTINUITY:
+        added = add_fact(draft, place.home, text, stamp.sources)
+    elif place.role in (roles.INDEXED_NOTE, roles.VAULT_NOTE):
+        added = add_note(draft, place.home, text, stamp, squeeze(type) or NOTE_TYPES[0], role=place.role)
+    else:
+        added = append_entry(draft, place, text, stamp)
+        warn_if_not_loaded(draft, place)
+    check_read_back(added, text)
+    return added
+
+
+def revise(
+    draft: Draft, memory: Memory, text: str, minor: bool = False, backfill: Stamp = NO_STAMP
+) -> Memory:
+    """`backfill` is what the memory's stamp lacks and is known from elsewhere."""
+    text = _checked(text)
+    old = draft.current(memory)
+    if text in (editable_text(old), old.text):
+        return old
+    new = editor(old).revise(draft, old, text)
+    check_read_back(new, text)
+    stamp = Stamp(backfill.written, UNDATED if minor else second_of(draft.now), backfill.sources)
+    if stamp != NO_STAMP:
+        new = editor(new).stamp(draft, new, stamp)
+    draft.moved(old, new)
+    return new
+
+
+def missing_from(stamp: Stamp, known: Stamp) -> Stamp:
+    """What `known` can add. A time that is there but unreadable is not missing."""
+    return Stamp(
+        known.written if stamp.written.absent else UNDATED, sources=() if stamp.sources else known.sources
+    )
+
+
+def supersede(draft: Draft, old: Memory, new: Memory) -> Memory:
+    """Returns the old memory as it stands afterwards."""
+    if (old.path, old.key) == (new.path, new.key):
+        raise Refused(f"{old.id} cannot supersede itself")
+    if CANDIDATE in (old.format, new.format):
+        raise Refused("a staged candidate is not a memory yet; promote or reject it")
+    old, new = draft.current(old), draft.current(new)
+    if old.status is Status.SUPERSEDED:
+        raise Refused(f"{old.id} is already superseded")
+    # A superseded successor could close a cycle; facts follow their links to tell.
+    if not new.live and not (old.format == new.format == FACT):
+        raise Refused(f"{new.id} is itself {new.status}, so it cannot replace {old.id}")
+    retired = editor(old).supersede(draft, old, new)
+    editor(new).credit(draft, draft.current(new), retired)
+    return retired
+
+
+def check_read_back(memory: Memory, text: str) -> None:
+    if squeeze(text) not in squeeze(memory.text):
+        raise Refused("the text would not read back as written; take any footer, stamp or checkbox out of it")
+
+
+def _checked(text: str) -> str:
+    if not text.strip():
+        raise Refused("a memory needs some text; to take one away, archive it")
+    if "\0" in text:
+        raise Refused("the text holds a NUL character, which would make its file unreadable")
+    return "\n".join(line.rstrip() for line in split_lines(text.strip()))

@@ -1,0 +1,79 @@
+"""Editing MEMORY.md's links to notes, line by line: an index is never regenerated."""
+
+from memdesk.core.draft import Draft
+from memdesk.core.formats import roles
+from memdesk.core.formats.base import join
+from memdesk.core.formats.entry_editor import appended_item
+from memdesk.core.markdown.document import Edit, split_lines
+from memdesk.core.markdown.links import LINK, WIKI_LINK, markdown_link
+from memdesk.core.markdown.passage import usual_bullet
+from memdesk.core.markdown.stamps import text_stamp_edits, with_inline_stamp
+from memdesk.core.memory import IndexLine, Memory, MemoryFile, Stamp, relative
+from memdesk.core.text import headline, squeeze
+
+INDEX_NAME = "MEMORY.md"
+_HOOK_LENGTH = 150
+
+
+def index_file(home: str) -> MemoryFile:
+    return MemoryFile(join(home, INDEX_NAME), roles.INDEX, home)
+
+
+def index_line(note: Memory, bullet: str = "-") -> str:
+    link = markdown_link(squeeze(note.title), relative(note.path, index_file(note.file.home).path))
+    description = squeeze(note.get("description"))
+    hook = description if 0 < len(description) <= _HOOK_LENGTH else headline(note.text, _HOOK_LENGTH)
+    return f"{bullet} {link} — {hook}" if hook else f"{bullet} {link}"
+
+
+def index_lines_of(draft: Draft, note: Memory) -> list[IndexLine]:
+    if note.file.role != roles.INDEXED_NOTE:
+        return []
+    links = draft.reading(index_file(note.file.home)).outline.links
+    return [link for link in links if link.leads and link.target == note.path]
+
+
+def add_index_line(draft: Draft, note: Memory, line: str = "") -> None:
+    if note.file.role != roles.INDEXED_NOTE or index_lines_of(draft, note):
+        return
+    index = index_file(note.file.home)
+    lines = split_lines(line or index_line(note, usual_bullet(draft.document(index.path).lines)))
+    draft.edit(index, [appended_item(draft, index, lines)])
+    warn_if_not_loaded(draft, index)
+
+
+def warn_if_not_loaded(draft: Draft, index: MemoryFile) -> None:
+    load = draft.reading(index).outline.load
+    if load and load.cut is not None:
+        draft.notes.append(
+            f"the new line falls past the load limit of {index.path} (line {load.cut + 1}), "
+            "so the agent will not see it; make room above it"
+        )
+
+
+def drop_index_lines(draft: Draft, note: Memory) -> list[str]:
+    """Returns the lines that went."""
+    links = index_lines_of(draft, note)
+    if not links:
+        return []
+    index = index_file(note.file.home)
+    document = draft.document(index.path)
+    draft.edit(index, document.removals((link.start, link.end) for link in links))
+    return [line for link in links for line in document.lines[link.start : link.end]]
+
+
+def retitle_index_lines(draft: Draft, note: Memory, old_hook: str, new_hook: str) -> None:
+    """Only a hook that repeats the description word for word follows it."""
+    index = index_file(note.file.home)
+    for link in index_lines_of(draft, note):
+        line = draft.document(index.path).lines[link.start]
+        if line.endswith(f" {old_hook}"):
+            draft.edit(index, [Edit(link.start, link.start + 1, [line.removesuffix(old_hook) + new_hook])])
+
+
+def index_stamp_edits(lines: list[str], link: IndexLine, stamp: Stamp) -> list[Edit]:
+    line = lines[link.start]
+    found = WIKI_LINK.search(line) if line.lstrip("-*+_ ").startswith("[[") else LINK.search(line)
+    at = found.end() + 2 * line.startswith("**", found.end()) if found else None
+    new = [Edit(link.start, link.start + 1, [with_inline_stamp(line, stamp, at)])]
+    return text_stamp_edits(lines, link.start, link.end, stamp) or new

@@ -1,0 +1,159 @@
+"""Indexed notes, as Claude Code and its subagents keep them: MEMORY.md and the notes around it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import tzinfo
+
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Unreadable
+from memdesk.core.formats import retired, roles
+from memdesk.core.formats.base import Format, Tree, join
+from memdesk.core.formats.entries import entries_reading, read_entries
+from memdesk.core.formats.entry_editor import EntryEditor
+from memdesk.core.formats.index_lines import (
+    INDEX_NAME,
+    add_index_line,
+    drop_index_lines,
+    index_file,
+    index_line,
+)
+from memdesk.core.formats.load import measure_load
+from memdesk.core.formats.note_editor import NoteEditor, summary
+from memdesk.core.formats.notes import read_note
+from memdesk.core.markdown.blocks import Block, Kind, blocks, fenced_lines, mask_code_spans
+from memdesk.core.markdown.document import Document, split_lines
+from memdesk.core.markdown.frontmatter import Header, read_header
+from memdesk.core.markdown.links import LINK, WIKI_LINK, note_target, wiki_name
+from memdesk.core.markdown.passage import BULLET
+from memdesk.core.markdown.stamps import text_stamp
+from memdesk.core.memory import (
+    ENTRY,
+    NO_STAMP,
+    NOTE,
+    IndexLine,
+    Memory,
+    MemoryFile,
+    Outline,
+    Reading,
+    Stamp,
+    beside,
+    stamp_problems,
+)
+from memdesk.core.text import slug
+
+__all__ = ["FORMAT", "add_index_line", "add_note", "drop_index_lines", "index_line"]
+
+_EMPHASIS = re.compile(r"[*_]{0,2}")
+_RESERVED = ("memory", "superseded", "staging", "rules", "continuity", "claude", "agents", "gemini", "log")
+
+
+def claim(tree: Tree) -> Iterator[MemoryFile]:
+    # The nearest index has a note, so deeper folders claim first.
+    for home in sorted({*tree.holding(INDEX_NAME), *tree.claude_homes}, key=len, reverse=True):
+        for path in _at_top_of_work_tree(tree, home) if home in tree.tops else tree.below(home):
+            name = path.rpartition("/")[2]
+            role = roles.INDEX if name == INDEX_NAME else roles.RETIRED if name == retired.NAME else None
+            yield MemoryFile(path, role or roles.INDEXED_NOTE, home)
+    for home in tree.holding(retired.NAME):
+        if retired.MARKER.search(tree.peek(join(home, retired.NAME))):
+            yield MemoryFile(join(home, retired.NAME), roles.RETIRED, home)
+
+
+def _at_top_of_work_tree(tree: Tree, home: str) -> list[str]:
+    """There, most Markdown is the project's documentation and not memory."""
+    index = index_file(home)
+    try:
+        linked = {
+            link.target for link in read_index(index, Document(tree.peek(index.path)), None).outline.links
+        }
+    except Unreadable:
+        linked = set()
+    wanted = linked | {index.path, join(home, retired.NAME), *tree.below(join(home, "memory"))}
+    wanted.update(path for path in tree.inside(home) if _has_memory_header(tree.peek(path)))
+    return [path for path in tree.below(home) if path in wanted]
+
+
+def _has_memory_header(text: str) -> bool:
+    try:
+        keys = read_header(Document(text).lines).fields.keys()
+    except Unreadable:
+        return False
+    signs = {"written_at", "source_event", "originsessionid", "superseded_by", "index_line"}
+    return bool(keys & signs) or ("type" in keys and bool(keys & {"name", "description"}))
+
+
+def read_index(file: MemoryFile, document: Document, zone: tzinfo | None) -> Reading:
+    found = blocks(document.lines, read_header(document.lines).end)
+    reading = read_listing(file, document.lines, found, zone)
+    return replace(reading, outline=replace(reading.outline, load=measure_load(document.lines, found)))
+
+
+def read_listing(
+    file: MemoryFile, lines: Sequence[str], found: Sequence[Block], zone: tzinfo | None
+) -> Reading:
+    """Entries and index lines, which may stand side by side."""
+    links = tuple(_links(file.path, lines, found))
+    leading = [link for link in links if link.leads]
+    entries = read_entries(file, lines, found, zone, frozenset(link.start for link in leading))
+    reading = entries_reading(entries, Outline(len(lines), links=links))
+    stamps = {link: text_stamp(lines[link.start : link.end], zone) for link in leading}
+    stamps = {link: stamp for link, stamp in stamps.items() if stamp is not NO_STAMP}
+    problems = [p for link, stamp in stamps.items() for p in stamp_problems(stamp, file.path, link.start + 1)]
+    lent = {link.target: stamp for link, stamp in stamps.items()}
+    return replace(reading, problems=(*reading.problems, *problems), stamps=lent)
+
+
+def _links(path: str, lines: Sequence[str], found: Sequence[Block]) -> Iterator[IndexLine]:
+    fenced = fenced_lines(lines)
+    for block in found:
+        listed = block.kind in (Kind.ITEM, Kind.NUMBERED)
+        for number in range(block.start, block.end) if block.kind is not Kind.COMMENT else ():
+            if number in fenced or "[" not in lines[number]:
+                continue
+            line = mask_code_spans(lines[number])
+            bullet = BULLET.match(lines[number]) if listed and number == block.start else None
+            lead = _EMPHASIS.match(line, bullet.end()) if bullet else None
+            targets = [(link.start(), note_target(link)) for link in LINK.finditer(line)]
+            if lead and (wiki := WIKI_LINK.match(line, lead.end())):
+                targets.append((wiki.start(), wiki_name(wiki[1]).removesuffix(".md") + ".md"))
+            for column, target in targets:
+                if target:
+                    leads = bool(lead and column == lead.end())
+                    yield IndexLine(number, block.end if leads else number + 1, beside(path, target), leads)
+
+
+def add_note(
+    draft: Draft,
+    home: str,
+    text: str,
+    stamp: Stamp,
+    type: str,
+    title: str = "",
+    role: str = roles.INDEXED_NOTE,
+) -> Memory:
+    """A note in Claude Code's own form, with its index line unless it is a vault's."""
+    name = slug(title or text)
+    base = f"{slug(type)}_{name.replace('-', '_')}" if role == roles.INDEXED_NOTE and type else name
+    names = (f"{base}_{count}" if count > 1 else base for count in range(1 + (base in _RESERVED), 10**6))
+    path = next(path for path in (join(home, f"{n}.md") for n in names) if draft.text(path) is None)
+    values = {
+        "name": title or name,
+        "description": summary(text),
+        "type": type,
+        "written_at": stamp.written.text,
+        "source_event": stamp.sources,
+    }
+    (header,) = Header().set({key: value for key, value in values.items() if value})
+    lines = [*header.lines, *split_lines(text.strip())]
+    line_end = "\r\n" if "\r\n" in (draft.text(index_file(home).path) or "") else "\n"
+    (note,) = draft.write(MemoryFile(path, role, home), line_end.join([*lines, ""]), adds=1)
+    add_index_line(draft, note)
+    return note
+
+
+FORMAT = Format(
+    claim,
+    {roles.INDEX: read_index, roles.INDEXED_NOTE: read_note, roles.RETIRED: retired.read_retired},
+    {NOTE: NoteEditor(), ENTRY: EntryEditor()},
+)

@@ -1,0 +1,26 @@
+"""How much of a MEMORY.md Claude Code loads."""
+
+from collections.abc import Sequence
+
+from memdesk.core.markdown.blocks import Block, Kind
+from memdesk.core.memory import Load
+
+MAX_LINES = 200
+MAX_UNITS = 25_000
+
+
+def measure_load(lines: Sequence[str], found: Sequence[Block]) -> Load:
+    """Whole lines, in UTF-16 code units, without the header, block comments and blank lines at either end."""
+    content = [block for block in found if block.kind is not Kind.COMMENT]
+    if not content:
+        return Load(0, 0, None)
+    hidden = {n for block in found if block.kind is Kind.COMMENT for n in range(block.start, block.end)}
+    count = units = 0
+    cut = None
+    for number in range(content[0].start, content[-1].end):
+        if number not in hidden:
+            units += len(lines[number].encode("utf-16-le")) // 2 + bool(count)
+            count += 1
+            if cut is None and (count > MAX_LINES or units > MAX_UNITS):
+                cut = number
+    return Load(count, units, cut)

@@ -1,0 +1,87 @@
+"""Changing notes. A header is spliced, never loaded and dumped."""
+
+from collections.abc import Mapping, Sequence
+
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused
+from memdesk.core.formats.base import Editor
+from memdesk.core.formats.index_lines import add_index_line, drop_index_lines, retitle_index_lines
+from memdesk.core.formats.notes import body_stamp_lines, note_body
+from memdesk.core.markdown.document import Edit
+from memdesk.core.markdown.frontmatter import read_header
+from memdesk.core.markdown.stamps import header_stamp_edits, text_stamp_edits
+from memdesk.core.memory import Memory, Stamp, Status, reference
+from memdesk.core.text import headline, squeeze
+
+DESCRIPTION_LENGTH = 150
+
+
+class NoteEditor(Editor):
+    def revise(self, draft: Draft, memory: Memory, text: str) -> Memory:
+        """`text` is the new body. A description that only repeated the body's opening follows it."""
+        lines = draft.document(memory.path).lines
+        header = read_header(lines)
+        description = memory.get("description")
+        if description and memory.text != memory.get("body"):
+            text = text.removeprefix(description + "\n\n")
+        edits = note_body(lines, header).reworded(text)
+        if description and description == summary(memory.get("body")) != summary(text):
+            edits += header.set({"description": summary(text)})
+            retitle_index_lines(draft, memory, description, summary(text))
+        return draft.edit(memory.file, edits, [memory], adds=1)[0]
+
+    def stamp(self, draft: Draft, memory: Memory, stamp: Stamp) -> Memory:
+        lines = draft.document(memory.path).lines
+        header = read_header(lines)
+        in_body = [] if header.end else body_stamp_lines(lines, header)
+        one_stamp = in_body and in_body[-1] - in_body[0] < 6
+        edits = text_stamp_edits(lines, in_body[0], in_body[-1] + 1, stamp) if one_stamp else None
+        return draft.edit(memory.file, edits or header_stamp_edits(header, stamp), [memory], adds=1)[0]
+
+    def supersede(self, draft: Draft, memory: Memory, successor: Memory) -> Memory:
+        drop_index_lines(draft, memory)
+        return set_keys(
+            draft, memory, {"status": "superseded", "superseded_by": reference(successor, memory.path)}
+        )
+
+    def credit(self, draft: Draft, memory: Memory, predecessor: Memory) -> None:
+        earlier = read_header(draft.document(memory.path).lines).first("supersedes")
+        names = [*(earlier.values if earlier else ()), reference(predecessor, memory.path)]
+        set_keys(draft, memory, {"supersedes": list(dict.fromkeys(names))})
+
+    def archive(self, draft: Draft, memories: Sequence[Memory], reason: str = "") -> None:
+        for memory in memories:
+            if not memory.live:
+                raise Refused(f"{memory.id} is already {memory.status}")
+            earlier = read_header(draft.document(memory.path).lines).text("status")
+            # The index line's words are nowhere else, so the note keeps them for its return.
+            line = "\n".join(drop_index_lines(draft, memory))
+            kept = {"archived_because": reason, "previous_status": earlier, "index_line": line}
+            set_keys(
+                draft, memory, {"status": "archived"} | {key: value for key, value in kept.items() if value}
+            )
+
+    def reactivate(self, draft: Draft, memory: Memory) -> None:
+        if memory.status is not Status.ARCHIVED:
+            raise Refused(f"{memory.id} is {memory.status}; only an archived memory can be reactivated")
+        header = read_header(draft.document(memory.path).lines)
+        values = dict.fromkeys(("archived_because", "previous_status", "index_line"))
+        note = set_keys(draft, memory, values | {"status": header.text("previous_status") or None})
+        document = draft.document(memory.path)
+        if read_header(document.lines).end == 2:  # archiving had made the header
+            draft.edit(memory.file, [Edit(0, 2 + (len(document.lines) > 2 and document.blank(2)))])
+        add_index_line(draft, note, header.text("index_line"))
+
+    def remove(self, draft: Draft, memory: Memory) -> None:
+        drop_index_lines(draft, memory)
+        draft.write(memory.file, None, [draft.current(memory)])
+
+
+def set_keys(draft: Draft, memory: Memory, values: Mapping[str, str | Sequence[str] | None]) -> Memory:
+    edits = read_header(draft.document(memory.path).lines).set(values)
+    return draft.edit(memory.file, edits, [draft.current(memory)], adds=1)[0]
+
+
+def summary(body: str) -> str:
+    flat = squeeze(body[: 4 * DESCRIPTION_LENGTH])
+    return flat if len(flat) <= DESCRIPTION_LENGTH else headline(body, DESCRIPTION_LENGTH)

@@ -1,0 +1,95 @@
+"""Reading a note: one file that is one memory, with a flat, nested, invalid or absent header."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+
+from memdesk.core.formats.entries import is_decision_title
+from memdesk.core.markdown.blocks import fenced_lines
+from memdesk.core.markdown.document import Document
+from memdesk.core.markdown.frontmatter import Header, read_header, unclosed_header
+from memdesk.core.markdown.passage import Passage
+from memdesk.core.markdown.stamps import REVISED_KEYS, WRITTEN_KEYS, header_stamp, stamp_span, text_stamp
+from memdesk.core.memory import NOTE, Memory, MemoryFile, Problem, Reading, Stamp, Status, stem
+from memdesk.core.text import squeeze
+
+_KEPT_KEYS = ("type", "description", "name", "superseded_by", "supersedes", "aliases")
+
+
+def read_note(file: MemoryFile, document: Document, zone: tzinfo | None) -> Reading:
+    header = read_header(document.lines)
+    note = whole_file_memory(NOTE, file, document.lines, header, zone)
+    problems = time_problems(note, header)
+    if not header.end and unclosed_header(document.lines):
+        problems.append(Problem(file.path, 1, "the header has no closing `---`, so it was read as text"))
+    marks = (note.get("type"), header.text("note_type", "kind"), *header.text("tags").split(", "))
+    is_decision = "decision" in map(str.lower, marks) or is_decision_title(note.title)
+    return Reading((note,), tuple(problems), (note,) if is_decision else ())
+
+
+def whole_file_memory(
+    format: str, file: MemoryFile, lines: Sequence[str], header: Header, zone: tzinfo | None
+) -> Memory:
+    body = note_body(lines, header).text
+    fields = {key: value for key in _KEPT_KEYS if (value := header.text(key))}
+    description = fields.get("description", "")
+    text = (
+        body if squeeze(description) in squeeze(body[: 2 * len(description)]) else f"{description}\n\n{body}"
+    )
+    said = header.text("status").lower()
+    status = Status.ARCHIVED if said == "archived" else Status.LIVE
+    if said.startswith("superseded") or "superseded_by" in fields:
+        status = Status.SUPERSEDED
+    stamp_lines = [lines[number] for number in body_stamp_lines(lines, header)]
+    return Memory(
+        format,
+        file,
+        "",
+        0,
+        len(lines),
+        header.text("title", "name") or _first_heading(lines, header) or stem(file.path),
+        text.strip(),
+        status,
+        header_stamp(header, zone).over(text_stamp(stamp_lines, zone)),
+        fields=fields | {"body": body, "body_line": str(_body_line(lines, header))},
+    )
+
+
+def note_body(lines: Sequence[str], header: Header) -> Passage:
+    stamped = set(body_stamp_lines(lines, header))
+    return Passage(
+        lines, header.end, len(lines), False, lambda n, line: stamp_span(n, line) if n in stamped else None
+    )
+
+
+def body_stamp_lines(lines: Sequence[str], header: Header) -> list[int]:
+    """A stamp in fenced code is an example."""
+    found = [number for number in range(header.end, len(lines)) if stamp_span(number, lines[number])]
+    fenced = fenced_lines(lines) if found else set()
+    return [number for number in found if number not in fenced]
+
+
+def time_problems(note: Memory, header: Header, line: int = 1) -> list[Problem]:
+    stamp: Stamp = note.stamp
+    problems = []
+    for moment, keys in ((stamp.written, WRITTEN_KEYS), (stamp.revised, REVISED_KEYS)):
+        if moment.problem:
+            field = header.first(*keys)
+            problems.append(
+                Problem(note.path, field.start + 1 if field else line, moment.problem, "bad-time")
+            )
+    return problems
+
+
+def _body_line(lines: Sequence[str], header: Header) -> int:
+    return next((number for number in range(header.end, len(lines)) if lines[number].strip()), header.end)
+
+
+def _first_heading(lines: Sequence[str], header: Header) -> str:
+    """A title stands at the top; further down, `# ` may be a comment in code."""
+    top = [line for line in (*lines[header.end : header.end + 12], *lines[: header.start]) if line.strip()]
+    for line in top[:4]:
+        if line.startswith(("```", "~~~", "##")):
+            break
+        if line.lstrip().startswith("# "):
+            return squeeze(line.lstrip()[2:].removesuffix(" #"))
+    return ""

@@ -1,0 +1,56 @@
+"""Vaults (Exomem, Basic Memory, Obsidian): a folder that the person names, mostly notes with headers."""
+
+import re
+from collections.abc import Iterator
+from datetime import tzinfo
+
+from memdesk.core.errors import Unreadable
+from memdesk.core.formats import roles
+from memdesk.core.formats.base import Format, Tree
+from memdesk.core.formats.notes import read_note
+from memdesk.core.markdown.document import Document
+from memdesk.core.markdown.frontmatter import read_header
+from memdesk.core.memory import MemoryFile, Outline, Problem, Reading, Setting
+from memdesk.core.moment_parser import parse_moment
+
+_EVENT = re.compile(r"^##[ \t]*\[([^\[\]\n]{1,80})\] *([^|\n]{1,80})\|(.+)", re.M)
+_SAMPLE = 200
+
+
+def claim(tree: Tree) -> Iterator[MemoryFile]:
+    for home in sorted(tree.named, key=len, reverse=True):
+        # Dot folders hold tools' own files, such as agent definitions, which have headers too.
+        paths = [path for path in tree.below(home) if "/." not in "/" + path.removeprefix(home)]
+        sample = paths[:: max(1, len(paths) // _SAMPLE)]
+        if _mostly_notes([tree.peek(path) for path in sample]):
+            for path in paths:
+                is_log = path.rpartition("/")[2] == "log.md" and _EVENT.search(tree.peek(path))
+                yield MemoryFile(path, roles.VAULT_LOG if is_log else roles.VAULT_NOTE, home)
+
+
+def _mostly_notes(texts: list[str]) -> bool:
+    """Files that cannot be read and the log have no say; half is enough, so that one plain file hides none."""
+    votes = [_has_header(text) for text in texts if text and not _EVENT.search(text)]
+    return any(votes) and 2 * sum(votes) >= len(votes)
+
+
+def _has_header(text: str) -> bool:
+    try:
+        return bool(read_header(Document(text[:50_000]).lines).end)
+    except Unreadable:
+        return True
+
+
+def read_log(file: MemoryFile, document: Document, zone: tzinfo | None) -> Reading:
+    """Its headings are the history of the notes that they name."""
+    events, problems = [], []
+    for number, line in enumerate(document.lines, 1):
+        if event := _EVENT.match(line):
+            when = parse_moment(event[1], zone)
+            events.append(Setting(event[3].strip(), f"{when} {event[2].strip()}", number))
+            if when.problem:
+                problems.append(Problem(file.path, number, when.problem, "bad-time"))
+    return Reading(problems=tuple(problems), outline=Outline(len(document.lines), settings=tuple(events)))
+
+
+FORMAT = Format(claim, {roles.VAULT_NOTE: read_note, roles.VAULT_LOG: read_log})

@@ -1,0 +1,88 @@
+"""Memories and outlines as the index keeps them."""
+
+import json
+from typing import Any
+
+from memdesk.core.memory import (
+    NO_OUTLINE,
+    NO_STAMP,
+    IndexLine,
+    Load,
+    Memory,
+    MemoryFile,
+    Outline,
+    Setting,
+    Stamp,
+    Status,
+)
+from memdesk.core.moment import UNDATED, Moment, Precision
+
+_dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def _flat_moment(m: Moment) -> list[Any]:
+    return [] if m.absent else [m.text, m.start, m.end, m.precision, m.problem]
+
+
+def _moment(flat: list[Any]) -> Moment:
+    return Moment(flat[0], flat[1], flat[2], Precision(flat[3]), flat[4]) if flat else UNDATED
+
+
+def _flat_stamp(stamp: Stamp) -> list[Any]:
+    return [_flat_moment(stamp.written), _flat_moment(stamp.revised), stamp.sources]
+
+
+def _stamp(flat: list[Any]) -> Stamp:
+    return Stamp(_moment(flat[0]), _moment(flat[1]), tuple(flat[2])) if any(flat) else NO_STAMP
+
+
+def encode_stamp(stamp: Stamp) -> str:
+    return _dumps(_flat_stamp(stamp))
+
+
+def decode_stamp(data: str) -> Stamp:
+    return _stamp(json.loads(data))
+
+
+def encode_memory(m: Memory) -> str:
+    stamp = _flat_stamp(m.stamp)
+    return _dumps(
+        [m.format, m.file, m.key, m.start, m.end, m.title, m.text, m.status, stamp, m.headings, m.fields]
+    )
+
+
+def decode_memory(data: str, qualified: bool = False) -> Memory:
+    format, file, key, start, end, title, text, status, stamp, headings, fields = json.loads(data)
+    return Memory(
+        format,
+        MemoryFile(*file),
+        key,
+        start,
+        end,
+        title,
+        text,
+        Status(status),
+        _stamp(stamp),
+        tuple(headings),
+        fields,
+        qualified,
+    )
+
+
+def encode_outline(outline: Outline) -> str | None:
+    if outline == NO_OUTLINE:
+        return None
+    return _dumps([outline.line_count, outline.ids, outline.links, outline.settings, outline.load])
+
+
+def decode_outline(data: str | None) -> Outline:
+    if data is None:
+        return NO_OUTLINE
+    line_count, ids, links, settings, load = json.loads(data)
+    return Outline(
+        line_count,
+        tuple(ids),
+        tuple(IndexLine(*link) for link in links),
+        tuple(Setting(*setting) for setting in settings),
+        Load(*load) if load else None,
+    )

@@ -1,0 +1,71 @@
+"""Reading the files under a root, by the paths that memories carry."""
+
+import os
+import stat
+from pathlib import Path
+
+from memdesk.core.errors import Unreadable
+
+MAX_BYTES = 32 * 2**20
+
+
+def is_markdown(name: str) -> bool:
+    return name[-3:].lower() == ".md" and not name.startswith(".")
+
+
+def decode(data: bytes) -> str:
+    """The BOM and line ends stay in the text, so that encoding it gives the same bytes."""
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(
+            f"byte 0x{data[error.start]:02X} is not UTF-8; save the file as UTF-8", line
+        ) from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise Unreadable("it holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8", line)
+    return text
+
+
+class Disk:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._prefix = os.path.join(root, "")
+
+    def path(self, path: str) -> Path:
+        return self._root / path
+
+    def full(self, path: str) -> str:
+        """As `path`, but far cheaper for tens of thousands of files."""
+        return path if os.path.isabs(path) else self._prefix + path
+
+    def real(self, path: str) -> str:
+        return os.path.realpath(self.full(path))
+
+    def shown(self, path: Path | str) -> str:
+        full = os.path.normpath(self.full(str(path)))
+        return "" if full == str(self._root) else full.removeprefix(self._prefix).replace(os.sep, "/")
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.full(path))
+
+    def text(self, path: str) -> str | None:
+        try:
+            found = os.stat(self.full(path))
+            if not stat.S_ISREG(found.st_mode):
+                raise Unreadable("it is not a regular file")
+            if found.st_size > MAX_BYTES:
+                raise Unreadable(f"it is over the limit of {MAX_BYTES // 2**20} MiB; split it")
+            with open(self.full(path), "rb", buffering=0) as file:
+                return decode(file.read())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise Unreadable(error.strerror or str(error)) from None
+
+    def names(self, folder: str) -> tuple[str, ...]:
+        try:
+            return tuple(sorted(filter(is_markdown, os.listdir(self.full(folder)))))
+        except OSError:
+            return ()
