@@ -1,0 +1,21 @@
+"""`memdesk mcp`. The SDK is imported only when it runs, since that takes most of a second."""
+
+import click
+
+from memdesk.cli.common import Run, command
+
+
+@command(None, "mcp", needs_layout=False, scans=False)
+@click.option("--allow-purge", is_flag=True, help="Offer memory_purge, which erases for good.")
+@click.option("--into", metavar="PATH", help="Where memory_stage writes, if more than one place fits.")
+def mcp_command(run: Run, allow_purge: bool, into: str | None) -> None:
+    """Serve this project's timeline and memory to an agent, over MCP on stdio. The agent starts it.
+
+    \b
+    Examples:
+      claude mcp add memdesk -- memdesk mcp
+      memdesk mcp --root ~/code/shop --allow-purge
+    """
+    from memdesk.cli.mcp.server import serve
+
+    serve(run.ws, allow_purge, into)

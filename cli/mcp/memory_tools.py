@@ -1,0 +1,128 @@
+"""The tools that touch memory. An agent can look and propose; only the person changes a memory."""
+
+from collections.abc import Callable
+from functools import partial
+
+from memdesk.cli.common import MAX_REPLANS
+from memdesk.cli.mcp.tool import Tool
+from memdesk.cli.shapes import candidate_json, memory_json
+from memdesk.core.conflicts.model import pair_id
+from memdesk.core.errors import Stale
+from memdesk.core.memory import Memory, Status
+from memdesk.core.plan import Plan
+from memdesk.core.search import Filters
+from memdesk.core.staging import TYPES, candidate
+from memdesk.core.text import clip_bytes
+from memdesk.core.timeline import rules, schema
+from memdesk.core.timeline.paging import RESPONSE_BYTES, sent_bytes
+from memdesk.core.timeline.wire import Json
+from memdesk.store.workspace import Workspace
+
+DEFAULT_HITS, MOST_HITS, MOST_CONFLICTS = 10, 50, 8
+TEXT_BYTES = 8192
+
+
+def _stage(into: str | None, ws: Workspace, given: Json) -> Json:
+    content = given["content"]
+    rules.check_id("session", given["session"])
+    rules.check_text("content", content, ws.settings.content_cap)
+    rivals = ws.conflicts.against(content)  # first, so that no failure can follow the write
+    plan = _applied(ws, lambda: ws.staging.plan_add(content, given["type"], given["session"], into))
+    (staged,) = plan.results
+    others = [_shown(memory) | {"reason": reason} for memory, reason in rivals if memory.id != staged.id]
+    return {
+        "candidate": candidate_json(candidate(staged, ws.now())),
+        "may_conflict_with": others[:MOST_CONFLICTS],
+    }
+
+
+def _flag(ws: Workspace, given: Json) -> Json:
+    for side in "ab":
+        rules.check_id(side, given[side])
+    rules.check_text("reason", given["reason"], ws.settings.content_cap)
+    a, b = (ws.memories.get(given[side]) for side in "ab")
+    plan = _applied(ws, lambda: ws.conflicts.plan_mark(a.id, b.id, given["reason"], "agent"))
+    status = "already_flagged" if plan.empty else "flagged"
+    return {"conflict": pair_id(a.id, b.id), "a": a.id, "b": b.id, "status": status}
+
+
+def _search(ws: Workspace, given: Json) -> Json:
+    limit = int(given.get("limit", DEFAULT_HITS))
+    found = ws.memories.search(given["query"], limit, Filters(status=Status.LIVE))
+    if found:
+        ws.conflicts.update()
+    memories: list[Json] = []
+    size = TEXT_BYTES  # room for what surrounds them
+    for memory in found:
+        conflicts = [
+            {"id": pair.id, "kind": pair.kind.value, "with": pair.other(memory).id, "reason": pair.reason}
+            for pair in ws.conflicts.open_for(memory.id)[:MOST_CONFLICTS]
+        ]
+        item = _shown(memory) | {"conflicts": conflicts}
+        if (size := size + sent_bytes(item)) > RESPONSE_BYTES:
+            break
+        memories.append(item)
+    return {"project": ws.root.project, "memories": memories, "truncated": len(memories) < len(found)}
+
+
+def _shown(memory: Memory) -> Json:
+    text = clip_bytes(memory.text, TEXT_BYTES)
+    return memory_json(memory) | {"text": text, "text_truncated": text != memory.text}
+
+
+def _applied(ws: Workspace, planner: Callable[[], Plan], replans: int = MAX_REPLANS) -> Plan:
+    try:
+        plan = planner()
+        ws.writer.apply(plan, actor="agent")
+    except Stale:
+        if not replans:
+            raise
+        ws.scanner.scan()
+        return _applied(ws, planner, replans - 1)
+    if plan.changes:
+        ws.scanner.scan([change.path for change in plan.changes], origin="memdesk")
+    return plan
+
+
+def stage(into: str | None) -> Tool:
+    return Tool(
+        "memory_stage",
+        "Propose something to remember. This is the only way to write memory: the candidate waits in "
+        "staging.md, and the person may promote it once two sessions have observed it. Stage the same words "
+        "again when they come up in a later session; repeating them in one session changes nothing. Gives "
+        "the candidate, and the memories that it may contradict: tell the person about those.",
+        partial(_stage, into),
+        {
+            "content": schema.text("One lasting fact in one line, best within 200 characters."),
+            "type": schema.choice(
+                TYPES,
+                "persona: who the owner is and how they work. project: decisions, architecture, people, "
+                "deadlines. reference: where things are in other systems. correction: behaviour to change.",
+            ),
+            "session": schema.text("The id of this conversation: one word, the same in each of its calls."),
+        },
+    )
+
+
+FLAG_CONFLICT = Tool(
+    "memory_flag_conflict",
+    "Report two live memories that cannot both be true. The pair goes to the person, who decides; neither "
+    "memory changes. A pair that the person has chosen to keep is refused.",
+    _flag,
+    {
+        "a": schema.text("A memory's id, from memory_search."),
+        "b": schema.text("The other memory's id."),
+        "reason": schema.text("How they disagree, in a sentence."),
+    },
+)
+SEARCH = Tool(
+    "memory_search",
+    "Search the project's live memories by their words, best match first. Each comes with when it was "
+    "written and revised (null if unknown), its sources, and its open conflicts: do not rely on a memory "
+    "that has one before you have checked. A long text is cut, and its path has the rest. Timeline entries "
+    "are not searched; read those with memory_timeline.",
+    _search,
+    {"query": schema.text("Words that must all occur. Any text is safe; there are no operators.")},
+    {"limit": schema.integer(f"How many; {DEFAULT_HITS} by default.", minimum=1, maximum=MOST_HITS)},
+    read_only=True,
+)

@@ -1,0 +1,96 @@
+"""The tools that read and write the timeline. Their names and shapes are Lambda Memory's."""
+
+from memdesk.cli.mcp.tool import Tool
+from memdesk.core.plan import Plan
+from memdesk.core.timeline import schema, wire
+from memdesk.core.timeline.model import EntryStatus
+from memdesk.core.timeline.paging import PAGE_SIZE, Query
+from memdesk.core.timeline.wire import Json
+from memdesk.store.workspace import Workspace
+
+
+def _capture(ws: Workspace, given: Json) -> Json:
+    with ws.writer.lock:
+        plan = ws.timeline.plan_capture(wire.source_from(given))
+        return wire.capture_receipt(given["source"], not plan.empty) | _apply(ws, plan)
+
+
+def _write(ws: Workspace, given: Json) -> Json:
+    entry = wire.entry_from(given)
+    expected = int(given["expected_version"]) if "expected_version" in given else None
+    with ws.writer.lock:  # until the head is read back, so that the receipt is of this write
+        plan = ws.timeline.plan_write(entry, expected)
+        remarks = _apply(ws, plan)
+        return wire.write_receipt(ws.timeline.head(entry.id), ws.root.project, not plan.empty) | remarks
+
+
+def _apply(ws: Workspace, plan: Plan) -> Json:
+    remarks: Json = {"warnings": list(plan.notes)} if plan.notes else {}
+    if ws.writer.apply(plan, actor="agent") is None:
+        remarks["diagnostics_warning"] = {"code": "final_record_unavailable"}
+    return remarks
+
+
+def _read(ws: Workspace, given: Json) -> Json:
+    statuses = tuple(map(EntryStatus, given["statuses"])) if "statuses" in given else None
+    limit = int(given.get("limit", PAGE_SIZE))
+    query = Query(
+        ws.root.project, limit, statuses, given.get("order"), given.get("entry"), given.get("cursor")
+    )
+    return ws.timeline.page(query)
+
+
+def _purge(ws: Workspace, given: Json) -> Json:
+    return ws.timeline.purges.purge(given["sources"]).counts()
+
+
+CAPTURE = Tool(
+    "memory_capture",
+    "Store a piece of evidence (an attempt, a result, an error or a decision) for timeline entries to cite. "
+    "Capture a decision when it is made, then record it with memory_timeline_write. Sending the same source "
+    "again is harmless; other content under the same id is a conflict.",
+    _capture,
+    schema.SOURCE_FIELDS,
+)
+WRITE = Tool(
+    "memory_timeline_write",
+    "Record a decision on the project's timeline, or append a version to one. Capture its sources first. "
+    "Always send every field. For a new entry leave expected_version out; to edit, read the entry with "
+    "memory_timeline and send its newest version as expected_version. On a Conflict, read it again and "
+    "reconcile; never guess a version. Repeating a write is safe: it answers already_recorded. To supersede, "
+    "write the successor with supersedes set, then restate the old entry with status superseded. Nothing is "
+    "deleted: retract an entry that was wrong. A diagnostics_warning means that the write stands and only "
+    "its note in the journal is missing.",
+    _write,
+    schema.ENTRY_FIELDS,
+    schema.OPTIONAL_ENTRY_FIELDS
+    | {"expected_version": schema.or_null(schema.integer("The version that you are editing.", minimum=1))},
+)
+READ = Tool(
+    "memory_timeline",
+    "Read the project's decisions: the newest version of each entry, by time and then id. With entry, read "
+    "that entry's versions, oldest first. A first page also lists up to 16 uncovered_decisions, newest "
+    "first: captured or found in the project's files, and cited by no entry yet. Their source ids can be "
+    "cited as they are. While next_cursor is set, pass it as cursor with the same filters; truncated means "
+    "that the 1 MiB budget cut the page. occurred gives a time with its true precision, which may be a day. "
+    "Changes nothing.",
+    _read,
+    optional={
+        "limit": schema.integer("Entries per page; 32 by default.", minimum=1, maximum=PAGE_SIZE),
+        "statuses": schema.texts("Only entries with one of these statuses.")
+        | {"items": schema.choice(EntryStatus, "A status."), "minItems": 1, "uniqueItems": True},
+        "order": schema.choice(("asc", "desc"), "asc, the default, is oldest first."),
+        "entry": schema.or_null(schema.text("List this entry's versions. Not with statuses or order.")),
+        "cursor": schema.or_null(schema.text("The next_cursor of the page before.")),
+    },
+    read_only=True,
+)
+PURGE = Tool(
+    "memory_purge",
+    "Erase sources for good, with every timeline entry of which any version cites one. This cannot be "
+    "undone: use it only when the person asks, for a secret or the like, and otherwise retract the entry. "
+    "A source that came from a file loses only the timeline's copy.",
+    _purge,
+    {"sources": schema.texts("1 to 32 distinct ids of stored sources.")},
+    destructive=True,
+)

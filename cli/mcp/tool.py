@@ -1,0 +1,43 @@
+"""A tool, apart from the protocol: its schema, and what every call goes through."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from memdesk.core.errors import Refused
+from memdesk.core.text import clip
+from memdesk.core.timeline import rules, schema
+from memdesk.core.timeline.wire import Json
+from memdesk.store.workspace import Workspace
+
+_PROJECT = {"project": schema.text("The authorized project, exactly as this tool's description ends.")}
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    handler: Callable[[Workspace, Json], Json]
+    required: Mapping[str, Json] = field(default_factory=dict)
+    optional: Mapping[str, Json] = field(default_factory=dict)
+    read_only: bool = False
+    destructive: bool = False
+
+    @cached_property
+    def input_schema(self) -> Json:
+        return schema.record({**_PROJECT, **self.required}, self.optional)
+
+    def call(self, ws: Workspace, arguments: Json) -> Json:
+        """Raises Malformed for arguments of the wrong shape, and Refused for a broken rule."""
+        schema.checker(self.input_schema)(arguments)
+        given = {name: value for name, value in arguments.items() if value is not None}
+        project = given.pop("project")
+        if project != ws.root.project:
+            rules.check_id("project", project)
+            raise Refused(
+                f"project {clip(project, 200)} is not authorized; this server serves {ws.root.project}"
+            )
+        ws.scanner.scan()
+        if not self.read_only:
+            ws.timeline.update()
+        return ws.scanner.repairing(lambda: self.handler(ws, given))

@@ -1,0 +1,225 @@
+"""`memdesk timeline`: reading and writing entries. Its other commands are in `timeline_upkeep`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from memdesk.cli import timeline_upkeep
+from memdesk.cli.common import Run, command
+from memdesk.cli.timeline_upkeep import STATUS, timeline_of
+from memdesk.core.moment import milliseconds, second_at, uncertain
+from memdesk.core.plan import Plan
+from memdesk.core.text import counted
+from memdesk.core.timeline.form import Form, blank_form, form_of
+from memdesk.core.timeline.model import KINDS, OUTCOMES, EntryStatus, Source, Version
+from memdesk.core.timeline.paging import Query
+from memdesk.core.timeline.proposals import title_of
+from memdesk.core.timeline.wire import Json, capture_receipt, entry_from, uncovered_json, write_receipt
+
+LIMIT = click.IntRange(1, 10**9)
+
+
+@click.group("timeline")
+def timeline_command() -> None:
+    """The project's curated record of decisions.
+
+    \b
+    Examples:
+      memdesk timeline uncovered
+      memdesk timeline add --title "Export as Parquet" --summary "CSV lost the types."
+      memdesk timeline list --status adopted
+    """
+
+
+@command(timeline_command, "list", needs_layout=False)
+@click.option("--status", "statuses", type=STATUS, multiple=True, help="Only this status; may be repeated.")
+@click.option("--order", type=click.Choice(["asc", "desc"]), help="Oldest first (asc) unless told.")
+@click.option("--limit", type=LIMIT, help="Entries per page; all unless told.")
+@click.option("--cursor", help="Go on from an earlier page.")
+def list_entries(run: Run, statuses: tuple[str, ...], **paging: Any) -> None:
+    """List entries in time order. A ? marks one whose order against a neighbour is not known.
+
+    \b
+    Examples:
+      memdesk timeline list --status proposed --status adopted
+      memdesk timeline list --order desc --limit 10 --json
+    """
+    timeline = timeline_of(run)
+    page = timeline.page(
+        Query(timeline.project, statuses=tuple(map(EntryStatus, statuses)) or None, **paging), None
+    )
+    run.emit(page, _entry_lines(page["entries"]))
+    if not run.json and page["next_cursor"]:
+        run.warn(f"there are more; go on with --cursor {page['next_cursor']}")
+    if not run.json and page["uncovered_decisions"]:
+        waiting = counted(timeline.uncovered_count(), "decision")
+        run.warn(f"{waiting} not yet on the timeline; see `memdesk timeline uncovered`")
+
+
+def _entry_lines(listed: list[Json]) -> Iterator[str]:
+    entries = [entry_from(item) for item in listed]
+    moments = [entry.occurred for entry in entries]
+    for index, (entry, moment) in enumerate(zip(entries, moments, strict=True)):
+        mark = (
+            "?"
+            if uncertain(moment, *moments[max(index - 1, 0) : index], *moments[index + 1 : index + 2])
+            else " "
+        )
+        yield f"{mark} {moment!s:<20}  {entry.status:<10}  {entry.id}  {entry.title}"
+
+
+@command(timeline_command, "history", needs_layout=False)
+@click.argument("entry")
+def history(run: Run, entry: str) -> None:
+    """Show every version of an entry, oldest first.
+
+    \b
+    Examples:
+      memdesk timeline history 2026-03-export-as-parquet
+    """
+    timeline = timeline_of(run)
+    head = timeline.head(entry)
+    page = timeline.page(Query(timeline.project, None, entry=entry), None)
+    blocks = (
+        f"Version {item['version']}, recorded {second_at(item['recorded_at_ms'])}\n"
+        + entry_from(item).describe()
+        for item in page["entries"]
+    )
+    run.emit(page, blocks)
+    for name, target in timeline.broken_links(head.entry):
+        run.warn(f"broken link in {name}: {target} is gone")
+
+
+def entry_fields(function: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--title", help="The decision in one line."),
+        click.option("--summary", help="What was decided, and why."),
+        click.option("--occurred", metavar="WHEN", help="When it was decided. A date stays a date."),
+        click.option("--status", type=STATUS, help="Where the decision stands."),
+        click.option("--source", "sources", metavar="ID", multiple=True, help="A source; may be repeated."),
+        click.option("--memory", "memories", metavar="ID", multiple=True, help="A memory; may be repeated."),
+        click.option(
+            "--revision", "revisions", metavar="ID", multiple=True, help="A memory's saved version."
+        ),
+        click.option("--supersedes", metavar="ENTRY", help="The entry that this one replaces."),
+        click.option("--tag", "tags", multiple=True, help="A tag; may be repeated."),
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+def _filled(form: Form, fields: dict[str, Any]) -> Form:
+    given = {name: value for name, value in fields.items() if value not in (None, ())}
+    return replace(form, **{name: v if isinstance(v, str) else "\n".join(v) for name, v in given.items()})
+
+
+@command(timeline_command, "add", writes=True, needs_layout=False)
+@click.argument("entry", required=False)
+@entry_fields
+def add(run: Run, **fields: Any) -> None:
+    """Record a decision: as adopted, now, and with its summary as its source, unless told otherwise.
+
+    \b
+    Examples:
+      memdesk timeline add --title "Export as Parquet" --summary "CSV lost the types."
+      memdesk timeline add queue --title "Use SQS" --summary "No broker to run." --occurred 2026-03-02
+    """
+    if missing := [name for name in ("title", "summary") if fields[name] is None]:
+        raise click.UsageError(f"Missing option '--{missing[0]}'.")
+    with run.ws.writer.lock:
+        _save(run, _filled(blank_form(run.ws.now()), fields), None)
+
+
+@command(timeline_command, "edit", writes=True, needs_layout=False)
+@click.argument("entry")
+@entry_fields
+@click.option("--expected-version", type=click.IntRange(1, 2**62), help="Refuse if the entry has moved on.")
+def edit(run: Run, entry: str, expected_version: int | None, **fields: Any) -> None:
+    """Append a version. Fields that are not named stay; an empty value clears a list or a link.
+
+    \b
+    Examples:
+      memdesk timeline edit queue --status reverted
+      memdesk timeline edit queue --tag "" --expected-version 2
+    """
+    with run.ws.writer.lock:
+        base = timeline_of(run).base(entry, expected_version)
+        _save(run, _filled(form_of(base.entry), fields), base)
+
+
+def _save(run: Run, form: Form, base: Version | None) -> None:
+    """The caller holds the lock, so the receipt is of this write and not of a rival's."""
+    timeline = timeline_of(run)
+    entry, _ = timeline.read_form(form, base)
+
+    def receipt(plan: Plan) -> Json:
+        writes = (
+            [write for write in plan.timeline.writes if write.entry.id == entry.id] if plan.timeline else []
+        )
+        if run.dry_run and writes:
+            version = Version(entry, (writes[0].expected_version or 0) + 1, milliseconds(run.ws.now()))
+        else:
+            version = timeline.head(entry.id)
+        return write_receipt(version, timeline.project, bool(writes)) | _dry(run)
+
+    run.write(lambda: timeline.plan_save(form, base), receipt)
+
+
+def _dry(run: Run) -> Json:
+    return {"dry_run": True} if run.dry_run else {}
+
+
+@command(timeline_command, "supersede", writes=True, needs_layout=False)
+@click.argument("old")
+@click.argument("new")
+def supersede(run: Run, old: str, new: str) -> None:
+    """Point entry NEW back at entry OLD and mark OLD as superseded, in one step.
+
+    \b
+    Examples:
+      memdesk timeline supersede queue 2026-06-use-postgres-as-the-queue
+    """
+    run.write(lambda: timeline_of(run).plan_supersede(old, new))
+
+
+@command(timeline_command, "capture", writes=True, needs_layout=False)
+@click.argument("source")
+@click.option("--content", required=True, help="The evidence itself.")
+@click.option("--kind", type=click.Choice(KINDS), default="decision", show_default=True, help="What it is.")
+@click.option(
+    "--outcome", type=click.Choice(OUTCOMES), default="unknown", show_default=True, help="How it went."
+)
+@click.option("--origin", default="command line", show_default=True, help="Where it came from.")
+def capture(run: Run, source: str, content: str, kind: str, outcome: str, origin: str) -> None:
+    """Store a source for entries to cite.
+
+    \b
+    Examples:
+      memdesk timeline capture load-test --kind result --outcome failed --content "CSV took 40 s."
+    """
+    run.write(
+        lambda: timeline_of(run).plan_capture(Source(source, kind, outcome, origin, content)),
+        lambda plan: capture_receipt(source, not plan.empty) | _dry(run),
+    )
+
+
+@command(timeline_command, "uncovered", needs_layout=False)
+@click.option("--limit", type=LIMIT, help="At most this many; all unless told.")
+def uncovered(run: Run, limit: int | None) -> None:
+    """List the decisions, captured or standing in files, that no entry cites; newest first.
+
+    \b
+    Examples:
+      memdesk timeline uncovered --limit 10
+    """
+    decisions = timeline_of(run).decisions
+    found = decisions.uncovered(limit)
+    lines = (f"{s.moment!s:<20}  {s.id}  {title_of(s, decisions.in_file(s.id))}" for s in found)
+    run.emit([uncovered_json(source) for source in found] if run.json else None, lines)
+
+
+for upkeep in timeline_upkeep.COMMANDS:
+    timeline_command.add_command(upkeep)

@@ -1,0 +1,149 @@
+"""The `memdesk timeline` commands that act on many entries at once."""
+
+import sys
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from memdesk.cli.common import Run, command
+from memdesk.core.errors import Refused
+from memdesk.core.text import counted, printable
+from memdesk.core.timeline.model import EntryStatus
+from memdesk.core.timeline.proposals import Question
+
+if TYPE_CHECKING:
+    from memdesk.store.areas.timeline import Timeline
+
+STATUS = click.Choice([status.value for status in EntryStatus], case_sensitive=False)
+
+
+def timeline_of(run: Run) -> "Timeline":
+    """With retention applied, unless this is a dry run."""
+    if not run.dry_run:
+        run.ws.timeline.update()
+    return run.ws.timeline
+
+
+def _interactive(run: Run) -> bool:
+    return sys.stdin.isatty() and not run.json
+
+
+@command(None, "adopt", writes=True, needs_layout=False)
+@click.argument("sources", nargs=-1)
+@click.option("--under", metavar="PATH", help="Every uncovered decision in this file or folder; . for all.")
+@click.option("--status", type=STATUS, help="For the decisions whose own status is missing or unclear.")
+@click.option("--occurred", metavar="WHEN", help="For the decisions that have no usable date.")
+def adopt(run: Run, sources: tuple[str, ...], under: str | None, **given: str | None) -> None:
+    """Make an entry of each uncovered decision, with its date, status and supersession.
+
+    On a terminal it asks about what a decision leaves open.
+
+    \b
+    Examples:
+      memdesk timeline adopt --under docs/adr
+      memdesk timeline adopt decision:docs/adr/0003-networking.md --status adopted
+    """
+    if not sources and under is None:
+        raise click.UsageError("Name the sources to adopt, or give --under PATH.")
+    timeline = timeline_of(run)
+    chosen = [*sources, *(timeline.decisions.under(under) if under is not None else ())]
+    questions = timeline.adoption.questions(chosen)
+    if not _interactive(run) and (unanswered := [q for q in questions if not given[q.field]]):
+        for question in unanswered:
+            run.warn(question.prompt)
+        flags = " and ".join(sorted({f"--{question.field}" for question in unanswered}))
+        raise Refused(f"nothing was adopted; answer with {flags}, or run this on a terminal to be asked")
+    answers = {question.key: given[question.field] or _ask(question) for question in questions}
+    run.write(lambda: timeline.adoption.plan(chosen, answers))
+
+
+def _ask(question: Question) -> str:
+    kind = STATUS if question.field == "status" else None
+    return str(click.prompt(printable(question.prompt), question.offer or None, type=kind, err=True))
+
+
+@command(None, "purge", writes=True, needs_layout=False)
+@click.argument("sources", nargs=-1, required=True)
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def purge(run: Run, sources: tuple[str, ...], yes: bool) -> None:
+    """Erase up to 32 sources, and every entry that ever cited one. This cannot be undone.
+
+    \b
+    Examples:
+      memdesk timeline purge session-42/token --dry-run
+      memdesk timeline purge session-42/token --yes
+    """
+    purges = timeline_of(run).purges
+    found = purges.preview(sources)
+    if run.dry_run:
+        run.emit(found.counts() | {"dry_run": True, "preview": found.describe()}, found.describe())
+        run.warn(f"dry run, nothing written: would purge {found.summary}")
+        return
+    for line in found.describe():
+        run.warn(line)
+    if not (yes or (_interactive(run) and click.confirm(f"Purge {found.summary} for good?", err=True))):
+        raise Refused(f"nothing was purged; give --yes to erase {found.summary} for good")
+    gone = purges.purge(sources, found)
+    run.emit(gone.counts(), [f"Purged {gone.summary}"])
+
+
+@command(None, "export", needs_layout=False, scans=False)
+@click.option(
+    "--format", type=click.Choice(["jsonl", "markdown"]), default="jsonl", help="jsonl unless told otherwise."
+)
+def export(run: Run, format: str) -> None:
+    """Print every version and cited source as JSON Lines, or the entries as a Markdown decision log.
+
+    \b
+    Examples:
+      memdesk timeline export > timeline.jsonl
+      memdesk timeline export --format markdown > DECISIONS.md
+    """
+    transfer = timeline_of(run).transfer
+    text = "".join(
+        f"{line}\n" for line in (transfer.json_lines() if format == "jsonl" else transfer.markdown())
+    )
+    if run.json and format == "markdown":
+        run.emit({"markdown": text})
+    else:
+        # A file gets UTF-8 in any locale; a terminal must not get control characters.
+        click.echo(printable(text) if sys.stdout.isatty() else text.encode(), nl=False)
+
+
+@command(None, "import", writes=True, needs_layout=False, scans=False)
+@click.argument("file", type=click.File("rb"))
+def import_file(run: Run, file: BinaryIO) -> None:
+    """Add what an export holds and the store lacks, whole or not at all. FILE may be - for stdin.
+
+    \b
+    Examples:
+      memdesk timeline import timeline.jsonl
+    """
+    data, name = file.read(), str(getattr(file, "name", "<stdin>"))
+    run.write(lambda: timeline_of(run).transfer.plan_import(data, name))
+
+
+@command(None, "move", writes=True, needs_layout=False, scans=False)
+@click.argument("old", required=False)
+def move(run: Run, old: str | None) -> None:
+    """Bring along the timeline of project id OLD, after the folder moved or its remote changed.
+
+    Without OLD it takes the timeline that this folder had before it gained a remote. To take a move
+    back, move it again with --project set to the old id.
+
+    \b
+    Examples:
+      memdesk timeline move
+      memdesk timeline move path:/srv/old/shop
+    """
+    timeline = run.ws.timeline
+    former, change = timeline.transfer.move(old, run.dry_run)
+    versions, sources = len(change.writes), len(change.captures)
+    moved = (
+        f"{counted(versions, 'version')} and {counted(sources, 'source')} from {former} to {timeline.project}"
+    )
+    data = {"from": former, "to": timeline.project, "versions": versions, "sources": sources}
+    run.emit(data | {"dry_run": run.dry_run}, [f"{'Would move' if run.dry_run else 'Moved'} {moved}"])
+
+
+COMMANDS = (adopt, purge, export, import_file, move)

@@ -1,0 +1,56 @@
+"""What a purge removes, and what it leaves."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from memdesk.core.text import counted, squeeze
+from memdesk.core.timeline.model import Source, Version
+from memdesk.core.timeline.wire import Json
+
+
+@dataclass(frozen=True, slots=True)
+class Purge:
+    """`entries` cite one of `sources` in some version. `dangling` pairs a survivor with its lost target."""
+
+    sources: tuple[Source, ...] = ()
+    entries: tuple[str, ...] = ()
+    dangling: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def summary(self) -> str:
+        entries = counted(len(self.entries), "timeline entry", "timeline entries")
+        return f"{counted(len(self.sources), 'source')} and {entries}"
+
+    def counts(self) -> Json:
+        return {"sources": len(self.sources), "timeline_entries": len(self.entries)}
+
+    def describe(self) -> list[str]:
+        """Ids only: the text may be a secret."""
+        lines = [
+            f"source {source.id}"
+            + (f" (only the timeline's copy; {source.origin} keeps the text)" if source.from_file else "")
+            for source in self.sources
+        ]
+        lines += [f"entry {entry}, with every version" for entry in self.entries]
+        return lines + [f"{entry} stays, with a broken link to {gone}" for entry, gone in self.dangling]
+
+
+def sources_holding(
+    texts: Iterable[str], sources: Sequence[Source], versions: Sequence[Version]
+) -> list[str]:
+    """The sources to purge so that the timeline holds none of the texts, however they are wrapped.
+
+    An entry may quote a text that its sources do not; it can only go by way of one of them.
+    """
+    wanted = [flat for text in texts if (flat := squeeze(text))]
+
+    def holds(*fields: str) -> bool:
+        return any(text in flat for flat in map(squeeze, fields) for text in wanted)
+
+    found = {source.id for source in sources if holds(source.content, source.origin)}
+    doomed = {version.entry.id for version in versions if not found.isdisjoint(version.entry.sources)}
+    for entry in (version.entry for version in versions):
+        if entry.id not in doomed and holds(entry.title, entry.summary):
+            doomed.add(entry.id)
+            found.add(entry.sources[0])
+    return sorted(found)
