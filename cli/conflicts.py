@@ -1,0 +1,156 @@
+"""`memdesk conflicts`: list the pairs that may disagree, and decide them."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from memdesk.cli.common import Run, command
+from memdesk.core.conflicts.model import Pair, Quote, pair_id
+from memdesk.core.text import counted
+
+if TYPE_CHECKING:
+    from memdesk.core.plan import Plan
+
+conflicts_command = click.Group("conflicts", help="Find memories that disagree or repeat, and decide them.")
+record_option = click.option("--record", is_flag=True, help="Also put the outcome on the timeline.")
+
+
+def pair_json(pair: Pair) -> dict[str, object]:
+    keep = pair.suggestion.keep
+    return {
+        "id": pair.id,
+        "kind": pair.kind,
+        "a": pair.a.id,
+        "b": pair.b.id,
+        "order": pair.comparison.order,
+        "suggest": keep.id if keep else None,
+        "reason": pair.reason,
+        "score": pair.score,
+        "origin": pair.origin,
+        "order_reason": pair.comparison.reason,
+        "suggest_reason": pair.suggestion.reason,
+        "sentence_a": pair.quote_a.text,
+        "sentence_b": pair.quote_b.text,
+        "not_loaded": pair.unloaded.id if pair.unloaded else None,
+    }
+
+
+@command(conflicts_command, "list")
+@click.option("--kind", type=click.Choice(["conflict", "duplicate"]), help="Only pairs of this kind.")
+def list_pairs(run: Run, kind: str | None) -> None:
+    """List the open pairs, likeliest first. Differing words stand in «».
+
+    \b
+    Examples:
+      memdesk conflicts list
+      memdesk conflicts list --kind duplicate --json
+    """
+    run.ws.conflicts.update(run.progress)
+    pairs = [pair for pair in run.ws.conflicts.all() if kind in (None, pair.kind)]
+    run.emit([pair_json(pair) for pair in pairs], _listing(pairs))
+
+
+@command(conflicts_command, "resolve", writes=True)
+@click.argument("id")
+@click.option("--keep", required=True, metavar="MEMORY", help="The id of the memory that holds.")
+@record_option
+def resolve(run: Run, id: str, keep: str, record: bool) -> None:
+    """Keep one memory of a pair. The other is superseded, or rejected if it is only staged.
+
+    \b
+    Examples:
+      memdesk conflicts resolve 3fa2c81d07 --keep memory/auth.md --dry-run
+    """
+    _decide(run, lambda: run.ws.conflicts.plan_resolve(id, keep, record))
+
+
+@command(conflicts_command, "dismiss", writes=True)
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@record_option
+def dismiss(run: Run, ids: tuple[str, ...], record: bool) -> None:
+    """Keep both. The pair returns only when one of the two texts changes.
+
+    \b
+    Examples:
+      memdesk conflicts dismiss 3fa2c81d07
+    """
+    _decide(run, lambda: run.ws.conflicts.plan_dismiss(*ids, record=record))
+
+
+@command(conflicts_command, "edit", writes=True)
+@click.argument("id")
+@click.argument("memory")
+@click.option("--text", required=True, help="The new sentence; an empty one removes it.")
+@record_option
+def edit(run: Run, id: str, memory: str, text: str, record: bool) -> None:
+    """Replace only the clashing sentence in one MEMORY of a pair.
+
+    \b
+    Examples:
+      memdesk conflicts edit 3fa2c81d07 memory/auth.md --text "Clients sign in with API keys."
+    """
+    _decide(run, lambda: run.ws.conflicts.plan_edit(id, memory, text, record))
+
+
+@command(conflicts_command, "raise", writes=True)
+@click.argument("id")
+def raise_thread(run: Run, id: str) -> None:
+    """Leave a pair to the team, as a Contradiction thread in the agent-memory layer.
+
+    \b
+    Examples:
+      memdesk conflicts raise 3fa2c81d07
+    """
+    _decide(run, lambda: run.ws.conflicts.plan_raise(id))
+
+
+@command(conflicts_command, "mark", writes=True)
+@click.argument("a")
+@click.argument("b")
+@click.option("--reason", default="", help="Why they disagree.")
+def mark(run: Run, a: str, b: str, reason: str) -> None:
+    """Put two memories in the queue as a conflict.
+
+    \b
+    Examples:
+      memdesk conflicts mark memory/diet.md memory/dinners.md --reason "steak is not vegetarian"
+    """
+    conflicts = run.ws.conflicts
+
+    def receipt(plan: "Plan") -> dict[str, object]:
+        first, second = (run.ws.memories.get(side).id for side in (a, b))
+        id = pair_id(first, second)
+        marked = [] if run.dry_run else conflicts.rows([id])
+        pair = pair_json(marked[0]) if marked else {"id": id, "a": first, "b": second}
+        return {**pair, "summary": plan.summary, "dry_run": run.dry_run}
+
+    run.write(lambda: conflicts.plan_mark(a, b, reason), receipt)
+
+
+def _decide(run: Run, planner: Callable[[], "Plan"]) -> None:
+    def planned() -> "Plan":
+        run.ws.conflicts.update(run.progress)
+        return planner()
+
+    run.write(planned)
+
+
+def _listing(pairs: list[Pair]) -> Iterator[str]:
+    for pair in pairs:
+        yield f"{pair.id}  {pair.kind}  {pair.reason}"
+        for name, side, quote in (("A", pair.a, pair.quote_a), ("B", pair.b, pair.quote_b)):
+            yield f"  {name}  {side.id}  ({side.stated}{', not loaded' if side is pair.unloaded else ''})"
+            yield f"     {_with_marks(quote)}"
+        keep = pair.suggestion.keep
+        advice = f"suggest keeping {keep.id}" if keep else "no suggestion"
+        yield f"  {pair.comparison.order}; {advice}: {pair.suggestion.reason}"
+        yield ""
+    yield counted(len(pairs), "open pair") if pairs else "no open pairs"
+
+
+def _with_marks(quote: Quote) -> str:
+    text = quote.text
+    for start, end in reversed(quote.marks):
+        text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+    return text

@@ -1,0 +1,210 @@
+"""What each clause of a sentence is about, which values it gives, and what it denies."""
+
+from dataclasses import dataclass, field
+
+from memdesk.core.conflicts.vocabulary import SETTING, Token, Value, Vocabulary
+
+WEAK, PART, INHERITED = 0.4, 0.3, 0.8
+_ENDS_PHRASE = ("preposition", "purpose", "source", "over", "and", "comma", "colon", "condition", "value")
+_STARTS_CLAUSE = ("pronoun", "speaker", "negation", "light", "past", "contrast", "example", "and")
+_NOTHING = Token()
+
+
+@dataclass(slots=True)
+class Clause:
+    """`terms` have weights. `denied` is the phrase that a negation bears on, its key word first.
+
+    `modifiers` gives, for a term, the terms that narrow it: "audit" for the "logs" of "audit logs".
+    A `hedged` clause holds only under a condition; an `aside` (an example, a guess, the past) not at all.
+    """
+
+    terms: dict[str, float] = field(default_factory=dict)
+    values: list[Value] = field(default_factory=list)
+    rejected: list[Value] = field(default_factory=list)
+    scopes: dict[str, set[str]] = field(default_factory=dict)
+    modifiers: dict[str, set[str]] = field(default_factory=dict)
+    subject: list[str] = field(default_factory=list)
+    denied: list[str] = field(default_factory=list)
+    negation: str = ""
+    owner: str = ""
+    hedged: bool = False
+    aside: bool = False
+    leans: bool = False
+    changed: bool = False
+
+    def inherit(self, other: "Clause", everything: bool) -> None:
+        """Take over the subject that this clause leaves unsaid."""
+        families = {value.family for value in (*self.values, *self.rejected)}
+        rivals = {term for value in other.values if value.family in families for term in value.terms}
+        for term in other.terms if everything else other.subject:
+            if term not in rivals:
+                self.terms.setdefault(term, other.terms.get(term, 1) * INHERITED)
+        self.modifiers = other.modifiers | self.modifiers
+        self.scopes = other.scopes | self.scopes
+        self.subject, self.owner = other.subject, self.owner or other.owner
+
+
+def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
+    found: list[Clause] = []
+    for run in _runs(tokens, words):
+        clause = _ClauseReader(run, words).read()
+        if found:
+            if clause.leans or len(clause.terms) < 2:
+                clause.inherit(found[0], everything=len(clause.terms) < 3)
+                clause.aside |= found[0].aside
+            clause.scopes = found[0].scopes | clause.scopes
+        if clause.terms or clause.values:
+            found.append(clause)
+    return found
+
+
+def _runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
+    """The main clause comes first; one in brackets follows the clause that it interrupts."""
+    runs: list[list[Token]] = [[]]
+    run, outer, preferring = runs[0], None, False
+    for at, token in enumerate(tokens):
+        role = token.role
+        if not role:
+            run.append(token)
+            continue
+        after = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
+        preferring |= token.stem == "prefer"
+        if role == "over" and preferring:
+            token, role = Token(token.text, role="contrast"), "contrast"
+        if role == "close":
+            run, outer = run if outer is None else outer, None
+        elif role in ("open", "break", "contrast", "without", "example") or _joins(token, after, run, words):
+            outer = run if role == "open" and outer is None else outer
+            run = [token]
+            runs.append(run)
+        else:
+            run.append(token)
+    return runs
+
+
+def _joins(token: Token, after: Token, run: list[Token], words: Vocabulary) -> bool:
+    """Whether this comma, colon or "and" starts a clause, as opposed to an item or the main part."""
+    if token.role not in ("comma", "and", "colon") or not run:
+        return False
+    if run[0].role in ("condition", "preposition", "purpose") and all(t.role != "comma" for t in run):
+        return False
+    if token.role == "colon":
+        return len(run) > 4 and run[-1].role not in ("light", "preposition") and not after.values
+    verb = after.term in words.verbs and token.role == "and" and after.text.endswith(("s", "ed"))
+    return after.role in _STARTS_CLAUSE or verb or (token.role == "comma" and after.text == "the")
+
+
+class _ClauseReader:
+    def __init__(self, tokens: list[Token], words: Vocabulary) -> None:
+        self._tokens, self._words = tokens, words
+        self._clause = Clause()
+        self._phrase: list[str] = []  # the latest unbroken run of terms
+        self._in_subject = True
+        self._denying = self._rejecting = self._supposing = False
+
+    def read(self) -> Clause:
+        clause, previous = self._clause, _NOTHING
+        for at, token in enumerate(self._tokens):
+            if token.role and token.role != "code":
+                self._follow(token, at)
+            if token.term:
+                self._add_term(token, previous, at)
+            if token.values:
+                self._add_values(token, at)
+            for group, member in token.scopes:
+                clause.scopes.setdefault(group, set()).add(member)
+            previous = token
+        self._end_denial()
+        clause.denied.sort(key=lambda term: clause.terms[term] < 1)
+        return clause
+
+    def _add_term(self, token: Token, previous: Token, at: int) -> None:
+        clause, term = self._clause, token.term
+        ordering = not clause.terms and term in self._words.verbs and self._is_order(token, at)
+        clause.terms[term] = WEAK if term in self._words.weak else 1
+        for part in token.parts:
+            clause.terms.setdefault(part, PART)
+        if not previous.term:
+            self._phrase = []
+        elif self._phrase and not previous.text.endswith(("ed", "ly")):
+            clause.modifiers.setdefault(term, set()).update(self._phrase[-2:])
+        if ordering:
+            self._in_subject = False
+        else:
+            self._phrase.append(term)
+        if self._in_subject and len(clause.subject) < 3:
+            clause.subject.append(term)
+        if self._denying:
+            clause.denied.append(term)
+
+    def _is_order(self, token: Token, at: int) -> bool:
+        """ "Log errors" is one; "Log level is" and "Logs rotate" are not."""
+        following = (after.role for after in self._tokens[at + 1 : at + 4])
+        return not token.text.endswith("s") and next(filter(None, following), "") != "light"
+
+    def _add_values(self, token: Token, at: int) -> None:
+        clause = self._clause
+        if token.values[0].kind == SETTING and self._narrows(at):
+            clause.scopes.setdefault(token.values[0].family, set()).add(token.values[0].key)
+            return
+        terms = (token.term, *(part for part in token.parts if clause.terms[part] == PART))
+        values = clause.rejected if self._rejecting or clause.negation else clause.values
+        values += (value._replace(text=token.text, terms=terms) for value in token.values)
+
+    def _narrows(self, at: int) -> bool:
+        """As in "Python files" and "for Python"; not in "written in Python"."""
+        before, after = self._tokens[:at][-1:], self._tokens[at + 1 : at + 2]
+        opens = at == 1 and before[0].role == "preposition"
+        return opens or any(token.role == "purpose" for token in before) or any(token.term for token in after)
+
+    def _follow(self, token: Token, at: int) -> None:
+        clause, role = self._clause, token.role
+        if role == "possessive":
+            clause.owner = self._phrase[-1] if self._phrase and self._in_subject else clause.owner
+            return
+        if not clause.terms and role in ("pronoun", "contrast", "without", "open", "and"):
+            clause.leans = True
+        if clause.terms or role in ("light", "speaker", "negation", "preposition", "purpose", "condition"):
+            self._in_subject = False
+        if role in _ENDS_PHRASE:
+            self._end_denial()
+            self._rejecting &= token.text not in ("to", "with", ",")
+            self._supposing &= role != "comma"
+        if role in ("negation", "contrast", "without"):
+            self._negate(token)
+        elif role in ("condition", "restriction") or token.text in ("before", "until"):
+            clause.hedged, self._supposing = True, role == "condition"
+        elif role in ("example", "former", "doubt") or (token.text == "like" and at == 1):
+            clause.aside |= role != "doubt" or not self._supposing
+        elif role in ("change", "replacement") or token.text.lower() in ("now", "currently"):
+            self._change(role, at)
+        elif role == "source":
+            self._rejecting = clause.changed
+
+    def _negate(self, token: Token) -> None:
+        clause = self._clause
+        if self._supposing or (clause.negation and not self._denying):
+            return
+        if clause.negation and not clause.denied and token.stem not in ("not", "no", "ever", "не"):
+            clause.negation, self._denying = "", False  # "never skip"
+        elif not clause.negation:
+            clause.negation, self._denying = token.text, True
+
+    def _end_denial(self) -> None:
+        """With nothing after it ("maps are disabled in…"), a negation bears on what came before."""
+        clause = self._clause
+        if self._denying and not clause.denied:
+            clause.denied = self._phrase[::-1][:2]
+            named = [value for value in clause.values if value.terms[0] in clause.denied]
+            clause.rejected += named
+            clause.values = [value for value in clause.values if value not in named]
+        self._denying &= not clause.denied
+
+    def _change(self, role: str, at: int) -> None:
+        clause = self._clause
+        clause.changed = True
+        if role == "replacement":
+            if any(after.text in ("by", "with") for after in self._tokens[at + 1 : at + 2]):
+                clause.rejected, clause.values = clause.rejected + clause.values, []
+            else:
+                self._rejecting = True

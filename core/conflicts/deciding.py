@@ -1,0 +1,91 @@
+"""The steps of a decision on a pair, and the words that record it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memdesk.core.conflicts.model import Pair, texts_key
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused
+from memdesk.core.memory import CANDIDATE, Memory
+from memdesk.core.plan import Mark, Plan
+from memdesk.core.text import clip, counted, squeeze
+
+DISMISSED = "conflict-dismissed"
+_QUOTED = 240
+
+
+class Outcome(NamedTuple):
+    title: str
+    summary: str
+
+
+def reject(draft: Draft, candidate: Memory) -> None:
+    from memdesk.core.formats.registry import editor
+
+    editor(candidate).remove(draft, draft.current(candidate))
+
+
+def dismissal(draft: Draft, pairs: Sequence[Pair]) -> Plan:
+    draft.marks += (Mark(pair.a.path, DISMISSED, texts_key(pair.a, pair.b), pair.id) for pair in pairs)
+    if len(pairs) == 1:
+        return draft.plan(f"keep both {pairs[0].a.id} and {pairs[0].b.id}")
+    return draft.plan(f"keep both sides of {counted(len(pairs), 'pair')}")
+
+
+def reword(draft: Draft, memory: Memory, old: str, new: str) -> Memory:
+    """Replace one sentence, however it is wrapped, and leave the rest of the memory alone."""
+    from memdesk.core.editing import editable_text, revise
+
+    memory, new = draft.current(memory), squeeze(new)
+    text = editable_text(memory)
+    if new == old:
+        raise Refused("the sentence is unchanged")
+    found = re.search(r"\s[\s>]*".join(map(re.escape, old.split())), text)
+    if not found:
+        raise Refused(
+            f"{memory.place}: that sentence is in the title or description, or has changed; "
+            "edit the whole memory instead"
+        )
+    before, after = text[: found.start()], text[found.end() :]
+    text = before + new + after if new else _closed_up(before, after)
+    if not text.strip():
+        raise Refused(f"that is the only sentence of {memory.id}; keep the other memory instead")
+    return revise(draft, memory, text, False)
+
+
+def _closed_up(before: str, after: str) -> str:
+    """The text around a removed sentence, without a doubled space or an empty bullet."""
+    above, newline, line = before.rpartition("\n")
+    rest, _, below = after.partition("\n")
+    if rest.strip():
+        return before + after.lstrip(" \t")
+    if line.strip(" \t-*+>.)0123456789"):
+        return before.rstrip(" \t") + after
+    return above + newline + below
+
+
+def kept_summary(winner: Memory, loser: Memory) -> str:
+    return f"keep {winner.id}; {'reject' if loser.format == CANDIDATE else 'supersede'} {loser.id}"
+
+
+def kept_outcome(pair: Pair, winner: Memory) -> Outcome:
+    loser = pair.other(winner)
+    summary = f"Kept {_cited(pair, winner)} over {_cited(pair, loser)}."
+    return Outcome(f"Kept: {pair.quote(winner).text}", summary)
+
+
+def both_outcome(pair: Pair) -> Outcome:
+    return Outcome(
+        f"Kept both: {pair.title}", f"Both hold: {_cited(pair, pair.a)} and {_cited(pair, pair.b)}."
+    )
+
+
+def edited_outcome(pair: Pair, side: Memory, sentence: str) -> Outcome:
+    change = f"to “{clip(squeeze(sentence), _QUOTED)}”" if sentence.strip() else "by removing that sentence"
+    summary = f"Changed {_cited(pair, side)} {change}, in view of {_cited(pair, pair.other(side))}."
+    return Outcome(f"Corrected: {side.title}", summary)
+
+
+def _cited(pair: Pair, side: Memory) -> str:
+    return f"“{clip(pair.quote(side).text, _QUOTED)}” ({side.id})"

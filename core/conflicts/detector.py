@@ -1,0 +1,175 @@
+"""The detector's front: what to index, what to look up, and the verdict on what is found.
+
+A verdict depends on the two memories alone, so pairs can be kept up to date one memory at a time.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from memdesk.core.conflicts import duplicates
+from memdesk.core.conflicts.candidates import Probe
+from memdesk.core.conflicts.claims import Claim, ClaimReader, Statement, statements
+from memdesk.core.conflicts.clauses import Clause
+from memdesk.core.conflicts.model import Finding, Kind, Quote
+from memdesk.core.conflicts.quotes import differing, marked
+from memdesk.core.conflicts.rules import clash
+from memdesk.core.conflicts.subjects import terms_needed
+from memdesk.core.conflicts.vocabulary import TOOL, Choices, as_key, vocabulary
+from memdesk.core.memory import Memory
+from memdesk.core.text import clip, digest, squeeze
+
+# A key is a term behind the name of its block: the whole memory, any sentence, a denial, a kind of value.
+_WHOLE, _SAID, _DENIED = "w_", "s_", "n_"
+_CUED = "cued"
+_WHOLE_BUDGET = 500
+_MOST_COMPARED = 200
+_QUOTED = 400
+
+
+class Text(NamedTuple):
+    """`setting` is the title and headings that the words stand under."""
+
+    words: str
+    setting: str = ""
+
+    @classmethod
+    def of(cls, memory: Memory) -> "Text":
+        title = () if memory.key else (re.sub("[-_]", " ", memory.title),)
+        return cls(memory.text, "; ".join((*title, *memory.headings[-2:])))
+
+
+class Indexed(NamedTuple):
+    """The space-separated keys of a whole text, and of each of its sentences."""
+
+    keys: str
+    sentences: list[tuple[str, Statement]]
+
+
+def takes_part(memory: Memory) -> bool:
+    """A closed thread tells of finished work and claims nothing about the present."""
+    return memory.live and memory.get("thread") != "closed"
+
+
+class Detector:
+    def __init__(self, choices: Choices = ()) -> None:
+        self._words = vocabulary(choices)
+        self._reader = ClaimReader(self._words)
+
+    def wording(self, text: Text) -> str:
+        """Texts with one wording are duplicates outright, and only one of them needs comparing."""
+        scopes = sorted(
+            (group, sorted(members)) for group, members in self._reader.scopes(text.setting).items()
+        )
+        return digest(f"{scopes} {squeeze(text.words).casefold().rstrip('.。')}", 20)
+
+    def index(self, text: Text) -> Indexed:
+        whole: set[str] = set()
+        sentences = []
+        for statement in statements(*text):
+            terms, cues = self._reader.plain_terms(statement), ""
+            if terms is None:
+                claim = self._reader.read(statement)
+                terms, cues = claim.terms, " ".join(dict.fromkeys(_cue_keys(claim)))
+            if terms:
+                whole |= terms
+                sentences.append((f"{_CUED} {cues} " * bool(cues) + _keys(_SAID, terms), statement))
+        return Indexed(_keys(_WHOLE, whole), sentences)
+
+    def probes(self, keys: str, statement: Statement, for_denials: bool = True) -> Iterator[Probe]:
+        """Looking `for_denials` can be left out when every denial will look for this sentence itself."""
+        if is_cued(keys):
+            for clause in _asserted(self._reader.read(statement)):
+                for block, needed in _blocks(clause):
+                    yield Probe((block, *(block + term for term in sorted(clause.terms))), needed)
+                if clause.denied:
+                    yield Probe(tuple(_SAID + term for term in sorted(clause.terms)), terms_needed(clause))
+        if for_denials and (found := _asserted(claim := self._reader.read(statement))):
+            yield Probe(tuple(_DENIED + term for term in sorted(claim.terms)), min(map(terms_needed, found)))
+
+    def conflict(self, a: Statement, b: Statement) -> Finding | None:
+        if b < a:
+            found = self.conflict(b, a)
+            return found and found.swapped()
+        clashing = clash(self._reader.read(a), self._reader.read(b), self._words)
+        if clashing is None:
+            return None
+        quotes = marked(a.text, clashing.a), marked(b.text, clashing.b)
+        return Finding(Kind.CONFLICT, clashing.score, clashing.reason, *quotes)
+
+    def duplicate(self, a: Text, b: Text) -> Finding | None:
+        claims_a, claims_b = ([self._reader.read(each) for each in statements(*text)] for text in (a, b))
+        share = duplicates.likeness(claims_a, claims_b)
+        if not share:
+            return None
+        reason = f"they seem to say the same thing ({share:.0%} of their words are shared)"
+        return Finding(Kind.DUPLICATE, min(share, 0.99), reason, *self.closest_quotes(a.words, b.words))
+
+    def closest_quotes(self, a: str, b: str) -> tuple[Quote, Quote]:
+        """The sentences that clash or, failing that, those that have most in common."""
+        ours, theirs = (
+            [*map(self._reader.read, islice(statements(text), _MOST_COMPARED))] for text in (a, b)
+        )
+        if not (ours and theirs):
+            return _opening(a), _opening(b)
+        near = sorted(product(ours, theirs), key=_closeness, reverse=True)[:_MOST_COMPARED]
+        for x, y in near:
+            if found := self.conflict(x.statement, y.statement):
+                return found.a, found.b
+        return differing(near[0][0].statement.text, near[0][1].statement.text)
+
+
+def is_cued(keys: str) -> bool:
+    """Whether a sentence gives a value or denies something."""
+    return keys.startswith(_CUED)
+
+
+def whole_probe(keys: str) -> Probe:
+    each = tuple(keys.split())
+    return Probe(each, duplicates.common_needed(len(each)), _WHOLE_BUDGET)
+
+
+def said_by_both(finding: Finding, a: Text, b: Text) -> bool:
+    """A clash between two sentences of one memory is none with a copy of that memory."""
+    return finding.kind is Kind.CONFLICT and (
+        finding.a.text in squeeze(b.words) or finding.b.text in squeeze(a.words)
+    )
+
+
+def same_words(a: Memory, b: Memory) -> Finding:
+    return Finding(Kind.DUPLICATE, 1.0, "they have the same words", _opening(a.text), _opening(b.text))
+
+
+def _opening(text: str) -> Quote:
+    first = statements(text[: 4 * _QUOTED])[:1]
+    return Quote(first[0].text if first else clip(squeeze(text[: 2 * _QUOTED]), _QUOTED))
+
+
+def _closeness(pair: tuple[Claim, Claim]) -> tuple[bool, float, list[str]]:
+    a, b = pair
+    common, texts = len(a.terms & b.terms), sorted((a.statement.text, b.statement.text))
+    return common > 0 and texts[0] != texts[1], common**2 / (len(a.terms | b.terms) + 1), texts
+
+
+def _keys(block: str, terms: Iterable[str]) -> str:
+    joined = f" {block}".join(sorted(terms))
+    return joined and block + joined
+
+
+def _asserted(claim: Claim) -> Sequence[Clause]:
+    return [clause for clause in claim.clauses if not clause.aside]
+
+
+def _blocks(clause: Clause) -> Iterator[tuple[str, int]]:
+    """The block of each kind of value in a clause, and how many keys a rival must share, the block's too."""
+    for family, kind in {value.family: value.kind for value in clause.values}.items():
+        yield f"{as_key(family)}_", 1 if kind == TOOL else 1 + terms_needed(clause)
+
+
+def _cue_keys(claim: Claim) -> Iterator[str]:
+    for clause in _asserted(claim):
+        for block, _ in _blocks(clause):
+            yield from (block, *(block + term for term in clause.terms))
+        if clause.denied:
+            yield from (_DENIED + term for term in clause.terms)

@@ -1,0 +1,70 @@
+"""Pairs that a person or an agent put in the queue."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from memdesk.core.conflicts.deciding import DISMISSED
+from memdesk.core.conflicts.model import Origin, linked, pair_id, texts_key
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused
+from memdesk.core.memory import Memory
+from memdesk.core.plan import Mark, Plan
+from memdesk.core.text import clip, squeeze
+
+FLAGGED = "conflict-flagged"
+MAX_REASON = 1000
+
+
+class Flag(NamedTuple):
+    """`a` and `b` are the ids at the time of flagging; an edited entry answers to its old one."""
+
+    path: str
+    a: str
+    b: str
+    by: str
+    remark: str
+
+    @property
+    def reason(self) -> str:
+        who = "flagged by an agent" if self.by == Origin.AGENT else "marked by you"
+        return f"{who}: {self.remark}" if self.remark else who
+
+    def mark(self) -> Mark:
+        return Mark(self.path, FLAGGED, pair_id(self.a, self.b), json.dumps(self))
+
+    def removal(self) -> Mark:
+        return self.mark()._replace(value=None)
+
+
+def read_flag(value: str) -> Flag:
+    return Flag(*json.loads(value))
+
+
+def flagging(
+    draft: Draft,
+    a: Memory,
+    b: Memory,
+    remark: str,
+    by: Origin,
+    earlier: Sequence[Flag],
+    dismissals: Collection[str],
+) -> Plan:
+    """An agent can neither reopen what the person dismissed nor reword what the person marked."""
+    if a.id == b.id:
+        raise Refused(f"{a.id} cannot conflict with itself; name two memories")
+    for side in (a, b):
+        if not side.live:
+            raise Refused(f"{side.id} is {side.status}; only live memories can be in conflict")
+    if linked(a, b):
+        raise Refused(f"{a.id} and {b.id} are already linked by supersession")
+    if (texts := texts_key(a, b)) in dismissals:
+        if by is Origin.AGENT:
+            raise Refused(f"the person chose to keep both {a.id} and {b.id}, and neither has changed since")
+        draft.marks += (Mark(path, DISMISSED, texts, None) for path in dict.fromkeys((a.path, b.path)))
+    flag = Flag(a.path, a.id, b.id, by.value, clip(squeeze(remark), MAX_REASON))
+    overruled = by is Origin.AGENT and any(old.by == Origin.PERSON for old in earlier)
+    if not overruled and flag not in earlier:
+        draft.marks += (old.removal() for old in earlier if old.removal() != flag.removal())
+        draft.marks.append(flag.mark())
+    return draft.plan(f"mark {a.id} and {b.id} as conflict {pair_id(a.id, b.id)}")

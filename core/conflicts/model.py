@@ -1,0 +1,115 @@
+"""Pairs of memories that may disagree or say the same thing."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from memdesk.core.memory import Memory, beside
+from memdesk.core.moment import Comparison
+from memdesk.core.text import digest
+
+Span = tuple[int, int]
+
+
+class Kind(StrEnum):
+    CONFLICT = "conflict"
+    DUPLICATE = "duplicate"
+
+
+class Origin(StrEnum):
+    DETECTOR = "detector"
+    PERSON = "person"
+    AGENT = "agent"
+    THREAD = "thread"
+
+
+class Quote(NamedTuple):
+    """A sentence of a memory, on one line. `marks` are the spans of its differing words."""
+
+    text: str
+    marks: tuple[Span, ...] = ()
+
+
+class Finding(NamedTuple):
+    """Why two memories are a pair. The reason reads the same whichever of them comes first."""
+
+    kind: Kind
+    score: float
+    reason: str
+    a: Quote
+    b: Quote
+    origin: Origin = Origin.DETECTOR
+
+    def swapped(self) -> "Finding":
+        return self._replace(a=self.b, b=self.a)
+
+    @property
+    def strength(self) -> tuple[bool, float, list[Quote], str]:
+        """Picks one finding of several, whatever order they were found in."""
+        return self.kind is Kind.CONFLICT, self.score, sorted((self.a, self.b)), self.reason
+
+
+class Suggestion(NamedTuple):
+    """`keep` is None when the times do not decide; `warning` asks for the reason to stand out."""
+
+    keep: Memory | None
+    reason: str
+    warning: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """`comparison` is of `a.stated` against `b.stated`. `unloaded` is a side past the load limit."""
+
+    id: str
+    kind: Kind
+    a: Memory
+    b: Memory
+    quote_a: Quote
+    quote_b: Quote
+    reason: str
+    score: float
+    origin: Origin
+    comparison: Comparison
+    suggestion: Suggestion
+    unloaded: Memory | None = None
+
+    @property
+    def title(self) -> str:
+        return self.a.title or self.quote_a.text
+
+    def other(self, memory: Memory) -> Memory:
+        return self.b if memory.id == self.a.id else self.a
+
+    def quote(self, memory: Memory) -> Quote:
+        return self.quote_a if memory.id == self.a.id else self.quote_b
+
+
+def pair_id(a: str, b: str) -> str:
+    """From the two memory ids, so that it does not shift when other pairs come and go."""
+    return digest("\n".join(sorted((a, b))), 10)
+
+
+def texts_key(a: Memory, b: Memory) -> str:
+    """What "keep both" is remembered by."""
+    return digest("\n".join(sorted((a.wording, b.wording))), 24)
+
+
+def priority(finding: Finding, one_side_unloaded: bool) -> float:
+    """First the pairs of which the agent sees only one side, then conflicts, each by score."""
+    return 4 * one_side_unloaded + 2 * (finding.kind is Kind.CONFLICT) + finding.score
+
+
+def linked(a: Memory, b: Memory) -> bool:
+    """Whether one already says that it supersedes the other, or is superseded by it."""
+    return _points_at(a, b) or _points_at(b, a)
+
+
+def _points_at(memory: Memory, other: Memory) -> bool:
+    for field in ("supersedes", "superseded_by", "superseded-by", "replaced-by"):
+        for name in filter(None, (part.strip("[]\"' ") for part in memory.get(field).split(","))):
+            if other.name in (name, beside(memory.path, name), beside(memory.path, f"{name}.md")):
+                return True
+            if name == other.get("name"):
+                return True
+    return False

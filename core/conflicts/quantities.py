@@ -1,0 +1,148 @@
+"""Reads numbers, dates and people's names in the light of the tokens around them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memdesk.core.conflicts.vocabulary import NAME, QUANTITY, SCHEDULE, TOOL, Token, Value, Vocabulary, as_key
+
+_NOTHING = Token()
+_MONTH_NAMES = "January February March April May June July August September October November December"
+_MONTHS = {spelling: name[:3] for name in _MONTH_NAMES.split() for spelling in (name, name[:3])}
+_QUARTERS = ("Q1", "Q2", "Q3", "Q4")
+_FREQUENCIES = {3600: "hourly", 86400: "daily", 604800: "weekly", 1209600: "fortnightly", 2592000: "monthly"}
+_ORDINALS = ("st", "nd", "rd", "th")
+_MULTIPLIERS = {"k": 1e3, "thousand": 1e3, "million": 1e6}
+_MOST_DIGITS = 15
+
+
+def with_quantities(tokens: list[Token], words: Vocabulary) -> list[Token]:
+    """Each number, with its unit, becomes one token that holds a value or a scope."""
+    result: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        token, used = tokens[at], 1
+        if token.role in ("number", "date") or token.text in _MONTHS or token.text in _QUARTERS:
+            token, used = _date(tokens, at, words) or _number(tokens, at, words)
+        elif not token.values and (number := _spelled(tokens, at, words)):
+            token, used = _number(tokens, at, words, number)
+        result.append(token)
+        at += used
+    return result
+
+
+def with_people(tokens: list[Token], words: Vocabulary) -> list[Token]:
+    """A capitalised word that is nothing else is a name: a person's, if the sentence gives out a duty."""
+    duty = any(token.term in words.duties or token.text == "maintained" for token in tokens)
+    result = list(tokens)
+    for at, token in enumerate(tokens):
+        if not (token.text[:1].isupper() and token.term) or token.values or token.scopes or token.role:
+            continue
+        if token.text.isupper() or token.term in words.weak or token.term in words.duties:
+            continue
+        if at or (duty and _acts(tokens, words)):
+            family = "person" if duty and token.text.istitle() else "name"
+            result[at] = replace(token, values=(Value(NAME, family, token.term),))
+    return result
+
+
+def _acts(tokens: Sequence[Token], words: Vocabulary) -> bool:
+    """Whether the first word is the one with the duty: "Ana owns", "Ana is the", not "Billing is owned"."""
+    if tokens[0].term in words.verbs or tokens[0].text.endswith("ing"):
+        return False
+    rest = [token for token in tokens[1:5] if not token.text.istitle() and token.text != "now"]
+    if rest and rest[0].term in words.duties:
+        return rest[0].text.endswith("s")
+    return len(rest) > 1 and rest[0].text == "is" and not rest[1].text.endswith("ed")
+
+
+def _near(tokens: Sequence[Token], at: int) -> Token:
+    return tokens[at] if 0 <= at < len(tokens) else _NOTHING
+
+
+def _spelled(tokens: Sequence[Token], at: int, words: Vocabulary) -> str:
+    low = tokens[at].text.lower()
+    if low not in words.numbers and low != "an":
+        return ""
+    after = _near(tokens, at + 1)
+    if low in ("one", "an"):  # also articles
+        return "1" if after.text in words.units or after.term in words.duties else ""
+    return str(words.numbers[low])
+
+
+def _date(tokens: Sequence[Token], at: int, words: Vocabulary) -> tuple[Token, int] | None:
+    end = at
+    while end < at + 4 and (
+        (token := _near(tokens, end)).role in ("number", "date")
+        or token.text in (*_MONTHS, *_QUARTERS, *_ORDINALS)
+    ):
+        end += 1
+    parts = tokens[at:end]
+    if not any(part.role == "date" or part.text in _MONTHS or part.text in _QUARTERS for part in parts):
+        return None
+    text = " ".join(part.text for part in parts)
+    if not any(
+        token.stem and words.term(token.text.lower()) in words.deadlines for token in tokens[:at][-8:]
+    ):
+        return Token(text, role="date"), len(parts)
+    # Only dates that are spelled alike are compared, so the unit is the spelling.
+    key = sorted(_MONTHS.get(part.text, part.text) for part in parts if part.text not in _ORDINALS)
+    unit = " ".join("month" if part in _MONTHS else str(len(part) > 2) for part in key)
+    return _valued(text, SCHEDULE, "date", " ".join(key), unit), len(parts)
+
+
+def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = "") -> tuple[Token, int]:
+    text, digits = tokens[at].text, spelled or tokens[at].text.replace(",", "")
+    before, after = _near(tokens, at - 1), _near(tokens, at + 1)
+    unit, both = after.text.lower(), f"{text} {after.text}"
+    if ":" in digits or unit in ("am", "pm"):
+        return _clock(text, digits, after)
+    if before.term in words.series and not spelled and unit not in words.units and before.text[-1] != "s":
+        return Token(text, role="label", scopes=((before.term, digits),)), 1
+    if _is_version(digits, before, unit in words.units):
+        return _valued(text, QUANTITY, "version", digits.lstrip("v").removesuffix(".x"), before.term), 1
+    if unit in _ORDINALS:
+        return _valued(both, SCHEDULE, "position", digits), 2
+    if len(digits) > _MOST_DIGITS:
+        return Token(text, role="reference"), 1
+    number = float(digits)
+    if before.role == "sign" and before.text != "%":
+        return _valued(text, QUANTITY, "amount", f"{number * _MULTIPLIERS.get(unit, 1):.15g}"), 1
+    if unit in words.units:
+        family, size = words.units[unit]
+        if family == "duration" and before.text.lower() in ("every", "каждые"):
+            key = _FREQUENCIES.get(int(number * size), f"{number * size:g}")
+            return _valued(f"{before.text} {both}", SCHEDULE, "frequency", key), 2
+        return _valued(both, QUANTITY, family, f"{number * size:.15g}"), 2
+    if any(_near(tokens, at - back).stem in ("port", "порт", "端口") for back in (1, 2, 3, 4)):
+        return _valued(text, QUANTITY, "port", digits), 1
+    if unit in _MULTIPLIERS:
+        return _valued(both, QUANTITY, "number", f"{number * _MULTIPLIERS[unit]:.15g}"), 2
+    if len(digits) == 4 and digits[:2] == "20" and before.text in ("in", "since", "of"):
+        return Token(text, role="date"), 1
+    last = after if not _near(tokens, at + 2).term or after.text.endswith("s") else tokens[at + 2]
+    return _valued(text, QUANTITY, "number", f"{number:.15g}", "" if unit == "times" else last.term), 1
+
+
+def _is_version(digits: str, before: Token, has_unit: bool) -> bool:
+    if digits[0] == "v" or digits.count(".") > 1 or digits[-1] == "x":
+        return True
+    product = bool(before.term and (before.values or before.text[0].isupper()) and before.text[-1] != "s")
+    return not has_unit and (before.stem == "version" or product or _names_tool(before))
+
+
+def _names_tool(token: Token) -> bool:
+    return any(value.kind == TOOL for value in token.values)
+
+
+def _clock(text: str, digits: str, after: Token) -> tuple[Token, int]:
+    hour, _, minute = digits.partition(":")
+    half = after.text.lower() if after.text.lower() in ("am", "pm") else ""
+    if not hour.isdecimal() or len(hour) > 2 or len(minute) == 1:
+        return _valued(text, QUANTITY, "number", as_key(digits)), 1
+    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+    shown = f"{text} {after.text}" if half else text
+    return _valued(shown, SCHEDULE, "time", f"{hours}:{minute[:2] or '00'}"), 2 if half else 1
+
+
+def _valued(text: str, kind: str, family: str, key: str, unit: str = "") -> Token:
+    return Token(text, role="value", values=(Value(kind, family, key, unit=unit),))

@@ -1,0 +1,113 @@
+"""Whether two clauses are about the same thing, apart from the values in dispute."""
+
+from collections.abc import Collection
+from math import sqrt
+from typing import NamedTuple
+
+from memdesk.core.conflicts.claims import Claim
+from memdesk.core.conflicts.clauses import Clause
+from memdesk.core.conflicts.vocabulary import NAME, SETTING, TOOL
+
+SMALL = 3
+"""Clauses whose terms weigh no more than this can match on a single one."""
+_FROM_CONTEXT = 0.6
+_OTHER_SUBJECT = 0.6
+_OTHER_THING = 0.7
+_ONE_SIDED_SCOPE = 0.85
+
+
+class Side(NamedTuple):
+    claim: Claim
+    clause: Clause
+
+
+class Overlap(NamedTuple):
+    """Summed weights of the terms in common, and of those that only one side has."""
+
+    shared: float
+    only_a: float
+    only_b: float
+
+    @property
+    def cosine(self) -> float:
+        return self.shared and self.shared / sqrt((self.shared + self.only_a) * (self.shared + self.only_b))
+
+
+def terms_needed(clause: Clause) -> int:
+    return 1 if sum(clause.terms.values()) <= SMALL else 2
+
+
+def share_enough(a: Side, b: Side) -> bool:
+    return len(a.clause.terms.keys() & b.clause.terms) >= max(terms_needed(a.clause), terms_needed(b.clause))
+
+
+def overlap(a: Side, b: Side, ignored: Collection[str]) -> Overlap:
+    """A term that the other side has only in its context counts in part."""
+    shared, only = 0.0, [0.0, 0.0]
+    for at, (side, other) in enumerate(((a, b), (b, a))):
+        for term, weight in side.clause.terms.items():
+            if term in ignored:
+                continue
+            if term in other.clause.terms:
+                shared += max(weight, other.clause.terms[term]) / 2
+            elif term in other.claim.around:
+                shared += weight * _FROM_CONTEXT
+            else:
+                only[at] += weight
+    return Overlap(round(shared, 6), round(only[0], 6), round(only[1], 6))
+
+
+def agreement(a: Side, b: Side, ignored: Collection[str], family: str = "") -> float:
+    """0 if the clauses speak of different scopes, 1 if nothing suggests so, between for doubt."""
+    scopes_a, scopes_b = (side.claim.topic.scopes | side.clause.scopes for side in (a, b))
+    if any(scopes_a[group].isdisjoint(scopes_b[group]) for group in scopes_a.keys() & scopes_b):
+        return 0
+    if (
+        _other_owner(a, b)
+        or _other_owner(b, a)
+        or narrowed_apart(a.clause, b.clause, a.claim, b.claim, ignored)
+    ):
+        return 0
+    factor = 1.0
+    if ("environment" in a.clause.scopes) != ("environment" in b.clause.scopes):
+        factor *= _ONE_SIDED_SCOPE
+    if _own_subject(a, b, ignored) and _own_subject(b, a, ignored):
+        factor *= _OTHER_SUBJECT
+    if narrowed_apart(a.claim.topic, b.claim.topic, a.claim, b.claim, ignored):
+        factor *= _OTHER_SUBJECT
+    return factor * _other_things(a, b, family)
+
+
+def narrowed_apart(a: Clause, b: Clause, claim_a: Claim, claim_b: Claim, ignored: Collection[str]) -> bool:
+    """Whether one word is narrowed in two ways, as in "audit logs" and "application logs"."""
+    return any(
+        (a.modifiers[term] - claim_b.around).difference(ignored)
+        and (b.modifiers[term] - claim_a.around).difference(ignored)
+        for term in a.modifiers.keys() & b.modifiers
+    )
+
+
+def _other_owner(side: Side, other: Side) -> bool:
+    owner = side.clause.owner
+    return side.clause.terms.get(owner) == 1 and owner not in other.claim.around
+
+
+def _own_subject(side: Side, other: Side, ignored: Collection[str]) -> bool:
+    strong = (term for term in side.clause.subject if side.clause.terms.get(term, 0) > 0.5)
+    return any(term not in other.claim.around and term not in ignored for term in list(strong)[:1])
+
+
+def _other_things(a: Side, b: Side, disputed: str) -> float:
+    """Clauses that also name different files, tools or versions are likely about those."""
+    named: list[dict[str, set[str]]] = [{}, {}]
+    for side, families in zip((a, b), named, strict=True):
+        for value in side.clause.values:
+            identifying = value.kind in (NAME, TOOL, SETTING) or value.family in ("version", "port")
+            if (
+                identifying
+                and value.family != disputed
+                and value.terms[0] not in (b if side is a else a).claim.terms
+            ):
+                families.setdefault(value.family, set()).add(value.key)
+    apart = sum(named[0][family].isdisjoint(named[1][family]) for family in named[0].keys() & named[1])
+    return _OTHER_THING**apart

@@ -1,0 +1,34 @@
+"""Which side to suggest keeping. It is only ever the newer, and only when the written times decide."""
+
+from datetime import datetime
+
+from memdesk.core.conflicts.model import Suggestion
+from memdesk.core.memory import Memory
+from memdesk.core.moment import Order, order
+
+
+def suggest(a: Memory, b: Memory, now: datetime, recent_days: int) -> Suggestion:
+    stated = order(a.stated, b.stated)
+    if stated is Order.SAME:
+        return Suggestion(None, "both were stated in the same second")
+    if stated is Order.INDETERMINATE:
+        return Suggestion(None, "the written times do not say which is newer")
+    older, newer = (a, b) if stated is Order.BEFORE else (b, a)
+    old, new = "AB" if older is a else "BA"
+    if order(older.stamp.written, newer.stamp.written) is Order.AFTER:
+        return Suggestion(
+            None,
+            f"{new} was written first ({newer.stamp.written}, against {older.stamp.written}) "
+            f"but stated last ({newer.stated}, against {older.stated})",
+        )
+    if standing := _standing(older):
+        return Suggestion(None, f"{old} is older, but it is {standing}; replace it only on purpose", True)
+    if not older.stated.older_than(recent_days, now):
+        return Suggestion(None, "both recent, your call")
+    return Suggestion(newer, f"{new} is newer")
+
+
+def _standing(memory: Memory) -> str:
+    if memory.get("tier").lower() == "core":
+        return "a core fact"
+    return "an invariant" if memory.under("architectural invariants") or memory.under("invariants") else ""
