@@ -1,0 +1,114 @@
+"""Archiving, reactivating and pinning, with their guards, for memories of any format."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from memdesk.core.decay.usage import Usage, read_usage
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused
+from memdesk.core.formats.base import join
+from memdesk.core.formats.continuity_editor import FactEditor, set_fields
+from memdesk.core.formats.continuity_facts import in_open_thread
+from memdesk.core.formats.continuity_footers import is_superseded, tier_of
+from memdesk.core.formats.continuity_placing import by_file, ids_in, live_paths, paths_in
+from memdesk.core.formats.registry import editor
+from memdesk.core.memory import FACT, Memory, Status
+from memdesk.core.text import counted, has_control, squeeze
+
+INVARIANTS = "architectural invariants"
+
+
+class Guarded(Refused):
+    """An archive that `force` would allow."""
+
+
+def current(draft: Draft, memories: Iterable[Memory]) -> list[Memory]:
+    return [memory for own in by_file(draft, memories).values() for memory in own]
+
+
+def archive_guard(fact: Memory, idle: int | None, window: int) -> str:
+    """Why archiving this fact takes force; empty if it does not."""
+    if is_superseded(fact.fields):
+        return ""
+    if tier_of(fact.fields) == "core":
+        return "is a core fact"
+    if in_open_thread(fact):
+        return "is an open thread"
+    if fact.under(INVARIANTS):
+        return "stands under Architectural Invariants"
+    if idle is not None and idle <= window:
+        return f"is still in use (idle {idle} ≤ {window})"
+    return ""
+
+
+def archive(draft: Draft, memories: Sequence[Memory], reason: str = "", force: bool = False) -> None:
+    reason = squeeze(reason)
+    if has_control(reason) or "<!--" in reason:
+        raise Refused("a reason must be plain text, with no comment or control character")
+    usage: Callable[[str], Usage] = cache(lambda home: read_usage(draft, home))
+    archived = cache(lambda home: ids_in(draft, paths_in(draft, join(home, "archive"))))
+    memories = current(draft, memories)
+    for memory in memories:
+        if memory.status is Status.ARCHIVED:
+            raise Refused(f"{memory.id} is already archived")
+        if memory.format == FACT and memory.bare_key in archived(memory.file.home):
+            raise Refused(f"{memory.id} is already in the archive as well; remove one of its two copies")
+    facts = [memory for memory in memories if memory.format == FACT]
+    if reason.lower().startswith("superseded by "):
+        _link_successor(draft, memories, reason.split()[2].strip("`.,;"))
+        facts = current(draft, facts)
+    for fact in () if force else facts:
+        layer = usage(fact.file.home)
+        if why := archive_guard(fact, layer.idle(fact.bare_key), layer.policy.archive_window):
+            raise Guarded(f"{fact.id} {why}; archiving it takes --force")
+    for format in dict.fromkeys(memory.format for memory in memories):
+        own = [memory for memory in memories if memory.format == format]
+        editor(own[0]).archive(draft, own, reason)
+
+
+def _link_successor(draft: Draft, memories: Sequence[Memory], name: str) -> None:
+    """Without the link in its footer, a fact archived as superseded would count as over-archived."""
+    for fact in memories:
+        if fact.format != FACT:
+            raise Refused(f"{fact.id} is no fact; use `memdesk supersede` to give it a successor")
+        home = fact.file.home
+        paths = [*live_paths(draft, home), *paths_in(draft, home), *paths_in(draft, join(home, "archive"))]
+        if name == fact.bare_key:
+            raise Refused(f"{fact.id} cannot supersede itself")
+        if name not in ids_in(draft, paths):
+            raise Refused(f"{fact.id} cannot be superseded by {name}: no fact has that id")
+        if fact.get("superseded-by") not in ("", name):
+            raise Refused(f"{fact.id} is already superseded by {fact.get('superseded-by')}")
+    set_fields(draft, memories, {"tier": "superseded", "superseded-by": name})
+
+
+def reactivate(draft: Draft, memories: Sequence[Memory]) -> None:
+    memories = current(draft, memories)
+    for memory in memories:
+        if memory.status is Status.SUPERSEDED:
+            raise Refused(f"{memory.id} is superseded, so it cannot come back; add a new memory instead")
+        if memory.live:
+            raise Refused(f"{memory.id} is not archived")
+    FactEditor().reactivate_all(draft, [memory for memory in memories if memory.format == FACT])
+    # Last first, since twins in one file are numbered from its top.
+    for memory in reversed(memories):
+        if memory.format != FACT:
+            editor(memory).reactivate(draft, memory)
+
+
+def pin(draft: Draft, memories: Sequence[Memory]) -> None:
+    for memory in current(draft, memories):
+        if memory.format != FACT:
+            raise Refused(f"{memory.id} cannot be pinned: only facts with a footer have a tier")
+        if not memory.live:
+            raise Refused(f"{memory.id} is {memory.status}; only a live fact can be pinned")
+    set_fields(draft, memories, {"tier": "core"})
+
+
+def named(memories: Sequence[Memory]) -> str:
+    """For a summary: the one id, or how many."""
+    unique = list({(memory.path, memory.key): memory for memory in memories}.values())
+    if len(unique) == 1:
+        return unique[0].id
+    facts = all(memory.format == FACT for memory in unique)
+    return counted(len(unique), "fact") if facts else counted(len(unique), "memory", "memories")

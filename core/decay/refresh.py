@@ -1,0 +1,137 @@
+"""Recomputes `uses`, `last_used` and `tier` from the session logs."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import tzinfo
+from typing import NamedTuple
+
+from memdesk.core.decay.usage import Usage
+from memdesk.core.draft import Draft, merge_marker_line
+from memdesk.core.errors import Refused
+from memdesk.core.formats.continuity_footers import find_footers, is_superseded, tier_of, with_fields
+from memdesk.core.formats.continuity_placing import live_paths
+from memdesk.core.markdown.document import Document, Edit
+from memdesk.core.moment import Moment, Precision
+from memdesk.core.moment_parser import parse_moment
+from memdesk.core.text import counted
+
+FIELDS = ("last_used", "uses", "tier")
+
+
+class Values(NamedTuple):
+    """None where the footer lacks the field."""
+
+    last_used: str | None
+    uses: str | None
+    tier: str | None
+
+
+class Change(NamedTuple):
+    """One footer to refresh. `name` is the fact's key in its file; `old` and `new` are the whole line."""
+
+    path: str
+    name: str
+    line: int
+    before: Values
+    after: Values
+    reason: str
+    old: str
+    new: str
+
+    @property
+    def id(self) -> str:
+        return self.name.partition("~")[0]
+
+    @property
+    def key(self) -> str:
+        return f"{self.path}#{self.name}"
+
+    def describe(self) -> str:
+        moves = zip(FIELDS, self.before, self.after, strict=True)
+        return ", ".join(f"{field} {old} → {new}" for field, old, new in moves if old != new)
+
+
+def due_values(
+    name: str, fields: Mapping[str, str], in_open_thread: bool, usage: Usage, zone: tzinfo | None
+) -> tuple[dict[str, str], str]:
+    """The values that are out of date, as they should be, and why."""
+    idle = usage.idle(name)
+    if idle is None or tier_of(fields) == "core" or is_superseded(fields):
+        return {}, ""
+    uses, day = usage.uses(name), usage.last_used(name)
+    due = {}
+    if fields.get("last_used", day) != day and day_written(parse_moment(fields["last_used"], zone)) != day:
+        due["last_used"] = day
+    if fields.get("uses", str(uses)) != str(uses):
+        due["uses"] = str(uses)
+    if "tier" in fields and not in_open_thread:
+        tier, why = _tier(age(parse_moment(fields.get("created"), zone), usage), uses, idle, usage)
+        if tier != tier_of(fields):
+            return {**due, "tier": tier}, why
+    return due, f"named in {counted(uses, 'log')}, last on {day}"
+
+
+def _tier(age: int | None, uses: int, idle: int, usage: Usage) -> tuple[str, str]:
+    policy = usage.policy
+    if age is not None and age <= policy.working_window and uses <= 1:
+        return "working", f"age {age} ≤ {policy.working_window} and used once"
+    if idle <= policy.active_window:
+        return "active", f"idle {idle} ≤ {policy.active_window}"
+    return "archive-candidate", f"idle {idle} > {policy.active_window}"
+
+
+def day_written(moment: Moment) -> str | None:
+    """The UTC day; for a time with no zone, the day as written."""
+    if moment.precision in (Precision.DAY, Precision.ZONELESS):
+        return str(moment)[:10]
+    return moment.day.isoformat() if moment.day else None
+
+
+def age(created: Moment, usage: Usage) -> int | None:
+    """How many logs are surely dated later."""
+    return usage.since(day_written(created) or str(created.last_day)) if created.known else None
+
+
+def changes_in(path: str, document: Document, usage: Usage, draft: Draft) -> Iterator[Change]:
+    for footer in find_footers(document.lines):
+        if footer.fault:
+            draft.notes.append(f"{path}:{footer.line + 1}: {footer.fault}")
+            continue
+        due, reason = due_values(footer.id, footer.fields, footer.in_open_thread, usage, draft.zone)
+        if due:
+            before = Values(*map(footer.fields.get, FIELDS))
+            after = Values(*map(due.get, FIELDS, before))
+            old = document.lines[footer.line]
+            yield Change(
+                path, footer.key, footer.line + 1, before, after, reason, old, with_fields(old, footer, due)
+            )
+
+
+def pending(draft: Draft, home: str, usage: Usage) -> Iterator[Change]:
+    """A file that cannot be read is noted and holds up no other."""
+    for path in live_paths(draft, home):
+        try:
+            yield from changes_in(path, draft.document(path), usage, draft)
+        except Refused as error:
+            if path.endswith("continuity.md"):
+                raise
+            draft.notes.append(f"{error}; it was not refreshed")
+
+
+def chosen(changes: Iterable[Change], keys: Collection[str]) -> list[Change]:
+    wanted = set(keys)
+    return [change for change in changes if change.key in wanted or change.id in wanted]
+
+
+def refresh(draft: Draft, changes: Iterable[Change]) -> None:
+    """Only values inside footers change, so the file needs no reading back."""
+    edits: dict[str, list[Edit]] = {}
+    for change in changes:
+        edits.setdefault(change.path, []).append(Edit(change.line - 1, change.line, [change.new]))
+    for path, own in edits.items():
+        if line := merge_marker_line(draft.text(path) or ""):
+            raise Refused(f"{path}:{line}: the file has merge markers; finish the merge first")
+        draft.replace(path, draft.document(path).edited(own))
+
+
+def refresh_summary(count: int) -> str:
+    return f"Refresh {counted(count, 'footer')}" if count else "nothing to refresh"

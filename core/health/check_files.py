@@ -1,0 +1,36 @@
+"""Findings that were noticed while a file was read."""
+
+from collections.abc import Collection, Iterator
+
+from memdesk.core.formats import roles
+from memdesk.core.health.findings import Hit
+from memdesk.core.health.survey import Survey, check
+
+# Records of the past may quote a merge.
+_PAST = (roles.SESSION, roles.ARCHIVE, roles.ARCHIVE_INDEX, roles.VAULT_LOG, roles.RETIRED)
+
+
+def _problems(survey: Survey, code: str, skipped: Collection[str] = ()) -> Iterator[Hit]:
+    for (path, line, message, found), role in survey.problems:
+        if found == code and role not in skipped:
+            yield Hit(path, line, message, survey.memory_at(path, line), detail=message)
+
+
+@check("unreadable")
+def unreadable(survey: Survey) -> Iterator[Hit]:
+    return _problems(survey, "unreadable")
+
+
+@check("conflict-marker")
+def merge_markers(survey: Survey) -> Iterator[Hit]:
+    return (hit._replace(memory=None) for hit in _problems(survey, "conflict-marker", _PAST))
+
+
+@check("secret-material")
+def credentials(survey: Survey) -> Iterator[Hit]:
+    return _problems(survey, "secret-material")
+
+
+@check("bad-time")
+def unreadable_time(survey: Survey) -> Iterator[Hit]:
+    return _problems(survey, "bad-time")

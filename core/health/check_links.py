@@ -1,0 +1,183 @@
+"""Checks of indexes, links and cited files."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from memdesk.core.formats import roles
+from memdesk.core.formats.base import join
+from memdesk.core.health.findings import Fix, Hit, about
+from memdesk.core.health.mentions import body_of, file_links, link_name, names_of, supersession_links
+from memdesk.core.health.survey import Survey, check
+from memdesk.core.markdown.links import wiki_links
+from memdesk.core.memory import FACT, NOTE, RECORD, Memory, beside, relative, stem
+from memdesk.core.text import clip
+
+_CITED = re.compile(r"(?<![\w./:@-])(?:\./)?+([\w.-]++(?:/[\w.@-]++)*+)")
+# Each suggestion compares with every name, so a folder gets only so many.
+_MAX_SUGGESTIONS = 200
+
+
+@check("not-loaded")
+def past_load_limit(survey: Survey) -> Iterator[Hit]:
+    fixes = (Fix.MOVE_UP, Fix.MOVE_TO_NOTE)
+    for file, outline in survey.files(roles.INDEX):
+        if not outline.load or (cut := outline.load.cut) is None:
+            continue
+        why = f"past the load limit, which falls before line {cut + 1}"
+        for entry in survey.by_path.get(file.path, ()):
+            if entry.end > cut:
+                yield about(entry, f"{'it runs' if entry.start < cut else 'it lies'} {why}", *fixes)
+        loaded = {link.target for link in outline.links if link.start < cut}
+        for link in outline.links:
+            if link.leads and link.start >= cut and link.target not in loaded:
+                message = f"the line for {relative(link.target, file.path)} lies {why}"
+                yield Hit(
+                    file.path, link.start + 1, message, survey.notes.get(link.target), fixes, link.target
+                )
+
+
+@check("orphan")
+def unlisted_note(survey: Survey) -> Iterator[Hit]:
+    """A listed note may hold index lines in turn, and an index may list by [[name]]."""
+    indexes = survey.files(roles.INDEX)
+    if any(outline.load is None for _, outline in indexes):
+        return  # it could not be read, which is reported
+    named = {name for file, _ in indexes for name in _wiki_names(survey, file.path)}
+    waiting = [link.target for _, outline in indexes for link in outline.links]
+    waiting += (path for path, note in survey.notes.items() if named and named & names_of(note))
+    reached = set(waiting)
+    while waiting:
+        if note := survey.notes.get(waiting.pop()):
+            listed = {path for _, path, leads in file_links(note) if leads} - reached
+            reached |= listed
+            waiting += listed
+    for note in survey.live:
+        if note.file.role == roles.INDEXED_NOTE and note.path not in reached:
+            yield about(note, "no line of MEMORY.md leads to it", Fix.ADD_LINE, Fix.ARCHIVE)
+
+
+@check("dangling")
+def dead_index_line(survey: Survey) -> Iterator[Hit]:
+    for file, outline in survey.files(roles.INDEX):
+        named = _wiki_names(survey, file.path)
+        dead = [
+            k for k in outline.links if k.target not in survey.notes and not survey.around.exists(k.target)
+        ]
+        unlisted = survey.notes.keys() - {link.target for link in outline.links}
+        names = [relative(path, file.path) for path in sorted(unlisted)] if dead else []
+        for count, link in enumerate(dead):
+            name = relative(link.target, file.path)
+            by_name = link_name(name) in named and survey.around.knows(link_name(name))
+            # A link from the project's top, as agents often write them, still names something.
+            if not by_name and not survey.around.exists(name):
+                guess = _closest(name, names) if count < _MAX_SUGGESTIONS else ""
+                yield _dead(file.path, link.start + 1, None, f"there is no {name}", link.target, guess)
+    for file, outline in survey.files(roles.ARCHIVE_INDEX):
+        for link in outline.links:
+            if link.target not in survey.ids and re.search("[-.]", link.target):
+                message = f"the index lists {link.target}, but no fact has that id"
+                yield Hit(file.path, link.start + 1, message, None, (Fix.REMOVE_LINK,), link.target)
+
+
+@check("dangling")
+def dead_wiki_link(survey: Survey) -> Iterator[Hit]:
+    known = cache(lambda: {name for memory in survey.memories for name in names_of(memory)})
+    stems = cache(lambda: sorted({stem(path) for path in survey.notes}))
+    count = 0
+    for note in survey.live:
+        first, body = body_of(note)
+        seen = set()
+        for number, name in wiki_links(body) if note.format == NOTE else ():
+            wanted = link_name(
+                beside(note.path, name) if name.startswith(("./", "../")) else name.lstrip("/")
+            )
+            if wanted in seen or wanted in known() or survey.around.knows(wanted):
+                continue
+            seen.add(wanted)
+            count += 1
+            guess = _closest(name, stems()) if count < _MAX_SUGGESTIONS else ""
+            yield _dead(note.path, first + number, note, f"[[{clip(name, 80)}]] names nothing", name, guess)
+
+
+def _wiki_names(survey: Survey, index: str) -> set[str]:
+    return {link_name(name) for _, name in wiki_links(survey.around.text(index) or "")}
+
+
+def _dead(path: str, line: int, memory: Memory | None, message: str, target: str, guess: str) -> Hit:
+    if guess:
+        return Hit(
+            path,
+            line,
+            f"{message}; did it mean {guess}?",
+            memory,
+            (Fix.RETARGET, Fix.REMOVE_LINK),
+            target,
+            guess,
+        )
+    return Hit(path, line, message, memory, (Fix.REMOVE_LINK, Fix.RETARGET), target)
+
+
+def _closest(name: str, names: Collection[str]) -> str:
+    """The one name that differs only in spelling, or in a prefix such as `feedback_`."""
+    from rapidfuzz import fuzz, process, utils
+
+    plain = utils.default_process(stem(name[:200]))
+    near = process.extract(
+        plain, names, scorer=fuzz.ratio, processor=lambda n: utils.default_process(stem(n)), limit=5
+    )
+    alike = (
+        found
+        for found, score, _ in near
+        if score >= 90 or _prefixed(utils.default_process(stem(found)), plain)
+    )
+    return next(alike, "")
+
+
+def _prefixed(one: str, other: str) -> bool:
+    return one.partition(" ")[2] == other or other.partition(" ")[2] == one
+
+
+@check("dangling")
+def dead_supersession(survey: Survey) -> Iterator[Hit]:
+    for memory in survey.memories:
+        for field, target in supersession_links(memory):
+            if not _resolves(survey, memory, target):
+                fixes = (Fix.RETARGET,) if memory.format == FACT else ()
+                yield about(memory, f"{field} names {clip(target, 80)}, which is nowhere", *fixes)._replace(
+                    target=target
+                )
+    for file, outline in survey.files(roles.COMPANION):
+        for field, target, line in outline.settings:
+            if target not in survey.ids:
+                yield Hit(
+                    file.path, line, f"{field} names {clip(target, 80)}, which is nowhere", target=target
+                )
+
+
+def _resolves(survey: Survey, memory: Memory, target: str) -> bool:
+    if memory.format == FACT:
+        return target in survey.ids
+    path = target.partition("#")[0]
+    places = (beside(memory.path, path), join(survey.home, path), path)
+    return "://" in target or any(map(survey.around.exists, places)) or survey.around.knows(link_name(path))
+
+
+@check("missing-path")
+def cites_removed_file(survey: Survey) -> Iterator[Hit]:
+    if not (removed := survey.around.removed()):
+        return
+    for memory in survey.live:
+        if memory.format == RECORD:
+            continue  # a record tells of its own time
+        cited = {
+            path.rstrip(".") for path in _CITED.findall(memory.text) if "/" in path or "." in path.rstrip(".")
+        }
+        cited.update(source.split(":")[1] for source in memory.stamp.sources if source.startswith("file:"))
+        for path in sorted(cited & removed.keys()):
+            how = (
+                f"which commit {removed[path]} removed"
+                if removed[path]
+                else "which is deleted but not yet committed"
+            )
+            yield about(memory, f"it cites {path}, {how}")._replace(target=path)

@@ -1,0 +1,86 @@
+"""Which fix each finding of a selection gets, and how a plan tells of it."""
+
+from collections.abc import Mapping, Sequence
+
+from memdesk.core.errors import Refused
+from memdesk.core.health.findings import ALWAYS, LEVELS, Finding, Fix, Level
+from memdesk.core.text import counted
+
+FINISHED = "Finish review"
+# Fixes that change a memory in place go before those that move it; the review's stamp goes last.
+_ORDER = (
+    Fix.REFRESH,
+    Fix.RETARGET,
+    Fix.REMOVE_LINK,
+    Fix.CLOSE,
+    Fix.PIN,
+    Fix.CONFIRM,
+    Fix.ADD_LINE,
+    Fix.MOVE_UP,
+)
+_SUMMARIES = {
+    Fix.REFRESH: ("refresh {}", "footer"),
+    Fix.ARCHIVE: ("archive {}", "memory"),
+    Fix.REACTIVATE: ("reactivate {}", "fact"),
+    Fix.PIN: ("pin {}", "fact"),
+    Fix.DROP_COPY: ("remove {}", "duplicate"),
+    Fix.CLOSE: ("close {}", "thread"),
+    Fix.CONFIRM: ("confirm {}", "memory"),
+    Fix.ADD_LINE: ("add {}", "index line"),
+    Fix.REMOVE_LINK: ("remove {}", "dead link"),
+    Fix.RETARGET: ("retarget {}", "dead link"),
+    Fix.MOVE_UP: ("move {} above the load limit", "item"),
+    Fix.MOVE_TO_NOTE: ("move {} into a note", "item"),
+    Fix.FINISH_REVIEW: ("finish the review of {}", "layer"),
+    Fix.SNOOZE: ("snooze {}", "finding"),
+    Fix.DISMISS: ("dismiss {}", "finding"),
+    Fix.UNHIDE: ("list {} again", "finding"),
+}
+
+
+def grouped_by_fix(findings: Sequence[Finding], fix: Fix | None) -> dict[Fix, list[Finding]]:
+    """In the order to apply them. Refused unless every finding has the fix, or a usual one."""
+    groups: dict[Fix, list[Finding]] = {}
+    for finding in findings:
+        name = f"{finding.code} on {finding.id or finding.place}"
+        if fix is None and not finding.fixes:
+            raise Refused(f"{name} has no ready fix; edit {finding.place}, or snooze or dismiss it")
+        if fix and fix not in (*finding.fixes, *ALWAYS):
+            raise Refused(
+                f"{fix} is no fix for {name}; choose from {', '.join((*finding.fixes, *ALWAYS[:2]))}"
+            )
+        groups.setdefault(fix or finding.fixes[0], []).append(finding)
+    if Fix.STAMP in groups and len(findings) > 1:
+        raise Refused(
+            "stamps are filled in one memory at a time; `memdesk stamp --index` does a whole MEMORY.md"
+        )
+    return {name: groups[name] for name in dict.fromkeys((*_ORDER, *Fix)) if name in groups}
+
+
+def fix_summary(groups: Mapping[Fix, Sequence[Finding]]) -> str:
+    parts = []
+    for fix, findings in groups.items():
+        template, noun = _SUMMARIES[fix]
+        what = counted(len(findings), noun, "memories" if noun == "memory" else "")
+        if len(findings) == 1 and noun in ("memory", "fact", "thread"):
+            what = findings[0].id
+        parts.append(template.format(what))
+    summary = ", ".join(parts)
+    return FINISHED + f": {summary}" if Fix.FINISH_REVIEW in groups else summary[0].upper() + summary[1:]
+
+
+def review_summary(
+    stamps: Sequence[str], done: Sequence[str], left: Mapping[str, int]
+) -> tuple[str, list[str]]:
+    """The journal keeps only the first part, so that it never repeats what other operations named."""
+    still = [
+        f"{n:,} {code}"
+        for code, n in left.items()
+        if LEVELS[code] is not Level.HINT and code != "review-overdue"
+    ]
+    earlier = [f"{len(done) - 10} earlier changes"] if len(done) > 10 else []
+    notes = [
+        f"Done since the last review: {'; '.join([*earlier, *done[-10:]]) or 'nothing'}",
+        f"Still open: {', '.join(still) or 'nothing'}",
+    ]
+    return f"{FINISHED}: {', '.join(stamps)}", notes

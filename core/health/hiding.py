@@ -1,0 +1,54 @@
+"""Snoozing, dismissing and confirming. Each is a mark that hides a finding until something changes."""
+
+import json
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from memdesk.core.decay.policy import Policy
+from memdesk.core.health.findings import Finding, Fix
+from memdesk.core.moment import today
+from memdesk.core.plan import Mark
+
+KIND = "finding"
+SNOOZE_DAYS = 14
+
+
+class Hiding(NamedTuple):
+    """It ends when the text changes, on the day `until`, or once the layer has `logs` session logs."""
+
+    how: str
+    fingerprint: str
+    until: str | None = None
+    logs: int | None = None
+
+    def holds(self, fingerprint: str, now: datetime, logs: int) -> bool:
+        expired = self.until is not None and today(now).isoformat() >= self.until
+        return fingerprint == self.fingerprint and not expired and (self.logs is None or logs < self.logs)
+
+    def mark(self, finding: Finding) -> Mark:
+        return Mark(finding.path, KIND, finding.key, json.dumps(self))
+
+
+def decode_hiding(value: str) -> Hiding:
+    return Hiding(*json.loads(value))
+
+
+def dismissal(finding: Finding) -> Hiding:
+    return Hiding(Fix.DISMISS, finding.fingerprint)
+
+
+def snooze(finding: Finding, now: datetime, days: int) -> Hiding:
+    return Hiding(
+        Fix.SNOOZE, finding.fingerprint, (today(now) + timedelta(days=min(days, 36_500))).isoformat()
+    )
+
+
+def confirmation(finding: Finding, now: datetime, stale_days: int, logs: int, policy: Policy) -> Hiding:
+    """It lasts as long as it took for the finding to appear."""
+    windows = {
+        "thread-stale": policy.thread_stale_window + 1,
+        "invariants-due": policy.verify_invariants_every,
+    }
+    if finding.code in windows:
+        return Hiding(Fix.CONFIRM, finding.fingerprint, logs=logs + max(windows[finding.code], 1))
+    return snooze(finding, now, max(stale_days, 1))._replace(how=Fix.CONFIRM)

@@ -1,0 +1,86 @@
+"""Removing a dead link, or pointing it elsewhere."""
+
+import re
+from collections.abc import Sequence
+
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused, Stale
+from memdesk.core.formats import roles
+from memdesk.core.formats.continuity_footers import find_footers, linked_ids, with_fields
+from memdesk.core.health.findings import Finding
+from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
+from memdesk.core.markdown.document import Edit
+from memdesk.core.markdown.links import LINK, WIKI_LINK, link_target, note_target, wiki_name
+from memdesk.core.memory import MemoryFile, beside, stem
+
+
+def fix_links(draft: Draft, file: MemoryFile, links: Sequence[tuple[Finding, str]]) -> None:
+    """Each finding with its new target, or with none to remove the link and keep its words."""
+    document = draft.document(file.path)
+    lines = list(document.lines)
+    removed = set()
+    for finding, new in links:
+        if file.role in (roles.INDEX, roles.ARCHIVE_INDEX):
+            removed |= _fix_index(draft, file, lines, finding, new)
+            continue
+        before = list(lines)
+        if file.role in (roles.CONTINUITY, roles.THREAD, roles.ARCHIVE):
+            _fix_footer(lines, finding, new)
+        else:
+            _fix_wiki_links(lines, finding.target, new)
+        if lines == before:
+            raise Stale(f"{finding.place}: the link to {finding.target} is no longer there")
+    gone = {number for span in removed for number in range(*span)}
+    changed = [n for n, line in enumerate(lines) if line != document.lines[n] and n not in gone]
+    edits = [*document.removals(removed), *(Edit(n, n + 1, [lines[n]]) for n in changed)]
+    touched = [
+        m for m in draft.reading(file).memories if any(m.start <= n < m.end or not m.key for n in changed)
+    ]
+    for old, now in zip(touched, draft.edit(file, edits, touched, len(touched)), strict=True):
+        draft.moved(old, now)
+
+
+def _fix_index(
+    draft: Draft, file: MemoryFile, lines: list[str], finding: Finding, new: str
+) -> set[tuple[int, int]]:
+    """Returns the spans to take out."""
+    links = [link for link in draft.reading(file).outline.links if link.target == finding.target]
+    if not links:
+        raise Stale(f"{finding.place}: the link to {finding.target} is no longer there")
+
+    def fixed(link: re.Match[str]) -> str:
+        target = note_target(link)
+        if not target or beside(file.path, target) != finding.target:
+            return link[0]
+        return f"[{link['title']}]({link_target(new)})" if new else link["title"]
+
+    for link in links:
+        if new or not link.leads:
+            own = [LINK.sub(fixed, line) for line in lines[link.start : link.end]]
+            _fix_wiki_links(own, stem(finding.target), new.removesuffix(".md"))
+            lines[link.start : link.end] = own
+    return {(link.start, link.end) for link in links if link.leads and not new}
+
+
+def _fix_footer(lines: list[str], finding: Finding, new: str) -> None:
+    for footer in find_footers(lines):
+        for field in ("supersedes", "superseded-by"):
+            names = linked_ids(footer.fields.get(field, ""))
+            if footer.line >= finding.line - 1 and finding.target in names:
+                if new == footer.id:
+                    raise Refused(f"{new} cannot supersede itself")
+                value = ", ".join(new if name == finding.target else name for name in names)
+                lines[footer.line] = with_fields(lines[footer.line], footer, {field: value})
+                return
+
+
+def _fix_wiki_links(lines: list[str], old: str, new: str) -> None:
+    fenced = fenced_lines(lines)
+    masked = mask_code_spans("\n".join("" if n in fenced else line for n, line in enumerate(lines)))
+    for number, visible in enumerate(masked.split("\n")):
+        for link in reversed(list(WIKI_LINK.finditer(visible))):
+            line = lines[number]
+            inner = line[link.start(1) : link.end(1)]
+            if wiki_name(link[1]).casefold() == old.casefold():
+                words = f"[[{inner.replace(wiki_name(inner), new, 1)}]]" if new else inner.rpartition("|")[2]
+                lines[number] = line[: link.start()] + words + line[link.end() :]
