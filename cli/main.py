@@ -61,7 +61,7 @@ class Memdesk(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:
-            if os.environ.get("MEMDESK_DEBUG"):
+            if os.environ.get("MEMDESK_DEBUG") and not isinstance(error, MemdeskError):
                 raise
             warn(_explained(error))
             ctx.exit(2 if isinstance(error, NoMemoryFound | Malformed) else 1)

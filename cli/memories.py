@@ -100,6 +100,10 @@ def search_command(run: Run, query: tuple[str, ...], limit: int, **filters: Any)
     run.emit([memory_json(memory) for memory in found], map(_row, found))
 
 
+# A query such as `->` or `--force` is text to search for.
+search_command.context_settings["ignore_unknown_options"] = True
+
+
 @command(None, "show")
 @click.argument("id")
 def show_command(run: Run, id: str) -> None:

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 
@@ -11,10 +12,12 @@ from memdesk.core.text import clip, squeeze
 _EARLIEST_ZONE, _LATEST_ZONE = 14 * 3600, 12 * 3600
 _CLOCK = re.compile(
     r"(?:(?<=\d)T|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
-    r" ?(?P<half>[ap]\.?m\b\.?)? ?(?P<zone>(?:Z|UTC|GMT)? ?[+\-−]\d\d?(?::?\d\d)?(?: [A-Z]{3,4})?|[A-Z]{1,5})?"
+    r" ?(?P<half>[ap]\.?m\b\.?)?"
+    r" ?(?P<zone>(?:Z|UTC|GMT)? ?[+\-−]\d\d?(?::?\d\d)?(?: [A-Z]{3,4})?|[A-Z]{1,5})?"
     r"(?P<year> \d{4})?$",
     re.I,
 )
+_CANONICAL = re.compile(r"[12]\d{3}-\d\d-\d\d(?:T(?!24)\d\d:\d\d:\d\dZ)?", re.A)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(.*))?")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?)(?: ?[-/.月] ?(\d\d?)[日.]?|月)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})")
@@ -30,6 +33,12 @@ class _NotATime(ValueError):
 @lru_cache(maxsize=4096)
 def parse_moment(written: str | None, zone: tzinfo | None = None) -> Moment:
     """Never raises and never fills a gap. `zone` pins times that name none."""
+    if written and _CANONICAL.fullmatch(written):
+        with suppress(ValueError):
+            if len(written) == 10:
+                return day_of(date.fromisoformat(written))
+            start = int(datetime.fromisoformat(written).timestamp())
+            return Moment(written, start, start + 1, Precision.SECOND)
     text = squeeze(written or "").strip("\"'`*")
     if not text:
         return UNDATED

@@ -64,7 +64,7 @@ class Discovery:
         places = filter(None, [self._root.folder / (self._root.only or ""), self.claude_folder()])
         return NoMemoryFound(
             f"no agent memory found in {' or '.join(map(str, places))}.\n"
-            "memdesk looks for MEMORY.md, continuity.md, staging.md, decision records and a vault that you name.\n"
+            "It looks for MEMORY.md, continuity.md, staging.md, decision records and a vault that you name.\n"
             "Try `memdesk demo` for a sample, or `memdesk --all` for your other projects."
         )
 

@@ -60,7 +60,7 @@ def _keys(value: Any, within: str = "") -> dict[str, str]:
     """An id such as `staging.promote`, left unquoted, is a nested table to TOML."""
     if not isinstance(value, dict):
         raise ValueError('must be a table, such as [keys] with undo = "u"')
-    keys = {}
+    keys: dict[str, str] = {}
     for action, bound in value.items():
         nested = isinstance(bound, dict)
         keys |= _keys(bound, f"{within}{action}.") if nested else {within + action: ",".join(_texts(bound))}

@@ -19,7 +19,8 @@ from memdesk.core.memory import RECORD, Memory, MemoryFile, Reading, Stamp, Stat
 from memdesk.core.moment_parser import parse_leading_moment
 
 _FOLDER = re.compile(r"adrs?|(?:architectur(?:e|al)[-_ ])?decision(?:s|[-_ ](?:records|log))", re.I)
-_NUMBERED = re.compile(r"(?:adr[-_ ]?)?\d+[-_. ]*(.*)\.md", re.I)
+_NUMBERED = re.compile(r"(?:adr[-_ ]?)?\d.*\.md", re.I)
+_ASIDE = re.compile(r"(?:(?:\d+[-_. ]*)?(?:adr-)?template|index|readme)\.md", re.I)
 _HEADINGS = [
     re.compile(rf"^\ufeff? *#{{1,6}}[\s*\d.]{{0,12}}{word}", re.I | re.M) for word in ("context", "decision")
 ]
@@ -29,15 +30,16 @@ _BODY_BEGINS = re.compile(r" *#{2,6}[\s*\d.]*+(?:context|decision|considered|con
 def claim(tree: Tree) -> Iterator[MemoryFile]:
     for folder, names in tree.folders.items():
         numbered = [
-            join(folder, name)
-            for name in names
-            if (found := _NUMBERED.fullmatch(name)) and found[1].lower() not in ("template", "adr-template")
+            join(folder, name) for name in names if _NUMBERED.fullmatch(name) and not _ASIDE.fullmatch(name)
         ]
         if not _FOLDER.fullmatch(folder.rpartition("/")[2] or tree.root_name):
             headed = [path for path in numbered if _has_headings(tree.peek(path))]
             # Among records, one that lacks a heading or cannot be read is still a record.
             numbered = numbered if len(headed) > 2 * (len(numbered) - len(headed)) else headed
         yield from (MemoryFile(path, roles.RECORD, folder) for path in numbered)
+        # Claimed so that no vault takes them for notes.
+        for name in filter(_ASIDE.fullmatch, names if numbered else ()):
+            yield MemoryFile(join(folder, name), roles.RECORD_ASIDE, folder)
 
 
 def _has_headings(text: str) -> bool:
@@ -111,4 +113,6 @@ class RecordEditor(NoteEditor):
         """Records point forward only."""
 
 
-FORMAT = Format(claim, {roles.RECORD: read_record}, {RECORD: RecordEditor()})
+FORMAT = Format(
+    claim, {roles.RECORD: read_record, roles.RECORD_ASIDE: lambda *_: Reading()}, {RECORD: RecordEditor()}
+)

@@ -16,5 +16,6 @@ INDEXED_NOTE = "indexed-note"
 RETIRED = "retired"
 
 RECORD = "record"
+RECORD_ASIDE = "record-aside"
 VAULT_NOTE = "vault-note"
 VAULT_LOG = "vault-log"

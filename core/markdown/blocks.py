@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from memdesk.core.errors import Unreadable
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 50
 _FENCE = re.compile(r"\s*+(?:[-*+] +)?(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
 _CODE_SPAN = re.compile(r"``[^\n]+?``|`(?:[^`\n]++|\n(?![ \t]*\n))++`")
-_PLAIN_TAIL = re.compile(r"[-*+ ]*+[^\W\d_<]")
+_PLAIN_TAIL = re.compile(r"( ++(?=<)|[-*+# ]*+(?!<))(?:[^\W\d_]|[\[(<\"]|`[^`])")
 
 
 class Kind(Enum):
@@ -41,7 +41,7 @@ class Block(NamedTuple):
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    # HTML blocks would let one unclosed comment swallow the file, and indented code would hide indented lists.
+    # HTML blocks would let one unclosed comment swallow the file; indented code would hide indented lists.
     off = ["inline", "text_join", "html_block", "code", "reference"]
     return MarkdownIt("commonmark", {"maxNesting": 2 * MAX_DEPTH + 2}).disable(off)
 
@@ -51,32 +51,38 @@ def blocks(lines: Sequence[str], first: int = 0, attached: frozenset[int] = froz
     found: list[Block] = []
     trail: list[tuple[int, str]] = []
     headings: tuple[str, ...] = ()
-    for offset, skeleton in _batches(_skeleton(lines, first, attached)):
-        for token in _parser().parse(skeleton):
-            if not token.map:
-                continue
-            start, end = token.map[0] + offset, token.map[1] + offset
-            if token.level > 2 * MAX_DEPTH:
+    for offset, part in _parts(_skeleton(lines, first, attached)):
+        for kind, start, end, level in _structure(part):
+            start, end = start + offset, end + offset
+            if level > MAX_DEPTH:
                 raise Unreadable(f"lists or quotes are nested over {MAX_DEPTH} deep", start + 1)
-            if token.level != (1 if token.type == "list_item_open" else 0) or token.type.endswith(
-                "list_open"
-            ):
-                continue
             while end > start + 1 and not lines[end - 1].strip():
                 end -= 1
-            if token.type == "heading_open":
-                level = int(token.tag[1])
+            if kind is Kind.HEADING:
                 trail = [*(above for above in trail if above[0] < level), (level, _title(lines[start]))]
                 headings = tuple(title for _, title in trail)
-                found.append(Block(Kind.HEADING, start, end, headings, level))
-            elif token.type == "list_item_open":
-                found.append(Block(Kind.NUMBERED if token.info else Kind.ITEM, start, end, headings))
-            elif token.type != "hr":
-                found.append(Block(Kind.PROSE, start, end, headings))
-            elif lines[start].startswith("<!--"):
-                found.append(Block(Kind.COMMENT, start, comment_end(lines, start) or end, headings))
-            else:
-                found.append(Block(Kind.RULE, start, end, headings))
+            elif kind is Kind.RULE and lines[start].startswith("<!--"):
+                kind, end = Kind.COMMENT, comment_end(lines, start) or end
+            found.append(Block(kind, start, end, headings, level))
+    return found
+
+
+@lru_cache(maxsize=512)
+def _structure(skeleton: str) -> list[tuple[Kind, int, int, int]]:
+    """Kind, span and heading level of each top-level block. Most items have the same few skeletons."""
+    found = []
+    for token in _parser().parse(skeleton):
+        if not token.map or token.type.endswith("list_open"):
+            continue
+        start, end = token.map
+        if token.level > 2 * MAX_DEPTH:
+            return [(Kind.PROSE, start, end, token.level)]
+        if token.type == "list_item_open" and token.level == 1:
+            found.append((Kind.NUMBERED if token.info else Kind.ITEM, start, end, 0))
+        elif token.type == "heading_open" and not token.level:
+            found.append((Kind.HEADING, start, end, int(token.tag[1])))
+        elif not token.level:
+            found.append((Kind.RULE if token.type == "hr" else Kind.PROSE, start, end, 0))
     return found
 
 
@@ -89,7 +95,7 @@ def _skeleton(lines: Sequence[str], first: int, attached: frozenset[int]) -> lis
     skeleton = [""] * first
     for line in lines[first:]:
         plain = _PLAIN_TAIL.match(line)
-        skeleton.append(plain[0][:400] if plain else line[:400].replace("\xa0", " "))
+        skeleton.append(plain[1][:400] + "x" if plain else line[:400].replace("\xa0", " "))
     for number in range(first, len(lines)):
         if not skeleton[number].startswith("<!--"):
             continue
@@ -100,19 +106,19 @@ def _skeleton(lines: Sequence[str], first: int, attached: frozenset[int]) -> lis
     return skeleton
 
 
-def _batches(skeleton: list[str], size: int = 2000) -> Iterator[tuple[int, str]]:
-    """A huge file is parsed in parts, cut before top-level bullets, so that its tokens never pile up."""
-    fenced = fenced_lines(skeleton) if len(skeleton) > size else set()
+def _parts(skeleton: list[str]) -> Iterator[tuple[int, str]]:
+    """Outside a fence an unindented bullet always starts afresh, so the text can be parsed in parts."""
+    fenced = fenced_lines(skeleton)
     start = 0
-    for number in range(size, len(skeleton)):
-        if number - start >= size and skeleton[number].startswith("- ") and number not in fenced:
+    for number, line in enumerate(skeleton):
+        if line[:2] in ("- ", "* ") and line[-1] == "x" and number not in fenced:
             yield start, "\n".join(skeleton[start:number])
             start = number
     yield start, "\n".join(skeleton[start:])
 
 
 def comment_end(lines: Sequence[str], start: int) -> int | None:
-    """The line after a comment that fills whole lines from `start`; None if it is unclosed or text follows."""
+    """The line after a comment that begins at `start`; None if it is unclosed or text follows it."""
     for number in range(start, len(lines)):
         line = lines[number]
         if number > start and ("<!--" in line or line.lstrip().startswith("```")):

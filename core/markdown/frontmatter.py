@@ -101,7 +101,7 @@ def _fields(lines: Sequence[str], start: int, end: int) -> dict[str, Field]:
     for (number, key), stop in zip(keys, [*(n for n, _ in keys[1:]), end], strict=False):
         while stop > number + 1 and lines[stop - 1][len(key[1]) :].rstrip()[:1] in ("", "#"):
             stop -= 1
-        name = re.sub("[ -]", "_", key[2].lower())
+        name = key[2].lower().replace(" ", "_").replace("-", "_")
         values = _values(name, lines[number][key.end() :].rstrip(), lines[number + 1 : stop], number)
         fields.setdefault(name, Field(number, stop, key[0], values))
     return fields
@@ -160,13 +160,20 @@ def _load(source: str, line: int) -> object:
 
     try:
         depth = 0
+        # libyaml looks ahead and gives up on deep brackets before it reports the first of them.
+        if re.match(rf"key: [\[{{]{{{MAX_DEPTH}}}", source):
+            raise _too_deep(line)
         for event in yaml.parse(source, yaml.CBaseLoader) if len(source) > MAX_DEPTH else ():
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                raise Unreadable(f"the header is nested over {MAX_DEPTH} deep", line + 1)
+                raise _too_deep(line)
         return yaml.load(source, yaml.CBaseLoader)
     except yaml.YAMLError:
         return None
+
+
+def _too_deep(line: int) -> Unreadable:
+    return Unreadable(f"the header is nested over {MAX_DEPTH} deep", line + 1)
 
 
 def _dump(value: str | Sequence[str]) -> str:

@@ -14,6 +14,7 @@ WRITTEN_KEYS = ("written_at", "created", "date")
 REVISED_KEYS = ("revised_at", "updated", "last_updated", "modified")
 _KEY = r"(written[_ -]at|revised[_ -]at|source[_ -]event)"
 _INLINE = re.compile(rf"`?\[ *{_KEY} *:[^\[\]\n]*+\](?!\()`?", re.I)
+_ANY_KEY = re.compile(r"[_ -](?:[aA][tT]|[eE][vV][eE][nN][tT])[ *_]*:")
 _INLINE_KEY = re.compile(rf"{_KEY} *:", re.I)
 _BOLD = re.compile(rf"(\s*+(?:[-*+] +)?(?:\*\*|__){_KEY} *(?::(?:\*\*|__)|(?:\*\*|__) *:))\s*(.*)", re.I)
 
@@ -77,7 +78,7 @@ def header_stamp_edits(header: Header, stamp: Stamp) -> list[Edit]:
 
 def stamp_span(_number: int, line: str) -> tuple[int, int] | None:
     """Where a line holds a stamp, in either encoding that stands among the text."""
-    if ":" not in line:
+    if ":" not in line or not _ANY_KEY.search(line):
         return None
     if _BOLD.match(line):
         return 0, len(line)
@@ -128,7 +129,7 @@ def with_inline_stamp(line: str, stamp: Stamp, at: int | None = None) -> str:
 
 
 def text_stamp_edits(lines: Sequence[str], start: int, end: int, stamp: Stamp) -> list[Edit] | None:
-    """Edits to the stamp that lines [start, end) already hold, in its own encoding; None if they hold none."""
+    """Edits to the stamp that lines [start, end) already hold, in its encoding; None if there is none."""
     bold = {_name(m[2]): (n, m) for n in range(start, end) if (m := _BOLD.match(lines[n]))}
     if not bold:
         at = next((n for n in range(start, end) if _INLINE.search(lines[n])), None)

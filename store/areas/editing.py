@@ -43,7 +43,7 @@ class Editing:
         return draft.plan(f"added {added.id}", [added])
 
     def plan_edit(self, id: str, text: str, minor: bool = False, based_on: Memory | None = None) -> Plan:
-        """`based_on` is the memory as the person saw it when they began, so a rival's edit is not overwritten."""
+        """`based_on` is the memory as the person first saw it, so that a rival's edit is not overwritten."""
         memory = self._ws.memories.get(id)
         draft = self._ws.draft()
         if based_on and draft.current(memory).wording != based_on.wording:

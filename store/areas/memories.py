@@ -65,7 +65,7 @@ class Memories:
         return int(index.value("SELECT count(*) FROM memories") - staged)
 
     def keys(self, query: str = "", filters: Filters = NO_FILTERS, limit: int = -1) -> list[str]:
-        """Ids in time order or, for a query, best match first. A query may hold `type:feedback` and the like."""
+        """Ids in time order or, for a query, best match first. It may hold filters: `type:feedback`."""
         if filters == NO_FILTERS:
             query, filters = split_filters(query)
         where, parameters = _where(filters)
@@ -82,7 +82,8 @@ class Memories:
             )
         # Only signs, such as `->`, which the full-text index does not keep.
         return index.column(
-            f"SELECT id FROM memories WHERE {where} AND instr(json_extract(data, '$[6]'), ?) ORDER BY position, id LIMIT ?",
+            f"SELECT id FROM memories WHERE {where} AND instr(json_extract(data, '$[6]'), ?)"
+            " ORDER BY position, id LIMIT ?",
             *(*parameters, query.strip(), limit),
         )
 

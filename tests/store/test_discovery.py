@@ -1,0 +1,154 @@
+import json
+import os
+import stat
+
+import pytest
+
+from memdesk.store.claude import project_slug
+from memdesk.store.places import user_settings_file
+from memdesk.store.root import Root, remote_project
+from memdesk.store.settings import load_settings
+from tests.support import commit, git
+
+
+def put(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def texts(run, *args, **options):
+    return sorted(memory["text"] for memory in run("list", "--json", *args, **options).json)
+
+
+def test_a_project_finds_its_claude_folder_from_any_subfolder_or_work_tree(
+    run, root, write, scratch, monkeypatch
+):
+    write(
+        {"src/app.py": "", ".gitignore": ".claude\n", ".claude/agent-memory/qa/MEMORY.md": "- local agent\n"}
+    )
+    commit(root)
+    put(scratch / "claude/projects" / project_slug(root) / "memory/MEMORY.md", "- main\n")
+    put(scratch / "claude/projects/-other/memory/MEMORY.md", "- another project\n")
+    put(scratch / "claude/agent-memory/reviewer/MEMORY.md", "- user agent\n")
+    monkeypatch.chdir(root / "src")
+    assert texts(run, at=None) == ["local agent", "main", "user agent"]
+    assert "another project" in texts(run, "--all")
+    added = run("add", "New", "--source", "guess", "--json").json
+    assert added["path"].startswith(str(scratch / "claude/projects" / project_slug(root)))
+    git(root, "worktree", "add", "-q", str(scratch / "linked"))
+    assert "main" in texts(run, at=scratch / "linked")
+    assert Root.at(scratch / "linked").project == f"path:{root}"
+
+
+def test_a_long_slug_is_matched_on_its_first_200_characters(run, root, scratch):
+    deep = root / ("x" * 200)
+    deep.mkdir()
+    put(scratch / "claude/projects" / f"{project_slug(deep)[:200]}-1a2b/memory/MEMORY.md", "- found\n")
+    assert texts(run, at=deep) == ["found"]
+
+
+def test_the_folder_can_be_renamed_or_moved_by_the_user(run, scratch, monkeypatch):
+    put(scratch / "claude/projects/shop/memory/note.md", "renamed, with no index")
+    monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "shop")
+    assert texts(run) == ["renamed, with no index"]
+    put(scratch / "home/moved/MEMORY.md", "- moved\n")
+    put(scratch / "claude/settings.json", '{"autoMemoryDirectory": "~/moved"}')
+    assert texts(run) == ["moved"]
+
+
+@pytest.mark.parametrize("way", ["paths", "autoMemoryDirectory", "symlink"])
+def test_a_project_cannot_open_a_folder_outside_it_unasked(run, root, write, scratch, way):
+    outside = scratch / "outside"
+    put(outside / "MEMORY.md", "- outside\n")
+    write({"m/MEMORY.md": "- inside\n"})
+    if way == "symlink":
+        (root / "link").symlink_to(outside)
+    elif way == "paths":
+        write({".memdesk.toml": 'paths = ["../outside"]'})
+    else:
+        write({".claude/settings.json": json.dumps({way: str(outside)})})
+    assert texts(run) == ["inside"]
+    assert f"{outside} lies outside the project" in run("list").err
+    run("trust", outside)
+    assert texts(run) == ["inside", "outside"]
+
+
+def test_at_the_top_of_a_work_tree_an_index_takes_only_what_is_memory(run, root, write):
+    header = "---\nname: a\ntype: user\n---\n"
+    write({"MEMORY.md": "- [a](docs/a.md)\n- [c](CLAUDE.md)\n", "docs/a.md": "linked", "docs/b.md": "no"})
+    write({"README.md": "no", "b.md": header + "beside", "memory/c.md": "below", "CLAUDE.md": header + "no"})
+    commit(root)
+    assert texts(run) == ["below", "beside", "linked"]
+
+
+def test_dependency_folders_and_symlink_loops_are_not_walked(run, root, write):
+    write({f"{folder}/MEMORY.md": f"- {folder}\n" for folder in ("m", "node_modules/x", "env", "build")})
+    write({"env/pyvenv.cfg": "", "m/build/topic.md": "topic"})
+    (root / "m/loop").symlink_to(root)
+    os.mkfifo(root / "m/pipe.md")
+    assert texts(run) == ["m", "topic"]
+
+
+def test_a_path_may_name_one_file(run, root, write):
+    write({"MEMORY.md": "- entry\n", "a.md": "a", "b.md": "b"})
+    assert texts(run, at=root / "a.md") == ["a"]
+    assert texts(run, at=root / "MEMORY.md") == ["a", "b", "entry"]
+
+
+def test_a_vault_must_be_named(run, root, write, monkeypatch):
+    write({"wiki/a.md": "---\ntitle: a\n---\na"})
+    monkeypatch.chdir(root)
+    assert run("list", at=None).code == 2
+    write({".memdesk.toml": 'paths = ["wiki"]'})
+    assert texts(run, at=None) == ["a"]
+
+
+def test_with_nothing_found_the_message_says_where_it_looked(run, root):
+    outcome = run("list")
+    assert outcome.code == 2
+    assert all(words in outcome.err for words in (str(root), project_slug(root), "memdesk demo"))
+
+
+def test_all_offers_every_project_and_niahere(run, scratch):
+    put(scratch / "claude/projects/-a/memory/MEMORY.md", "- a\n")
+    put(scratch / "home/.niahere/self/staging.md", "# Memory Staging\n")
+    offered = [project["path"] for project in run("--all", "--json", at=None).json]
+    assert offered == [str(scratch / "claude/projects/-a/memory"), str(scratch / "home/.niahere/self")]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "git@example.org:team/shop.git",
+        "https://user:p@ss@Example.org/team/shop/",
+        "ssh://git@example.org:2222/team/shop.git",
+        "https://example.org/team/shop.git?token=x",
+    ],
+)
+def test_every_spelling_of_a_remote_is_one_project_without_credentials(url):
+    assert remote_project(url) == "repo:example.org/team/shop"
+
+
+def test_upstream_names_the_project_before_origin_and_a_local_remote_does_not(root):
+    commit(root)
+    git(root, "remote", "add", "origin", "/srv/shop")
+    assert Root.at(root).project == f"path:{root}"
+    git(root, "remote", "set-url", "origin", "git@example.org:me/shop")
+    git(root, "remote", "add", "upstream", "git@example.org:team/shop")
+    assert Root.at(root).project == "repo:example.org/team/shop"
+
+
+def test_only_the_user_may_turn_on_retention_and_a_bad_setting_is_named(root, write):
+    write({".memdesk.toml": '\ufeffretention_days = 1\nstale_days = 5\ntimezone = "Mars"\ncolour = 1\n'})
+    settings = load_settings(root)
+    assert (settings.retention_days, settings.stale_days, settings.zone) == (None, 5, None)
+    assert len(settings.warnings) == 3
+    put(user_settings_file(), "retention_days = 30")
+    assert load_settings(root).retention_days == 30
+
+
+def test_the_store_is_readable_by_its_user_only(run, write, scratch):
+    write({"MEMORY.md": "- one\n"})
+    run("scan")
+    made = [scratch / "store", scratch / "store/cache", *(scratch / "store").rglob("*.db")]
+    assert [stat.S_IMODE(path.stat().st_mode) for path in made] == [0o700, 0o700, 0o600, 0o600]

@@ -1,0 +1,51 @@
+import os
+
+import pytest
+
+from memdesk.store import scanner
+
+
+@pytest.mark.parametrize("tick", [0, 2_000_000_000], ids=["old file", "within one tick"])
+def test_an_edit_that_keeps_size_and_mtime_is_seen(ws, write, root, monkeypatch, tick):
+    monkeypatch.setattr(scanner, "_TICK_NS", tick)
+    write({"MEMORY.md": "", "a.md": "old"})
+    before = (root / "a.md").stat()
+    ws.scanner.scan()
+    while (root / "a.md").stat().st_ctime_ns == before.st_ctime_ns:
+        write({"a.md": "new"})
+        os.utime(root / "a.md", ns=(before.st_atime_ns, before.st_mtime_ns))
+    if tick:  # as on a file system whose times did not move at all
+        real = os.stat
+        monkeypatch.setattr(os, "stat", lambda p, **k: before if str(p).endswith("a.md") else real(p, **k))
+    assert ws.scanner.scan() == {"a.md"}
+    assert ws.memories.get("a.md").text == "new"
+
+
+def test_a_scan_with_nothing_changed_reads_no_note(ws, write, monkeypatch):
+    monkeypatch.setattr(scanner, "_TICK_NS", 0)
+    write({"MEMORY.md": "", "a.md": "text"})
+    ws.scanner.scan()
+    generation, read = ws.index.generation, []
+    monkeypatch.setattr(ws.disk, "text", read.append)
+    assert (ws.scanner.scan(), read, ws.index.generation) == (set(), [], generation)
+
+
+def test_a_scan_of_some_paths_notices_new_and_removed_files(ws, write, root):
+    write({"MEMORY.md": "", "a.md": "a"})
+    ws.scanner.scan()
+    (root / "a.md").rename(root / "b.md")
+    assert ws.scanner.scan(["a.md", "b.md"]) == {"a.md", "b.md"}
+    assert ws.memories.keys() == ["b.md"]
+
+
+@pytest.mark.parametrize("damage", ["deleted", "garbage", "pages"])
+def test_a_deleted_or_corrupt_index_is_rebuilt_unasked(run, write, scratch, damage):
+    write({"MEMORY.md": "".join(f"- item {n}\n" for n in range(300))})
+    clean = run("list", "--json").json
+    (index,) = (scratch / "store/cache").glob("index-*.db")
+    data = index.read_bytes()
+    index.unlink()
+    if damage != "deleted":
+        kept = len(data) // 2 if damage == "pages" else 0
+        index.write_bytes(data[:kept] + b"\xab" * (len(data) - kept))
+    assert run("list", "--json").json == clean
