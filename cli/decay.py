@@ -1,5 +1,6 @@
 """refresh, archive, reactivate, pin and review."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -132,4 +133,13 @@ def review_command(run: Run) -> None:
     Examples:
       memdesk refresh && memdesk fix overdue && memdesk review
     """
-    run.write(run.ws.decay.plan_review)
+    report: list[str] = []
+
+    def planner() -> "Plan":
+        plan = run.ws.decay.plan_review()
+        report[:] = plan.notes
+        return replace(plan, notes=plan.notes if run.dry_run else ())
+
+    run.write(planner, lambda plan: {"summary": plan.summary, "report": report, "dry_run": run.dry_run})
+    if not (run.json or run.dry_run):
+        run.emit(None, report)

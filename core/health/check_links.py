@@ -1,12 +1,13 @@
 """Checks of indexes, links and cited files."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
 from memdesk.core.health.findings import Fix, Hit, about
+from memdesk.core.health.guessing import guesser
 from memdesk.core.health.mentions import body_of, file_links, link_name, names_of, supersession_links
 from memdesk.core.health.survey import Survey, check
 from memdesk.core.markdown.links import wiki_links
@@ -14,8 +15,6 @@ from memdesk.core.memory import FACT, NOTE, RECORD, Memory, beside, relative, st
 from memdesk.core.text import clip
 
 _CITED = re.compile(r"(?<![\w./:@-])(?:\./)?+([\w.-]++(?:/[\w.@-]++)*+)")
-# Each suggestion compares with every name, so a folder gets only so many.
-_MAX_SUGGESTIONS = 200
 
 
 @check("not-loaded")
@@ -65,14 +64,13 @@ def dead_index_line(survey: Survey) -> Iterator[Hit]:
             k for k in outline.links if k.target not in survey.notes and not survey.around.exists(k.target)
         ]
         unlisted = survey.notes.keys() - {link.target for link in outline.links}
-        names = [relative(path, file.path) for path in sorted(unlisted)] if dead else []
-        for count, link in enumerate(dead):
+        guess = guesser(relative(path, file.path) for path in sorted(unlisted))
+        for link in dead:
             name = relative(link.target, file.path)
             by_name = link_name(name) in named and survey.around.knows(link_name(name))
             # A link from the project's top, as agents often write them, still names something.
             if not by_name and not survey.around.exists(name):
-                guess = _closest(name, names) if count < _MAX_SUGGESTIONS else ""
-                yield _dead(file.path, link.start + 1, None, f"there is no {name}", link.target, guess)
+                yield _dead(file.path, link.start + 1, None, f"there is no {name}", link.target, guess(name))
     for file, outline in survey.files(roles.ARCHIVE_INDEX):
         for link in outline.links:
             if link.target not in survey.ids and re.search("[-.]", link.target):
@@ -83,8 +81,7 @@ def dead_index_line(survey: Survey) -> Iterator[Hit]:
 @check("dangling")
 def dead_wiki_link(survey: Survey) -> Iterator[Hit]:
     known = cache(lambda: {name for memory in survey.memories for name in names_of(memory)})
-    stems = cache(lambda: sorted({stem(path) for path in survey.notes}))
-    count = 0
+    guess = guesser(map(stem, survey.notes))
     for note in survey.live:
         first, body = body_of(note)
         seen = set()
@@ -95,9 +92,9 @@ def dead_wiki_link(survey: Survey) -> Iterator[Hit]:
             if wanted in seen or wanted in known() or survey.around.knows(wanted):
                 continue
             seen.add(wanted)
-            count += 1
-            guess = _closest(name, stems()) if count < _MAX_SUGGESTIONS else ""
-            yield _dead(note.path, first + number, note, f"[[{clip(name, 80)}]] names nothing", name, guess)
+            yield _dead(
+                note.path, first + number, note, f"[[{clip(name, 80)}]] names nothing", name, guess(name)
+            )
 
 
 def _wiki_names(survey: Survey, index: str) -> set[str]:
@@ -116,26 +113,6 @@ def _dead(path: str, line: int, memory: Memory | None, message: str, target: str
             guess,
         )
     return Hit(path, line, message, memory, (Fix.REMOVE_LINK, Fix.RETARGET), target)
-
-
-def _closest(name: str, names: Collection[str]) -> str:
-    """The one name that differs only in spelling, or in a prefix such as `feedback_`."""
-    from rapidfuzz import fuzz, process, utils
-
-    plain = utils.default_process(stem(name[:200]))
-    near = process.extract(
-        plain, names, scorer=fuzz.ratio, processor=lambda n: utils.default_process(stem(n)), limit=5
-    )
-    alike = (
-        found
-        for found, score, _ in near
-        if score >= 90 or _prefixed(utils.default_process(stem(found)), plain)
-    )
-    return next(alike, "")
-
-
-def _prefixed(one: str, other: str) -> bool:
-    return one.partition(" ")[2] == other or other.partition(" ")[2] == one
 
 
 @check("dangling")

@@ -72,7 +72,7 @@ def fix_summary(groups: Mapping[Fix, Sequence[Finding]]) -> str:
 def review_summary(
     stamps: Sequence[str], done: Sequence[str], left: Mapping[str, int]
 ) -> tuple[str, list[str]]:
-    """The journal keeps only the first part, so that it never repeats what other operations named."""
+    """The plan's summary and notes. Only the notes, which no journal keeps, repeat other operations."""
     still = [
         f"{n:,} {code}"
         for code, n in left.items()

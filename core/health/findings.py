@@ -1,5 +1,6 @@
 """What a check reports, and the fixes that it can offer."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -144,7 +145,8 @@ class Hit(NamedTuple):
             self.fixes,
             self.target,
             self.suggestion,
-            digest(memory.wording if memory else self.message, 12),
+            # Counts in a message move with every session, which must not end a snooze.
+            digest(memory.wording if memory else re.sub(r"[\d,]+", "", self.message), 12),
         )
 
 

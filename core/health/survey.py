@@ -1,7 +1,8 @@
 """Everything that the checks may know about one layout's folder, and the list of checks."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
@@ -31,6 +32,7 @@ class Surroundings(Protocol):
 class Survey:
     home: str
     memories: Sequence[Memory]
+    """In the order of their files and lines."""
     outlines: Mapping[MemoryFile, Outline]
     """Of every file but logs, notes and records."""
     problems: Sequence[tuple[Problem, str]]
@@ -75,9 +77,12 @@ class Survey:
         return found
 
     def memory_at(self, path: str, line: int) -> Memory | None:
-        return next((m for m in self.by_path.get(path, ()) if not m.key or m.start < line <= m.end), None)
+        own = self.by_path.get(path, [])
+        after = bisect_left(own, line, key=lambda memory: memory.start)
+        return own[after - 1] if after and line <= own[after - 1].end else None
 
 
+_QUOTING = ("dangling", "bad-time", "vague-source")
 Check = Callable[[Survey], Iterable[Hit]]
 _CHECKS: list[tuple[str, Check]] = []
 
@@ -92,12 +97,26 @@ def check(code: str) -> Callable[[Check], Check]:
     return register
 
 
-def run_checks(survey: Survey) -> Iterator[Finding]:
+def _near_secret(hit: Hit, lines: Collection[int]) -> bool:
+    """A quotation that is cut short may no longer look like the credential that it is part of."""
+    own = range(hit.memory.line, hit.memory.end + 1) if hit.memory and lines else ()
+    return hit.line in lines or any(line in lines for line in own)
+
+
+def run_checks(survey: Survey, progress: Callable[[int, int], None] | None = None) -> Iterator[Finding]:
     from memdesk.core.health import check_files, check_layer, check_links, check_stamps  # noqa: F401
 
+    secrets: dict[str, set[int]] = defaultdict(set)
+    for problem, _ in survey.problems:
+        if problem.code == "secret-material":
+            secrets[problem.path].add(problem.line)
     seen: Counter[str] = Counter()
-    for code, function in _CHECKS:
+    for done, (code, function) in enumerate(_CHECKS):
+        if progress:
+            progress(done, len(_CHECKS))
         for hit in function(survey):
+            if code in _QUOTING and _near_secret(hit, secrets.get(hit.path, ())):
+                hit = hit._replace(message="not quoted, since it may hold a credential")
             finding = hit.finding(code, survey.home)
             seen[finding.key] += 1
             yield (

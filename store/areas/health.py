@@ -3,7 +3,7 @@
 import json
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from memdesk.core.errors import Refused
@@ -11,6 +11,7 @@ from memdesk.core.health.findings import LEVELS, RANKS, Finding, Fix, Level
 from memdesk.core.health.hiding import KIND, Hiding, decode_hiding
 from memdesk.core.memory import Memory
 from memdesk.core.plan import Plan
+from memdesk.store.areas.decay import Progress
 
 if TYPE_CHECKING:
     from memdesk.core.health.mentions import Mention
@@ -111,7 +112,7 @@ class Health:
 
         return Fixer(self._ws)
 
-    def update(self, progress: Callable[[int, int], None] | None = None) -> None:
+    def update(self, progress: Progress | None = None) -> None:
         """Checks the folders whose findings may have changed. It updates ws.decay as well."""
         from memdesk.store.areas.health_survey import Look
 
@@ -124,19 +125,18 @@ class Health:
                 for home in known.keys() - signatures.keys():
                     for table in ("checked", "findings", "mentions"):
                         index.execute(f"DELETE FROM {table} WHERE home = ?", home)
-            due = [home for home, signature in signatures.items() if known.get(home) != signature]
-            for done, home in enumerate(due):
-                if progress:
-                    progress(done, len(due))
-                self._check(look, home, signatures[home])
+            for home, signature in signatures.items():
+                if known.get(home) != signature:
+                    self._check(look, home, signature, progress)
 
-    def _check(self, look: "Look", home: str, signature: str) -> None:
+    def _check(self, look: "Look", home: str, signature: str, progress: Progress | None) -> None:
         from memdesk.core.health.mentions import mentions
         from memdesk.core.health.survey import run_checks
 
         survey, around = look.survey(home)
         findings = {
-            (f.key, home, RANKS[f.code], *f[2:7], " ".join(f.fixes), *f[8:]) for f in run_checks(survey)
+            (f.key, home, RANKS[f.code], *f[2:7], " ".join(f.fixes), *f[8:])
+            for f in run_checks(survey, progress)
         }
         made = {(name, home, *place) for name, *place in mentions(survey)}
         del survey

@@ -34,7 +34,7 @@ class Look:
         """By folder, a digest of all that its findings depend on, other folders aside."""
         ws = self.ws
         qualified = ws.index.value("SELECT group_concat(id) FROM memories WHERE id != name")
-        common = f"{today(ws.now())} {ws.settings.stale_days} {sorted(self.removed)} {qualified}"
+        common = f"{today(ws.now())} {ws.settings.stale_days} {sorted(self.removed.items())} {qualified}"
         manifests = {
             file.home: self.text(manifest_path(file.path)) for file in ws.index.files(roles.CONTINUITY)
         }

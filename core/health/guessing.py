@@ -1,0 +1,35 @@
+"""What a dead link may have meant."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from memdesk.core.memory import stem
+
+# A misspelling is compared with every name, so a folder gets only so many comparisons.
+_MAX_COMPARISONS = 20_000_000
+
+
+def guesser(names: Iterable[str]) -> Callable[[str], str]:
+    """Gives the name that differs only in spelling or in a prefix such as `feedback_`, or nothing."""
+
+    @cache
+    def known() -> dict[str, str]:
+        plain = {_plain(name): name for name in names}
+        return {words.partition(" ")[2]: name for words, name in plain.items() if " " in words} | plain
+
+    @cache
+    def guess(dead: str) -> str:
+        from rapidfuzz import fuzz, process
+
+        words = _plain(dead)
+        if words in known() or guess.cache_info().misses * len(known()) > _MAX_COMPARISONS:
+            return known().get(words, "")
+        near = process.extractOne(words, list(known()), scorer=fuzz.ratio, score_cutoff=90)
+        return known()[near[0]] if near else ""
+
+    return guess
+
+
+def _plain(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", stem(name[:200]).casefold()))
