@@ -18,6 +18,11 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def canonical(text: str) -> str:
+    """The same whatever the wrapping, and however accents are composed."""
+    return unicodedata.normalize("NFC", squeeze(text))
+
+
 def clip(text: str, limit: int) -> str:
     """At most `limit` characters, cut at a space if one is near."""
     if len(text) <= limit:

@@ -156,10 +156,11 @@ class Discovery:
         )
 
     def _peek(self, path: str) -> str:
+        """Enough to tell whose a file is even when it cannot be read, so that it is then reported."""
         try:
             return self._ws.disk.text(path) or ""
         except Unreadable:
-            return ""
+            return self._ws.disk.glimpse(path)
 
     def _warn(self, messages: list[str]) -> None:
         self._ws.warnings += [message for message in messages if message not in self._said]

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from memdesk.core.errors import Unreadable
@@ -63,6 +64,14 @@ class Disk:
             return None
         except OSError as error:
             raise Unreadable(error.strerror or str(error)) from None
+
+    def glimpse(self, path: str) -> str:
+        """The ASCII in the start of a file that `text` refuses."""
+        with suppress(OSError):
+            if os.path.isfile(self.full(path)):
+                with open(self.full(path), "rb") as file:
+                    return file.read(50_000).decode("ascii", errors="ignore").replace("\0", "")
+        return ""
 
     def names(self, folder: str) -> tuple[str, ...]:
         try:

@@ -19,7 +19,7 @@ class Tree:
 
     `named` are folders that the person named, `tops` the tops of git work trees, and
     `claude_homes` folders known to be Claude Code's, which may have lost their index.
-    `peek` gives a file's text, or nothing if it cannot be read.
+    `peek` gives a file's text, or as much of it as can be read.
     """
 
     folders: dict[str, list[str]]

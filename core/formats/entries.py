@@ -9,7 +9,7 @@ from memdesk.core.markdown.blocks import Block, Kind
 from memdesk.core.markdown.passage import Passage
 from memdesk.core.markdown.stamps import has_bold_stamp, stamp_span, text_stamp
 from memdesk.core.memory import ENTRY, Memory, MemoryFile, Outline, Reading, number_twins, stamp_problems
-from memdesk.core.text import digest, headline, squeeze
+from memdesk.core.text import canonical, digest, headline
 
 ITEM, LIST, PROSE, SECTION = "item", "list", "prose", "section"
 _PLACEHOLDER = re.compile(r"[*_]*\([^()]*\)[*_]*")
@@ -118,7 +118,7 @@ def _entry(
     return Memory(
         ENTRY,
         file,
-        digest(squeeze(text), 8),
+        digest(canonical(text), 8),
         start,
         end,
         headings[-1] if titled else headline(text),

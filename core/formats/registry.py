@@ -14,8 +14,6 @@ FORMATS = (
     records.FORMAT,
     vault.FORMAT,
 )
-_READERS = {role: reader for format in FORMATS for role, reader in format.readers.items()}
-_EDITORS = {name: editor for format in FORMATS for name, editor in format.editors.items()}
 
 
 def claim_files(tree: Tree) -> dict[str, MemoryFile]:
@@ -33,8 +31,9 @@ def claim_files(tree: Tree) -> dict[str, MemoryFile]:
 
 def read_file(file: MemoryFile, text: str, zone: tzinfo | None = None) -> Reading:
     """Raises Unreadable for a file past a limit."""
-    return _READERS[file.role](file, Document(text), zone)
+    reader = next(format.readers[file.role] for format in FORMATS if file.role in format.readers)
+    return reader(file, Document(text), zone)
 
 
 def editor(memory: Memory) -> Editor:
-    return _EDITORS.get(memory.format) or Editor()
+    return next((f.editors[memory.format] for f in FORMATS if memory.format in f.editors), Editor())

@@ -14,7 +14,7 @@ from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.memory import CANDIDATE, Memory, MemoryFile, Problem, Reading, Stamp, number_twins
 from memdesk.core.moment import Order, order
 from memdesk.core.moment_parser import parse_moment
-from memdesk.core.text import digest, squeeze
+from memdesk.core.text import canonical, digest, squeeze
 
 NAME = "staging.md"
 TITLE = "# Memory Staging"
@@ -29,7 +29,7 @@ _ARROW = re.compile(r"→|⟶|➔|➜|(?:--?|[–—=])>")
 
 def content_key(content: str) -> str:
     """The same whatever the letter case, spacing and end punctuation."""
-    return digest(squeeze(content).casefold().rstrip(" .!?;:,…。！？"), 8)
+    return digest(canonical(content).casefold().rstrip(" .!?;:,…。！？"), 8)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:
@@ -37,9 +37,7 @@ def claim(tree: Tree) -> Iterator[MemoryFile]:
     for home in tree.holding(NAME):
         names = tree.folders[home]
         text = tree.peek(join(home, NAME))
-        # An empty or unreadable one still counts when niahere's other files stand beside it.
-        by_company = not text.strip() and ("memory.md" in names or "rules.md" in names)
-        if by_company or _TITLED.search(text) or any(map(_starts_like_candidate, text.split("\n"))):
+        if not text.strip() or _TITLED.search(text) or any(map(_starts_like_candidate, text.split("\n"))):
             yield MemoryFile(join(home, NAME), roles.STAGING, home)
             yield from (
                 MemoryFile(join(home, name), role, home) for name, role in beside.items() if name in names

@@ -29,7 +29,7 @@ def claim(tree: Tree) -> Iterator[MemoryFile]:
 
 
 def _mostly_notes(texts: list[str]) -> bool:
-    """Unreadable files and the log have no say. Half is enough, so that one plain file hides no other."""
+    """Empty files and the log have no say. Half is enough, so that one plain file hides no other."""
     votes = [_has_header(text) for text in texts if text and not _EVENT.search(text)]
     return any(votes) and 2 * sum(votes) >= len(votes)
 

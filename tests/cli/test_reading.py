@@ -269,3 +269,16 @@ def test_every_real_folder_opens_whole_and_unchanged(run, corpus, kind):
                 plain = re.search(r"(?m)^description: ([^\"'>|].*)", path.read_text()[:2000])
                 assert not plain or " ".join(plain[1].split()) in memory["description"]
     assert (tree(root), [path.stat().st_mtime_ns for path in sorted(root.rglob("*"))]) == before
+
+
+@pytest.mark.parametrize("name", ["self/staging.md", "docs/0001-postgres.md"])
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_known_only_by_its_content_is_still_reported_when_unreadable(run, write, name, encoding):
+    write({name: (SAMPLE[name] + "café\n").encode(encoding, errors="replace")})
+    outcome = run("list")
+    assert (outcome.code, name in outcome.err, "UTF-8" in outcome.err) == (0, True, True)
+
+
+def test_an_entrys_id_does_not_depend_on_how_accents_are_composed(run, write):
+    write({"a/MEMORY.md": "- caf\u00e9\n", "b/MEMORY.md": "- cafe\u0301\n"})
+    assert len({memory["id"].partition("#")[2] for memory in run("list", "--json").json}) == 1
