@@ -1,0 +1,135 @@
+"""Cutting one memory out of old copies of files, while the history of the others stays."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from functools import cached_property
+
+from memdesk.core.formats import roles
+from memdesk.core.history.matching import likeness
+from memdesk.core.history.snapshots import read_memories, try_reading
+from memdesk.core.markdown.document import Document, Edit, split_lines
+from memdesk.core.memory import CANDIDATE, FACT, Memory, MemoryFile, Reading, stem
+from memdesk.core.text import squeeze
+
+BLANKED = "forgotten"
+# Anything shorter could be anybody's words.
+_SHORTEST_PHRASE, _SHORTEST_TEXT = 12, 4
+_OPENING = 200
+_SAME_CANDIDATE = 75
+
+
+@dataclass(frozen=True)
+class Traces:
+    """What gives a memory away: its `wordings` in full, `phrases` from them, and `names` for it.
+
+    `notes` are the paths and `facts` the ids that it had. These and the names hold in one root only.
+    """
+
+    wordings: tuple[str, ...]
+    phrases: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    notes: frozenset[str] = frozenset()
+    facts: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, versions: Sequence[Memory], others: Iterable[Memory]) -> "Traces":
+        """A line that one of the `others` has too, such as a template's, is no trace."""
+        wordings = {squeeze(text) for m in versions for text in (m.text, m.get("body"))}
+        wordings = {text for text in wordings if text}
+        lines = {line for memory in versions for line in _phrases(memory)}
+        for other in others:
+            if lines:
+                lines -= _phrases(other)
+        phrases = {text[:_OPENING] for text in wordings if len(text) >= _SHORTEST_TEXT}
+        phrases |= {line for line in lines if len(line) >= _SHORTEST_PHRASE}
+        notes = frozenset(memory.path for memory in versions if not memory.key)
+        facts = frozenset(memory.bare_key for memory in versions if memory.format == FACT)
+        slugs = {*facts, *map(stem, notes), *(memory.get("name") for memory in versions if not memory.key)}
+        names = (slug for slug in slugs if len(slug) >= _SHORTEST_PHRASE or re.search(r"\w[-_.]\w", slug))
+        return cls(tuple(sorted(wordings)), _longest_first(phrases), _longest_first(names), notes, facts)
+
+    @cached_property
+    def abroad(self) -> "Traces":
+        return Traces(self.wordings, self.phrases)
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        phrases = (r"\s+".join(map(re.escape, phrase.split())) for phrase in self.phrases)
+        return re.compile("|".join([*phrases, *map(_token, self.names)]) or "(?!)", re.I)
+
+    @cached_property
+    def _probes(self) -> set[str]:
+        return {max(text.lower().split(), key=len) for text in (*self.phrases, *self.names)}
+
+    def found_in(self, text: str) -> bool:
+        lower = text.lower()
+        return any(probe in lower for probe in self._probes) and bool(self.pattern.search(text))
+
+    def may_concern(self, file: MemoryFile, text: str) -> bool:
+        """A quick test that spares most files the parsing."""
+        lower = text.lower()
+        listing = file.role in (roles.INDEX, roles.ARCHIVE_INDEX, roles.STAGING)
+        return listing or any(p in lower for p in self._probes) or any(fact in text for fact in self.facts)
+
+    def matches(self, memory: Memory) -> bool:
+        if squeeze(memory.text) in self.wordings or (memory.format == FACT and memory.bare_key in self.facts):
+            return True
+        # A candidate may have been reworded as it was promoted.
+        return memory.format == CANDIDATE and any(
+            likeness(memory.text, wording) >= _SAME_CANDIDATE for wording in self.wordings
+        )
+
+
+def cut(
+    traces: Traces, file: MemoryFile, text: str, keys: Collection[str], live: str, zone: tzinfo | None
+) -> str | None:
+    """An old copy without the memory, or None if it held nothing else.
+
+    `keys` are those that the memory had in this file. What `live`, the file as it is now, still
+    holds is left alone, since the next scan would save it again.
+    """
+    if text == live or not (keys or traces.may_concern(file, text)):
+        return text
+    reading = try_reading(file, text, zone) or Reading()
+    doomed = [memory for memory in reading.memories if memory.key in keys or traces.matches(memory)]
+    if doomed and live:
+        standing = {(memory.bare_key, memory.wording) for memory in read_memories(file, live, zone)}
+        doomed = [memory for memory in doomed if (memory.bare_key, memory.wording) not in standing]
+    if any(not memory.key for memory in doomed):
+        return None
+    spans = [(memory.start, memory.end) for memory in doomed]
+    spans += [
+        (link.start, link.end) for link in reading.outline.links if link.leads and link.target in traces.notes
+    ]
+    dropped = {number for start, end in spans for number in range(start, end)}
+    owned = {number for memory in reading.memories for number in range(memory.start, memory.end)}
+    document, kept = Document(text), set(Document(live).lines)
+    listed = re.compile("|".join(map(_token, traces.facts)) or "(?!)")
+    edits = []
+    for number, line in enumerate(document.lines):
+        if number in dropped:
+            edits.append(Edit(number, number + 1))
+        elif line not in kept and (
+            traces.found_in(line) or (file.role == roles.ARCHIVE_INDEX and listed.search(line))
+        ):
+            edits.append(
+                Edit(number, number + 1, [traces.pattern.sub(BLANKED, line)] if number in owned else [])
+            )
+    text = document.edited(edits)
+    # What is left can only be a quotation that wraps over several lines.
+    return text if traces.found_in(live) or not traces.found_in(text) else traces.pattern.sub(BLANKED, text)
+
+
+def _phrases(memory: Memory) -> set[str]:
+    parts = (*split_lines(memory.text), memory.title.rstrip("…") if not memory.key else "")
+    return {squeeze(part.lstrip(" \t#>*+-"))[:_OPENING].rstrip() for part in parts}
+
+
+def _token(name: str) -> str:
+    return rf"(?<![\w-]){re.escape(name)}(?![\w-])"
+
+
+def _longest_first(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(texts, key=lambda text: (-len(text), text)))

@@ -1,0 +1,102 @@
+"""What was added, edited or removed since the person last marked it seen."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memdesk.core.errors import Refused
+from memdesk.core.memory import Memory, memory_name
+from memdesk.core.plan import Plan
+from memdesk.core.text import counted
+
+if TYPE_CHECKING:
+    from memdesk.core.history.snapshots import Snapshot
+    from memdesk.store.workspace import Workspace
+
+ADDED, EDITED, REMOVED = "added", "edited", "removed"
+_HERE = "unseen_changes c CROSS JOIN root_files f ON f.root = ? AND f.path = c.path"
+# A key names the wording too, so that marking it seen cannot hide a change that came after.
+_KEY = "c.path || char(10) || c.key || char(10) || coalesce(wording, '')"
+
+
+class Change(NamedTuple):
+    key: str
+    id: str
+    change: str
+    path: str
+    title: str
+    origin: str
+    at_ms: int
+
+
+class Changes:
+    def __init__(self, ws: "Workspace") -> None:
+        self._ws = ws
+
+    def count(self) -> int:
+        return int(self._ws.durable.value(f"SELECT count(*) FROM {_HERE}", self._ws.root.key))
+
+    def keys(self) -> list[str]:
+        """Newest first."""
+        sql = f"SELECT {_KEY} FROM {_HERE} ORDER BY at_ms DESC, shown, c.rowid"
+        return self._ws.durable.column(sql, self._ws.root.key)
+
+    def rows(self, keys: Sequence[str]) -> list[Change]:
+        return [change for key in keys if (change := self._row(key))]
+
+    def texts(self, key: str) -> tuple[str, str]:
+        """As last seen and as it is now; either is empty where there was no memory."""
+        from memdesk.core.history.snapshots import version_text
+
+        before, after = self._earlier(key)[1], self._current(key)
+        return version_text(before) if before else "", version_text(after) if after else ""
+
+    def plan_restore(self, keys: Sequence[str]) -> Plan:
+        """Edits go back to what was last seen, and removed memories return."""
+        draft, changes, restored = self._ws.draft(), self.rows(keys), []
+        for change in changes:
+            source, version = self._earlier(change.key)
+            if source and version:
+                restored.append(self._ws.history.restore(draft, source, version, self._current(change.key)))
+            else:
+                draft.notes.append(f"{change.id} is new, so it has no earlier version; archive it instead")
+        if not restored:
+            raise Refused(draft.notes[0] if draft.notes else "that memory has changed again; look once more")
+        what = restored[0].id if len(restored) == 1 else counted(len(restored), "memory", "memories")
+        return draft.plan(f"restored {what}", restored)
+
+    def mark_seen(self, keys: Collection[str] | None = None) -> None:
+        """A removed memory can still be restored by its id afterwards."""
+        self._ws.durable.execute(
+            f"""DELETE FROM unseen_changes WHERE rowid IN (
+                SELECT c.rowid FROM {_HERE} WHERE {_KEY} IN (SELECT value FROM json_each(?)))""",
+            self._ws.root.key,
+            json.dumps(self.keys() if keys is None else list(keys)),
+        )
+
+    def _row(self, key: str) -> Change | None:
+        real, own, wording = key.rsplit("\n", 2)
+        for path, format, title, origin, at, seen in self._ws.durable.rows(
+            f"""SELECT shown, format, title, origin, at_ms, seen_wording FROM {_HERE}
+                WHERE c.path = ? AND key = ? AND wording IS ?""",
+            *(self._ws.root.key, real, own, wording or None),
+        ):
+            id = self._ws.index.value("SELECT id FROM memories WHERE path = ? AND key = ?", path, own)
+            if id is None:
+                id = memory_name(format, path, own)
+                if self._ws.index.value("SELECT 1 FROM memories WHERE name = ?", id):
+                    id = f"{path}#{own}"
+            change = REMOVED if not wording else EDITED if seen else ADDED
+            return Change(key, id, change, path, title, origin, at)
+        return None
+
+    def _earlier(self, key: str) -> tuple["Snapshot | None", Memory | None]:
+        real, own, wording = key.rsplit("\n", 2)
+        seen = "SELECT seen_version, seen_key FROM unseen_changes WHERE path = ? AND key = ? AND seen_version"
+        last = "SELECT version, key FROM removed_memories WHERE path = ? AND key = ?"
+        rows = self._ws.durable.rows(seen if wording else last, real, own)
+        return self._ws.history.held(*rows[0]) if rows else (None, None)
+
+    def _current(self, key: str) -> Memory | None:
+        real, own, _ = key.rsplit("\n", 2)
+        return next(self._ws.index.memories("path = ? AND key = ?", self._ws.versions.shown(real), own), None)

@@ -1,0 +1,105 @@
+"""`forget`: taking a memory out of its file and out of every file of the store."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from memdesk.core.errors import Refused, Stale, Unreadable
+from memdesk.core.formats.index_lines import drop_index_lines
+from memdesk.core.formats.registry import editor
+from memdesk.core.history.erasing import Traces
+from memdesk.core.history.snapshots import WHOLE_FILE
+from memdesk.core.plan import Plan
+from memdesk.core.text import counted
+from memdesk.store.areas.history import Subject
+from memdesk.store.durable import scrub
+from memdesk.store.eraser import Eraser
+from memdesk.store.index import wipe_index_file
+
+if TYPE_CHECKING:
+    from memdesk.store.workspace import Workspace
+
+SUMMARY = "forgot a memory"
+GIT_REMINDER = "git history still has whatever was committed"
+_FILES_NAMED = 10
+
+
+class _Forgetting(NamedTuple):
+    subject: Subject
+    traces: Traces
+    sources: list[str]
+    plan: Plan
+
+
+class Erasure:
+    def __init__(self, ws: "Workspace") -> None:
+        self._ws = ws
+
+    def plan_forget(self, id: str) -> Plan:
+        """To preview only: its notes say what will go. `forget` carries it out."""
+        return self._prepare(id).plan
+
+    def forget(self, id: str, confirmed: Plan | None = None) -> Plan:
+        """Final. Raises Stale if it would do other than the person `confirmed`. Rescans."""
+        ws = self._ws
+        with ws.writer.lock:
+            ws.scanner.scan()
+            subject, traces, sources, plan = self._prepare(id)
+            if confirmed and (confirmed.changes, confirmed.notes) != (plan.changes, plan.notes):
+                raise Stale("the files or the store changed after the preview, so nothing was erased")
+            places = ws.history.places(subject.memory)
+            # Until the files are safely written, the journal must hold their old bytes.
+            number = ws.writer.apply(plan)
+            ws.scanner.scan()
+            ws.writer.displaced.check(release=True)
+            with ws.durable.transaction():
+                ws.timeline.purge(sources)
+                Eraser(ws, traces, places).erase([ws.disk.real(change.path) for change in plan.changes])
+                ws.durable.execute("UPDATE operations SET summary = ? WHERE number = ?", SUMMARY, number)
+            ws.index.wipe()
+            for path in set(ws.places.indexes()) - {ws.index.path}:
+                wipe_index_file(path)
+            scrub(ws)
+        ws.scanner.scan()
+        return plan
+
+    def _prepare(self, id: str) -> _Forgetting:
+        ws, subject = self._ws, self._subject(id)
+        memory, revisions = subject.memory, ws.history.revisions_of(subject)
+        others = ws.index.memories("NOT (path = ? AND key = ?)", memory.path, memory.key)
+        traces = Traces.of([memory, *(revision.memory for revision in revisions)], others)
+        draft = ws.draft()
+        if subject.removed:
+            drop_index_lines(draft, memory)
+        else:
+            editor(memory).remove(draft, memory)
+        plan = draft.plan(SUMMARY, [memory])
+        sources = ws.timeline.sources_holding([*traces.phrases, *traces.names])
+        notes = [
+            f"this erases {memory.id} and its {counted(len(revisions), 'version')} for good; "
+            "earlier operations on its files can no longer be undone",
+            *(f"it purges the timeline's source {source}, and entries that cite it" for source in sources),
+            *self._elsewhere(traces, plan),
+            GIT_REMINDER,
+        ]
+        return _Forgetting(subject, traces, sources, replace(plan, notes=tuple(notes)))
+
+    def _subject(self, id: str) -> Subject:
+        subject = self._ws.history.subject(id)
+        if subject.memory.format == WHOLE_FILE:
+            raise Refused(f"{id} is a file, not one memory; `memdesk list` gives the ids of those in it")
+        return subject
+
+    def _elsewhere(self, traces: Traces, plan: Plan) -> list[str]:
+        """memdesk goes on saving whatever stands in a file, so the person must hear of it."""
+        planned = {change.path: change.after for change in plan.changes}
+        found = []
+        for path in sorted(file.path for file in self._ws.index.files()):
+            try:
+                text = (planned[path] if path in planned else self._ws.disk.text(path)) or ""
+            except Unreadable:
+                continue
+            if traces.found_in(text) and (mention := traces.pattern.search(text)):
+                found.append(f"{path}:{text.count(chr(10), 0, mention.start()) + 1}")
+        more = f" and {len(found) - _FILES_NAMED:,} more" if len(found) > _FILES_NAMED else ""
+        places = ", ".join(found[:_FILES_NAMED]) + more
+        return [f"its words or name also stand in {places}; those stay, in the store too"] if found else []

@@ -1,0 +1,68 @@
+"""What must hold before a plan may touch a file."""
+
+import os
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memdesk.core.errors import Refused, Stale, Unreadable
+from memdesk.core.plan import Plan
+from memdesk.core.text import digest
+
+if TYPE_CHECKING:
+    from memdesk.store.workspace import Workspace
+
+
+def check_fresh(ws: "Workspace", plan: Plan) -> None:
+    expected = dict(plan.inputs)
+    expected.update((c.path, None if c.before is None else digest(c.before)) for c in plan.changes)
+    for path, known in expected.items():
+        try:
+            text = ws.disk.text(path)
+        except Unreadable as error:
+            raise stale(path) from error
+        if (None if text is None else digest(text)) != known:
+            raise stale(path)
+    for folder, names in plan.listings.items():
+        if tuple(ws.disk.names(folder)) != tuple(names):
+            raise stale(folder or ".")
+    if plan.undoes and ws.durable.value(
+        "SELECT undone OR final FROM operations WHERE number = ?", plan.undoes
+    ):
+        raise Stale(f"operation {plan.undoes} was undone or erased in the meantime")
+
+
+def stale(path: str) -> Stale:
+    return Stale(f"{path} changed after this was planned, so nothing was written")
+
+
+def check_encodable(plan: Plan) -> None:
+    try:
+        for text in (plan.summary, *(change.after or "" for change in plan.changes)):
+            text.encode()
+    except UnicodeEncodeError as error:
+        raise Refused("the text is not valid UTF-8, so nothing was written") from error
+
+
+def writable_mode(path: Path, shown: str) -> int | None:
+    """The file's mode, or None if it is absent. A rename would get round a missing write bit."""
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not _writable(folder):
+        raise Refused(f"{shown}: its folder is read-only, so nothing was written; make {folder} writable")
+    if not path.exists():
+        return None
+    if not _writable(path):
+        raise Refused(f"{shown} is read-only, so nothing was written; make it writable first")
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+def missing_folders(paths: Sequence[str]) -> list[str]:
+    """Deepest first."""
+    missing = {str(parent) for path in paths for parent in Path(path).parents if not parent.exists()}
+    return sorted(missing, reverse=True)
+
+
+def _writable(path: Path) -> bool:
+    # os.access says yes to root whatever the mode.
+    return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK)

@@ -1,0 +1,131 @@
+"""memdesk's own writes under one root, and plans that take them back."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from memdesk.core.errors import Refused
+from memdesk.core.plan import Alias, FileChange, Mark, Plan
+from memdesk.core.undo import take_back
+from memdesk.store.writing.operations import ERASED, Effects, Operations
+
+if TYPE_CHECKING:
+    from memdesk.store.workspace import Workspace
+
+# Made from this root, or from another on files that all belong to this one.
+_HERE = """phase != 'pending' AND (root = ?1 OR (
+    SELECT min(instr(path, ?2) = 1 OR EXISTS (SELECT 1 FROM root_files r WHERE r.root = ?3 AND r.path = f.path))
+    FROM operation_files f WHERE operation = number))"""
+
+
+class Operation(NamedTuple):
+    """`state` is done, undone, or final for one that can no longer be undone."""
+
+    number: int
+    at_ms: int
+    actor: str
+    summary: str
+    state: str
+    undoes: int | None
+    paths: tuple[str, ...]
+
+
+class Journal:
+    def __init__(self, ws: "Workspace") -> None:
+        self._ws = ws
+        self._operations = Operations(ws)
+
+    def count(self) -> int:
+        return len(self._numbers())
+
+    def keys(self) -> list[str]:
+        """Newest first."""
+        return [str(number) for number in self._numbers()]
+
+    def rows(self, keys: Sequence[str]) -> list[Operation]:
+        db, found = self._ws.durable, []
+        columns = "number, at_ms, actor, summary, undoes, undone, final"
+        for key in keys:
+            for number, at, actor, summary, undoes, undone, final in db.rows(
+                f"SELECT {columns} FROM operations WHERE number = ?", key
+            ):
+                paths = db.column(
+                    "SELECT path FROM operation_files WHERE operation = ? ORDER BY position", key
+                )
+                state = "final" if final else "undone" if undone else "done"
+                shown = tuple(self._ws.versions.shown(path) for path in paths)
+                found.append(Operation(number, at, actor, summary, state, undoes, shown))
+        return found
+
+    def get(self, number: int) -> Operation:
+        if not (0 < number < 2**63 and self._numbers(f"number = {number:d}")):
+            raise Refused(f"there is no operation {number} under this root; `memdesk journal` lists them")
+        return self.rows([str(number)])[0]
+
+    def changes(self, number: int) -> list[FileChange]:
+        shown = self._ws.versions.shown
+        return [FileChange(shown(f.path), f.before, f.after) for f in self._operations.files(number)]
+
+    def plan_undo(self, number: int | None = None) -> Plan:
+        """Without a number: the person's newest operation that is neither undone nor an undo."""
+        operation = self.get(self._newest() if number is None else number)
+        number = operation.number
+        if operation.state == "undone":
+            raise Refused(f"operation {number} is already undone")
+        if operation.state == "final":
+            raise Refused(
+                f"operation {number} cannot be undone, since forget or purge erased its text; "
+                "`memdesk undo N` takes back another that `memdesk journal` lists"
+            )
+        ws, draft, effects = self._ws, self._ws.draft(), self._operations.effects(number)
+        shown = ws.versions.shown
+        try:
+            for path, before, after, _ in reversed(self._operations.files(number)):
+                take_back(draft, FileChange(shown(path), before, after), ws.versions.file(path))
+        except Refused as error:
+            raise Refused(f"operation {number} ({operation.summary}) cannot be undone: {error}") from error
+        draft.marks += [
+            Mark(shown(path), kind, key, was) for path, kind, key, was, _ in reversed(effects.marks)
+        ]
+        draft.aliases += [Alias(shown(p), k, shown(old), was) for old, was, p, k in reversed(effects.aliases)]
+        plan = replace(draft.plan(f"Undo: {operation.summary}"), undoes=number)
+        if not effects.entries:
+            return plan
+        project = self._operations.get(number, "project")
+        if project != ws.root.project:
+            raise Refused(f"operation {number} wrote another project's timeline; add --project {project}")
+        return replace(
+            plan, timeline=ws.timeline.undo_change([(e, version) for e, version in effects.entries])
+        )
+
+    def erase_entries(self, project: str, entry_ids: Collection[str]) -> None:
+        """Drop every trace of purged entries. What their operations did to files can still be undone."""
+        db, purged = self._ws.durable, set(entry_ids)
+        with db.transaction():
+            for number, encoded in db.rows(
+                "SELECT number, effects FROM operations WHERE project = ?", project
+            ):
+                effects = Effects.decode(encoded)
+                kept = [pair for pair in effects.entries if pair[0] not in purged]
+                if len(kept) < len(effects.entries):
+                    files = db.value("SELECT 1 FROM operation_files WHERE operation = ?", number)
+                    encoded, final = (
+                        replace(effects, entries=kept).encode(),
+                        not (kept or files or effects.marks),
+                    )
+                    self._operations.update(number, summary=ERASED, effects=encoded, final=final)
+
+    def move_project(self, old: str, new: str) -> None:
+        self._ws.durable.execute("UPDATE operations SET project = ? WHERE project = ?", new, old)
+
+    def _newest(self) -> int:
+        found = self._numbers("actor = 'person' AND undoes IS NULL AND NOT undone", limit=1)
+        if not found:
+            raise Refused("nothing to undo")
+        return found[0]
+
+    def _numbers(self, condition: str = "1", limit: int = -1) -> list[int]:
+        root = self._ws.root
+        sql = f"SELECT number FROM operations WHERE {condition} AND {_HERE} ORDER BY number DESC LIMIT ?4"
+        return self._ws.durable.column(sql, str(root.folder), os.path.join(root.folder, ""), root.key, limit)

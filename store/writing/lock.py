@@ -1,0 +1,35 @@
+"""How memdesk's own threads and processes take turns."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memdesk.core.errors import Refused
+from memdesk.store.database import BUSY_SECONDS
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+
+class Lock:
+    """Re-entrant within a thread. The system releases it when its process dies."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @cached_property
+    def _file(self) -> "BaseFileLock":
+        from filelock import FileLock
+
+        return FileLock(self._path, mode=0o600, is_singleton=True)
+
+    def __enter__(self) -> None:
+        try:
+            self._file.acquire(timeout=BUSY_SECONDS, poll_interval=0.005)
+        except TimeoutError as error:
+            raise Refused(f"another memdesk process has held {self._path} for a minute; try again") from error
+        except OSError as error:
+            raise Refused(f"{self._path}: {error.strerror}; check the disk and its permissions") from error
+
+    def __exit__(self, *_: object) -> None:
+        self._file.release()

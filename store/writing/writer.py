@@ -1,0 +1,196 @@
+"""The one function that applies a plan, and recovery when it was cut short."""
+
+import errno
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memdesk.core.errors import MemdeskError, Refused
+from memdesk.core.plan import Plan
+from memdesk.store.aliases import Aliases
+from memdesk.store.durable import StoreError
+from memdesk.store.writing import checks
+from memdesk.store.writing.displaced import Displaced
+from memdesk.store.writing.exchange import sync_folder
+from memdesk.store.writing.lock import Lock
+from memdesk.store.writing.operations import DONE, PENDING, WRITTEN, Effects, FileRecord, Operations
+from memdesk.store.writing.step import Step
+
+if TYPE_CHECKING:
+    from memdesk.store.workspace import Workspace
+
+
+class Interrupted(MemdeskError):
+    """Some of an operation's files were written, and they could not be put back."""
+
+
+class _TrialOver(Exception):
+    pass
+
+
+class Writer:
+    def __init__(self, ws: "Workspace") -> None:
+        self._ws = ws
+        self._operations = Operations(ws)
+        self.lock = Lock(ws.places.lock)
+        self.displaced = Displaced(ws)
+
+    def apply(self, plan: Plan, actor: str = "person") -> int | None:
+        """The operation's number, or 0 if there was nothing to do. Raises Stale. Does not rescan.
+
+        None says that an agent's timeline write stands, but the journal could not note it.
+        """
+        if plan.empty:
+            return 0
+        checks.check_encodable(plan)
+        with self.lock:
+            self.recover()
+            checks.check_fresh(self._ws, plan)
+            return self._write_files(plan, actor) if plan.changes else self._write_store(plan, actor)
+
+    def recover(self) -> None:
+        """Roll back what a dead process left half written, and look for rivals' late writes."""
+        if self._operations.unfinished():
+            with self.lock:
+                for number in self._operations.unfinished():
+                    self._recover(number)
+        self.displaced.check()
+
+    def _write_store(self, plan: Plan, actor: str) -> int | None:
+        db = self._ws.durable
+        if actor == "agent" and not plan.marks:
+            with db.transaction():
+                effects = self._commit(plan)
+            try:
+                with db.transaction():
+                    return self._operations.begin(plan, actor, (), effects) if effects.entries else 0
+            except (StoreError, sqlite3.Error, OSError):
+                return None
+        with db.transaction():
+            return self._operations.begin(plan, actor, (), self._commit(plan))
+
+    def _write_files(self, plan: Plan, actor: str) -> int:
+        db, files = self._ws.durable, self._records(plan)
+        folders = checks.missing_folders([file.path for file in files if file.after is not None])
+        with db.transaction():
+            if plan.timeline:
+                with suppress(_TrialOver), db.transaction():
+                    self._ws.timeline.commit(plan.timeline)
+                    raise _TrialOver
+            number = self._operations.begin(plan, actor, files, Effects(folders=folders))
+            steps = self._operations.steps(number, files)
+        at = reached = 0
+        try:
+            for at in range(len(steps)):
+                steps[at].stage()
+            for at, step in enumerate(steps):
+                reached = at + 1
+                if not step.swap():
+                    reached = at
+                    raise checks.stale(plan.changes[at].path)
+                # A destination must be on the disk before its source is cut.
+                sync_folder(step.target.parent)
+            with db.transaction():
+                effects = self._commit(plan)
+                effects.folders = folders
+                self._operations.update(number, phase=WRITTEN, effects=effects.encode())
+        except BaseException as error:
+            if self._operations.get(number, "phase") == PENDING:
+                self._roll_back(number, steps, reached)
+            if isinstance(error, OSError):
+                raise _failed(plan.changes[at].path, error) from error
+            raise
+        # The write stands. If tidying fails, the next start tries again.
+        with suppress(OSError, StoreError):
+            self._finish(number, steps)
+        return number
+
+    def _records(self, plan: Plan) -> list[FileRecord]:
+        records: dict[str, FileRecord] = {}
+        for path, before, after in plan.changes:
+            real = self._ws.disk.real(path)
+            if real in records:
+                raise Refused(f"{path} is a link to another file in this change; change one at a time")
+            try:
+                mode = checks.writable_mode(Path(real), path)
+            except OSError as error:
+                raise _failed(path, error) from error
+            records[real] = FileRecord(real, before, after, mode or self._operations.last_mode(real))
+        return list(records.values())
+
+    def _commit(self, plan: Plan) -> Effects:
+        """The plan's changes to the store, inside the caller's transaction."""
+        ws, real = self._ws, self._ws.disk.real
+        marks = []
+        for path, kind, key, value in plan.marks:
+            marks.append((real(path), kind, key, ws.marks.value(real(path), kind, key), value))
+            ws.marks.put(real(path), kind, key, value)
+        aliases = [(real(a.old_path), a.old_key, real(a.path), a.key) for a in plan.aliases]
+        for alias in aliases:
+            Aliases(ws.durable).add(alias[:2], alias[2:])
+        self._operations.mark_undone(plan.undoes)
+        return Effects(marks, aliases, ws.timeline.commit(plan.timeline) if plan.timeline else [])
+
+    def _finish(self, number: int, steps: Sequence[Step]) -> None:
+        self._tidy(steps)
+        undone = self._ws.durable.value("SELECT undoes FROM operations WHERE number = ?", number)
+        if undone:
+            _remove_if_empty(self._operations.effects(undone).folders)
+        self._operations.update(number, phase=DONE)
+        self.displaced.check()
+
+    def _roll_back(self, number: int, steps: Sequence[Step], reached: int) -> None:
+        """Last file first, so that stopping at any point can duplicate a memory but not lose one."""
+        try:
+            while reached and steps[reached - 1].roll_back():
+                reached -= 1
+            self._tidy(steps)
+        except OSError as error:
+            raise Interrupted(
+                f"operation {number} was cut short and cannot be rolled back yet "
+                f"({error.filename or steps[0].target}: {error.strerror}); memdesk tries again when it next runs"
+            ) from error
+        _remove_if_empty(self._operations.effects(number).folders)
+        # With a full disk the row stays pending, and the next start finds nothing left to put back.
+        with suppress(StoreError):
+            self._operations.keep_first(number, reached)
+        if reached:
+            raise Interrupted(
+                f"operation {number} was cut short, and {steps[reached - 1].target} has been changed since, so "
+                f"it was not rolled back. Nothing is lost, but a memory may stand twice: `memdesk journal "
+                f"{number}` shows what was written and `memdesk undo {number}` takes it back"
+            )
+
+    def _recover(self, number: int) -> None:
+        steps = self._operations.steps(number, self._operations.files(number))
+        if self._operations.get(number, "phase") == WRITTEN:
+            with suppress(OSError):
+                self._finish(number, steps)
+            return
+        summary = self._operations.get(number, "summary")
+        try:
+            self._roll_back(number, steps, len(steps))
+            self._ws.warnings.append(f"an interrupted write was rolled back: {summary}")
+        except Interrupted as error:
+            self._ws.warnings.append(str(error))
+
+    def _tidy(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            step.drop_unfinished()
+            self.displaced.retire(step.spare, step.target, (step.before, step.after))
+
+
+def _remove_if_empty(folders: Iterable[str]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            os.rmdir(folder)
+
+
+def _failed(path: str, error: OSError) -> Refused:
+    remedy = (
+        "free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "check the file and its folder"
+    )
+    return Refused(f"{path}: {error.strerror or error}, so nothing was written; {remedy} and try again")
