@@ -1,8 +1,8 @@
 """The tools on the SDK's low-level server, which alone can tell malformed arguments from a refusal."""
 
-import sqlite3
+import asyncio
+from concurrent.futures import Executor, ThreadPoolExecutor
 
-import anyio
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -39,13 +39,13 @@ def offered(allow_purge: bool, into: str | None) -> list[Tool]:
 
 def serve(ws: Workspace, allow_purge: bool, into: str | None) -> None:
     ws.timeline.update()
-    anyio.run(_serve, ws, {tool.name: tool for tool in offered(allow_purge, into)})
+    # Calls run off the event loop, so that a long scan does not hold up a ping. They share one lasting
+    # thread, since each new thread would open the databases again.
+    with ThreadPoolExecutor(1) as worker:
+        asyncio.run(_serve(ws, {tool.name: tool for tool in offered(allow_purge, into)}, worker))
 
 
-async def _serve(ws: Workspace, tools: dict[str, Tool]) -> None:
-    # Calls take turns, off the event loop, so that a long scan does not hold up a ping.
-    turn = anyio.CapacityLimiter(1)
-
+async def _serve(ws: Workspace, tools: dict[str, Tool], worker: Executor) -> None:
     async def list_tools(
         _context: ServerRequestContext[object], _params: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
@@ -58,7 +58,7 @@ async def _serve(ws: Workspace, tools: dict[str, Tool]) -> None:
             raise MCPError(
                 types.INVALID_PARAMS, f"unknown tool {clip(params.name, 80)}; use {', '.join(tools)}"
             )
-        return await anyio.to_thread.run_sync(_answer, ws, tools[params.name], params, limiter=turn)
+        return await asyncio.wrap_future(worker.submit(_answer, ws, tools[params.name], params))
 
     server: Server[object] = Server(
         "memdesk",
@@ -87,7 +87,7 @@ def _answer(ws: Workspace, tool: Tool, params: types.CallToolRequestParams) -> t
         data, failed = tool.call(ws, params.arguments or {}), False
     except Malformed as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from error
-    except (MemdeskError, OSError, sqlite3.Error) as error:
+    except (MemdeskError, OSError) as error:
         data, failed = {"error": str(error)}, True
     finally:
         for warning in ws.take_warnings():

@@ -1,5 +1,6 @@
 """What a purge removes, and what it leaves."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -38,14 +39,14 @@ class Purge:
 def sources_holding(
     texts: Iterable[str], sources: Sequence[Source], versions: Sequence[Version]
 ) -> list[str]:
-    """The sources to purge so that the timeline holds none of the texts, however they are wrapped.
+    """The sources to purge so that the timeline holds none of the texts, in any case or wrapping.
 
     An entry may quote a text that its sources do not; it can only go by way of one of them.
     """
-    wanted = [flat for text in texts if (flat := squeeze(text))]
+    wanted = [_pattern(flat) for text in texts if (flat := squeeze(text).casefold())]
 
     def holds(*fields: str) -> bool:
-        return any(text in flat for flat in map(squeeze, fields) for text in wanted)
+        return any(text.search(flat) for flat in (squeeze(f).casefold() for f in fields) for text in wanted)
 
     found = {source.id for source in sources if holds(source.content, source.origin)}
     doomed = {version.entry.id for version in versions if not found.isdisjoint(version.entry.sources)}
@@ -54,3 +55,9 @@ def sources_holding(
             doomed.add(entry.id)
             found.add(entry.sources[0])
     return sorted(found)
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    """A name must stand whole, so that forgetting 1-keys spares 11-keys."""
+    name = re.fullmatch(r"[\w.-]{1,40}", text, re.ASCII)
+    return re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w-])" if name else re.escape(text), re.ASCII)

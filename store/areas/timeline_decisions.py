@@ -24,6 +24,7 @@ class Decisions:
 
     def __init__(self, ws: "Workspace", ledger: Ledger) -> None:
         self._ws, self._ledger = ws, ledger
+        self._positions: tuple[int, dict[str, int]] = (-1, {})
         self._texts: tuple[int, dict[str, str]] = (-1, {})
 
     def in_file(self, id: str) -> Memory | None:
@@ -60,8 +61,7 @@ class Decisions:
 
     def positions(self, words: Sequence[str] = ()) -> list[tuple[int, str]]:
         """The time and id of each uncovered decision that holds all the words."""
-        rows = self._ws.index.execute("SELECT source, position FROM decisions ORDER BY position, source")
-        found = {id: position * 1000 for id, position in rows}
+        found = dict(self._file_positions())
         if words:
             texts = self._searched_texts()
             found = {id: ms for id, ms in found.items() if all(word in texts.get(id, "") for word in words)}
@@ -89,6 +89,13 @@ class Decisions:
                             yield file_source(id, decode_memory(data))
             finally:
                 rows.close()  # an unfinished read would pin this thread to an old state of the index
+
+    def _file_positions(self) -> dict[str, int]:
+        index = self._ws.index
+        if self._positions[0] != (generation := index.generation):
+            rows = index.execute("SELECT source, position FROM decisions ORDER BY position, source")
+            self._positions = generation, {id: seconds * 1000 for id, seconds in rows}
+        return self._positions[1]
 
     def _searched_texts(self) -> dict[str, str]:
         """Kept until the files change, since a filter runs at every keystroke."""

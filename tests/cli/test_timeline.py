@@ -212,3 +212,14 @@ def test_a_project_that_gains_a_remote_takes_its_timeline_along(timeline, add, r
     assert (timeline("export").out, entries(timeline, "--project", f"path:{root}")) == (before, [])
     assert [source["source"] for source in timeline("uncovered", "--json").json] == ["s"]
     assert run("undo").code == 0 and entries(timeline)[0]["title"] == "Title a"
+
+
+def test_forgetting_a_memory_takes_the_entry_made_from_it_and_no_other(timeline, add, run, write, scratch):
+    record = (
+        "# {0}\n\nDate: 2026-03-02\n\nStatus: Accepted\n\n## Decision\n\nThe service signs in with {0}.\n"
+    )
+    write({"adr/1-key.md": record.format("quokka"), "adr/11-key.md": record.format("certificates")})
+    timeline("adopt", "--under", "adr")
+    assert run("forget", "adr/1-key.md", "--yes").code == 0
+    assert [entry["title"] for entry in entries(timeline)] == ["certificates"]
+    assert [name for name, data in tree(scratch / "store").items() if b"quokka" in data] == []

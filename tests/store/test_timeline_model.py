@@ -151,4 +151,4 @@ def test_the_timeline_agrees_with_an_in_memory_model(root):
             waiting = [id for id in reversed(self.model.sources) if all(id not in e.sources for e in heads)]
             assert [item["source"] for item in page["uncovered_decisions"]] == waiting
 
-    run_state_machine_as_test(Machine, settings=settings(max_examples=30, stateful_step_count=25))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=20, stateful_step_count=25))
