@@ -70,7 +70,7 @@ def fix_summary(groups: Mapping[Fix, Sequence[Finding]]) -> str:
 
 
 def review_summary(
-    stamps: Sequence[str], done: Sequence[str], left: Mapping[str, int]
+    stamps: Sequence[str], done: Sequence[str], left: Mapping[str, int], footers: int
 ) -> tuple[str, list[str]]:
     """The plan's summary and notes. Only the notes, which no journal keeps, repeat other operations."""
     still = [
@@ -78,6 +78,8 @@ def review_summary(
         for code, n in left.items()
         if LEVELS[code] is not Level.HINT and code != "review-overdue"
     ]
+    if footers:
+        still.append(f"{counted(footers, 'footer')} to refresh")
     earlier = [f"{len(done) - 10} earlier changes"] if len(done) > 10 else []
     notes = [
         f"Done since the last review: {'; '.join([*earlier, *done[-10:]]) or 'nothing'}",

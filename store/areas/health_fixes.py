@@ -85,7 +85,7 @@ class Fixer:
                 if operation.summary.startswith(FINISHED):
                     break
                 done.append(operation.summary)
-        summary, notes = review_summary(stamps, done[::-1], ws.health.counts())
+        summary, notes = review_summary(stamps, done[::-1], ws.health.counts(), ws.decay.count())
         self._draft.notes += notes
         return self._draft.plan(summary)
 

@@ -164,6 +164,11 @@ def test_finishing_a_review_stamps_it_in_the_layers_style(state, stamped, write,
     assert found(run, "review-overdue") == []
 
 
+def test_a_finished_review_says_what_is_still_open(write, run):
+    write(layer(fact("a-a", tier="archive-candidate", uses=5)) | OLD)
+    assert "Still open: 1 overdue, 1 footer to refresh" in run("review").out
+
+
 def test_no_run_of_moves_changes_the_set_of_facts(write, ws):
     shapes = ["- {0}\n  {1}\n", "\n* {0}\n{1}\n\n", "- [x] {0}\n\n  - more\n  {1}\n  after\n", "1. {0} {1}\n"]
     names = [f"f-{n}" for n in range(8)]
