@@ -1,0 +1,170 @@
+"""The workbench: sends keys to panes, and gives them a way to ask, to say and to write."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from textual.screen import Screen
+
+from memdesk.core.errors import Refused
+from memdesk.core.text import counted, printable
+from memdesk.store.preferences import Preferences
+from memdesk.store.workspace import Workspace
+from memdesk.tui.general import General
+from memdesk.tui.ink import ink
+from memdesk.tui.keeper import Keeper
+from memdesk.tui.keymap import Keymap
+from memdesk.tui.panes.base import Pane
+from memdesk.tui.panes.registry import PANES
+from memdesk.tui.shell import Shell, explain
+from memdesk.tui.threads import Lanes
+from memdesk.tui.view import View
+from memdesk.tui.writing import write
+
+if TYPE_CHECKING:
+    from memdesk.core.plan import Plan
+    from memdesk.tui.widgets.filter import FilterBox
+
+T = TypeVar("T")
+_SLOW_SECONDS = 0.2
+
+
+class Workbench(Shell[None]):
+    def __init__(self, ws: Workspace, watch: bool = True) -> None:
+        self.preferences = Preferences(ws.places)
+        super().__init__(Keymap(ws.settings.keys), self.preferences.get("theme"))
+        self.ws = ws
+        ws.index  # noqa: B018 - opened here, before several threads can race to open it
+        self.lanes = Lanes()
+        self.keeper = Keeper(self)
+        self.panes: list[Pane[Any]] = [make(self) for make in PANES]
+        self.general = General(self)
+        self.view = View(self)
+        self.filter: FilterBox | None = None
+        self.warnings: list[str] = []
+        self.unreadable: list[str] = []
+        self.last_operation: int | None = None
+        self.undone: set[int] = set()
+        self._watches_files = watch
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.view
+
+    async def on_mount(self) -> None:
+        self.ws.warnings += self.keymap.warnings
+        await self.view.reload()
+        self.call_after_refresh(self.keeper.request)
+
+    def on_unmount(self) -> None:
+        self.keeper.close()
+
+    def run(self, *args: Any, **options: Any) -> None:
+        try:
+            super().run(*args, **options)
+        finally:
+            self.finish_work()
+
+    def finish_work(self) -> None:
+        """Cancels long work and waits for the threads."""
+        self.keeper.close()
+        self.lanes.close()
+        self.keeper.join()
+
+    def pane_named(self, name: str) -> Pane[Any]:
+        return next(pane for pane in self.panes if pane.name == name)
+
+    @property
+    def scopes(self) -> list[str]:
+        return [*self.view.pane.scopes, "move", "go", "general"]
+
+    async def press(self, key: str) -> bool:
+        self.view.placed = True
+        if self.filter:
+            return await self.filter.press(key)
+        if action := self.keymap.find(key, self.scopes):
+            self.perform(action.id)
+        return True
+
+    def perform(self, action_id: str) -> None:
+        self.view.placed = True
+        self.view.say()
+        scope, _, verb = action_id.rpartition(".")
+        if scope == "move":
+            (self.view.reader if self.view.reader.active else self.view.rows).move(verb)
+        else:
+            self.start(partial(self.carry_out, action_id))
+
+    async def carry_out(self, action_id: str) -> None:
+        scope, _, verb = action_id.rpartition(".")
+        if self.filter:
+            await self.filter.close()
+        if scope == "go":
+            await self.view.open(self.pane_named(verb))
+        elif scope == "move":
+            self.perform(action_id)
+        else:
+            await getattr(self.view.pane if scope else self.general, f"do_{verb}")()
+
+    async def reveal(self, pane_name: str, key: str) -> None:
+        """Show one row of a pane, lifting a filter that hides it."""
+        pane = self.pane_named(pane_name)
+        await self.view.load(pane)
+        if not pane.listing.go_to(key):
+            pane.query = ""
+            await self.view.load(pane)
+            pane.listing.go_to(key)
+        await self.view.open(pane)
+
+    def say(self, message: str, style: str = "") -> None:
+        """On the status line, and in a toast too if it does not fit there."""
+        self.view.say(message, style)
+        if ink(message).cell_len > self.size.width - 2:
+            self.clear_notifications()
+            severity = {"bad": "error", "warn": "warning"}.get(style, "information")
+            self.notify(printable(message[:1000]), severity=severity, timeout=8, markup=False)  # type: ignore[arg-type]
+
+    def complain(self, error: Exception) -> None:
+        message = explain(error)
+        if not isinstance(error, Refused) and message not in self.warnings:
+            self.warnings.append(message)
+            self._show_notice()
+        self.say(f"✗ {message}", "warn" if isinstance(error, Refused) else "bad")
+
+    async def work(self, label: str, job: Callable[[], T]) -> T:
+        """Run part of an action off the interface's thread, saying so if it takes a while."""
+        timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self.view.say, f"{label}…", "muted")
+        try:
+            return await self.lanes.actions(job)
+        finally:
+            timer.cancel()
+            self.view.say()
+
+    async def write(self, planner: Callable[[], "Plan"], nothing: str = "") -> "Plan | None":
+        return await write(self, planner, nothing)
+
+    async def changed(self) -> None:
+        """After a write. The pane in view is right before the next key counts; the others follow."""
+        await self.keeper.update(self.view.pane)
+        await self.view.reload()
+        self.keeper.request(())
+
+    async def caught_up(self, first: bool) -> None:
+        await self.view.load_all()
+        self.view.redraw()
+        problems = await self.lanes.lists(self.ws.index.problems)
+        self.unreadable = [str(problem) for problem in problems if problem.code == "unreadable"]
+        if fresh := self.ws.take_warnings():
+            self.warnings += [warning for warning in fresh if warning not in self.warnings]
+            self.say(f"! {fresh[0]}", "warn")
+        self._show_notice()
+        if first:
+            if self._watches_files:
+                self.keeper.watch()
+            self.chore(self.general.welcome())
+
+    def _show_notice(self) -> None:
+        count = len(self.warnings) + len(self.unreadable)
+        notice = f"{counted(count, 'problem')}: press {self.keymap.key('problems')}" if count else ""
+        self.view.status.notice = ink(notice, "warn")
+        self.view.status.repaint()

@@ -1,0 +1,73 @@
+"""What all dialogs share: a box, a row of hints, and keys that come from the table."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from memdesk.tui.keymap import Keymap
+from memdesk.tui.widgets.bars import Hint, HintBar
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[None], Generic[Answer]):
+    """An action `scope.name` of one of `scopes` calls the method `do_name`."""
+
+    DEFAULT_CSS = """
+    Dialog { align: center middle; background: $background 70%; }
+    Dialog > Vertical { width: 100%; max-width: 110; height: 100%; max-height: 44; background: $background; }
+    Dialog.roomy > Vertical { height: 90%; }
+    Dialog Reader, Dialog RowList { height: 1fr; }
+    Dialog Input, Dialog TextArea { background: $surface; }
+    Dialog Input:focus, Dialog TextArea:focus { background: $panel; background-tint: $primary 10%; }
+    """
+    VERTICAL_BREAKPOINTS = [(0, "tight"), (30, "roomy")]
+    scopes: Sequence[str] = ("dialog",)
+    types = False
+    """Whether visible characters are text for a field rather than keys."""
+    keymap: Keymap
+    answer: "asyncio.Future[Answer | None]"
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        """Action ids, each with its label here."""
+        return [("dialog.cancel", "close")]
+
+    def compose(self) -> ComposeResult:
+        bar = HintBar(self.perform)
+        bar.hints = [Hint(action, self.keymap.key(action), label) for action, label in self.hints()]
+        yield Vertical(*self.body(), bar)
+
+    def press(self, key: str) -> bool:
+        """False if the key is left to the focused field."""
+        if self.types and (len(key) == 1 or key == "space"):
+            return False
+        action = self.keymap.find(key, self.scopes)
+        return action is not None and self.perform_if_known(action.id)
+
+    def perform(self, action_id: str) -> None:
+        self.perform_if_known(action_id)
+
+    def perform_if_known(self, action_id: str) -> bool:
+        scope, _, name = action_id.partition(".")
+        if scope == "move":
+            return self.move(name)
+        method = getattr(self, f"do_{name}", None)
+        return method is not None and method() is not False
+
+    def move(self, move: str) -> bool:
+        return False
+
+    def finish(self, answer: Answer | None) -> None:
+        if not self.answer.done():
+            self.answer.set_result(answer)
+
+    def do_cancel(self) -> None:
+        self.finish(None)

@@ -1,0 +1,168 @@
+"""A form of text fields and choices."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.text import Text
+from textual import events
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Input, Label, TextArea
+
+from memdesk.core.errors import MemdeskError
+from memdesk.core.text import printable
+from memdesk.tui.dialogs.base import Dialog
+from memdesk.tui.dialogs.prompts import Field, Values
+from memdesk.tui.external import edit_outside
+from memdesk.tui.ink import Section, ink, join
+from memdesk.tui.widgets.painted import Painted
+from memdesk.tui.widgets.reader import Reader
+
+
+class Picker(Painted, can_focus=True):
+    """One of a few words; arrows, space or a word's first letter choose."""
+
+    DEFAULT_CSS = "Picker { height: 1; width: 1fr; }"
+
+    def __init__(self, choices: Sequence[str], value: str) -> None:
+        super().__init__()
+        self.choices = list(choices)
+        self.value = value if value in choices else choices[0]
+
+    def _turn(self, by: int, letter: str = "") -> None:
+        at, count = self.choices.index(self.value), len(self.choices)
+        ring = (self.choices[(at + by * n) % count] for n in range(1, count + 1))
+        self.value = next((choice for choice in ring if choice.startswith(letter)), self.value)
+        self.repaint()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("left", "right", "space"):
+            self._turn(-1 if event.key == "left" else 1)
+        elif event.is_printable and event.character:
+            self._turn(1, event.character)
+
+    def on_click(self) -> None:
+        self._turn(1)
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        self.repaint()
+
+    def paint(self, width: int, height: int) -> list[Strip]:
+        words = [(f"●{c} ", "key") if c == self.value else (f"○{c} ", "muted") for c in self.choices]
+        line: Text = join(*words)
+        if line.cell_len > width:
+            line = ink(f"← {self.value[-(width - 5) :]} →", "key")
+        return [self.palette.strip(line, width, "cursor" if self.has_focus else "")]
+
+
+class Form(Dialog[Values]):
+    """Comes back with what was typed, and a `problem`, until the draft is written or given up."""
+
+    DEFAULT_CSS = """
+    Form VerticalScroll { height: 2fr; border: round $primary; padding: 0 1; border-title-style: bold; }
+    Form.brief > Vertical { width: 94%; max-width: 90; max-height: 18; }
+    Form Horizontal { height: 1; }
+    Form.roomy Horizontal { margin-top: 1; }
+    Form Horizontal.long { height: 1fr; min-height: 3; }
+    Form Horizontal > Label { width: 13; color: $text-muted; }
+    Form Horizontal:focus-within > Label { color: $primary; text-style: bold; }
+    Form Input, Form Input:focus { height: 1; width: 1fr; border: none; padding: 0; }
+    Form TextArea, Form TextArea:focus { width: 1fr; border: none; padding: 0; }
+    Form VerticalScroll > Label { width: 100%; }
+    Form #problem { color: $text-error; }
+    """
+    AUTO_FOCUS = "Input, TextArea, Picker"
+    scopes = ("form", "dialog")
+    types = True
+
+    def __init__(
+        self,
+        title: str,
+        fields: Sequence[Field],
+        problem: str = "",
+        beside: Sequence[Section] = (),
+        intro: str = "",
+    ) -> None:
+        super().__init__(classes="" if beside or len(fields) > 5 else "brief")
+        self._title, self._fields, self._problem, self._beside = title, fields, problem, beside
+        self._intro = intro
+        self._widgets: dict[str, Input | TextArea | Picker] = {}
+        self._warned_of: Values | None = None
+
+    def body(self) -> Iterable[Widget]:
+        self._note = Label(id="problem")
+        self._say(self._problem)
+        intro = [Label(Content(printable(self._intro)))] if self._intro else []
+        box = VerticalScroll(*intro, self._note, *map(self._line, self._fields), can_focus=False)
+        box.border_title = Content(printable(self._title[:200]))
+        return [*([Reader(self._beside)] if self._beside else []), box]
+
+    def _line(self, field: Field) -> Widget:
+        widget: Input | TextArea | Picker
+        if field.choices:
+            widget = Picker(field.choices, field.value)
+        else:
+            text, hint = _safe(field.value), printable(field.hint)
+            if field.long:
+                widget = TextArea(text, placeholder=Content(hint), highlight_cursor_line=False)
+                widget.move_cursor(widget.document.end)
+            else:
+                widget = Input(text, hint, select_on_focus=False)
+            widget.cursor_blink = False
+        self._widgets[field.name] = widget
+        return Horizontal(Label(field.name.capitalize()), widget, classes="long" if field.long else "")
+
+    def _say(self, problem: str) -> None:
+        self._note.update(Content(f"✗ {printable(problem)}"))
+        self._note.display = bool(problem)
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        editor = [("form.editor", "$EDITOR")] if any(field.long for field in self._fields) else []
+        return [
+            ("form.submit", "continue"),
+            ("form.next", "next field"),
+            *editor,
+            ("dialog.cancel", "cancel"),
+        ]
+
+    @property
+    def values(self) -> Values:
+        """A field that was not touched keeps its exact text, although it was shown with stand-ins."""
+        typed = {name: w.text if isinstance(w, TextArea) else w.value for name, w in self._widgets.items()}
+        return {f.name: f.value if typed[f.name] == _safe(f.value) else typed[f.name] for f in self._fields}
+
+    def do_submit(self) -> None:
+        self.finish(self.values)
+
+    def do_accept(self) -> bool:
+        if isinstance(self.focused, TextArea):
+            return False
+        self.do_submit()
+        return True
+
+    def do_cancel(self) -> None:
+        values = self.values
+        typed = self._problem or any(values[f.name] != f.value for f in self._fields if not f.choices)
+        if typed and values != self._warned_of:
+            self._warned_of = values
+            self._say(f"Press {self.keymap.key('dialog.cancel')} again to give up what you typed.")
+        else:
+            self.finish(None)
+
+    def do_next(self) -> None:
+        self.focus_next()
+
+    def do_previous(self) -> None:
+        self.focus_previous()
+
+    def do_editor(self) -> None:
+        for area in self.query(TextArea):
+            try:
+                area.text = _safe(edit_outside(self.app, area.text))
+            except MemdeskError as error:
+                self._say(str(error))
+
+
+def _safe(text: str) -> str:
+    return printable(text.replace("\r\n", "\n"))

@@ -1,0 +1,60 @@
+"""Dialogs that show sections of text: to read, to agree to, or to confirm by typing."""
+
+from collections.abc import Iterable, Sequence
+
+from textual.widget import Widget
+from textual.widgets import Input
+
+from memdesk.tui.dialogs.base import Dialog
+from memdesk.tui.ink import Section
+from memdesk.tui.widgets.reader import Reader
+
+
+class Page(Dialog[bool]):
+    """With a `verb` it asks, and answers True when the person agrees. Every write's preview is one."""
+
+    scopes = ("dialog", "move")
+
+    def __init__(self, sections: Iterable[Section], verb: str = "") -> None:
+        super().__init__()
+        self.reader = Reader(sections, active=True)
+        self.verb = verb
+
+    def body(self) -> Iterable[Widget]:
+        yield self.reader
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        answers = (
+            [("dialog.accept", self.verb), ("dialog.cancel", "cancel")] if self.verb else super().hints()
+        )
+        return [*answers, ("move.down", "down"), ("move.up", "up"), ("move.page_down", "page")]
+
+    def move(self, move: str) -> bool:
+        self.reader.move(move)
+        return True
+
+    def do_accept(self) -> None:
+        self.finish(True)
+
+
+class TypedConfirmation(Page):
+    """For what cannot be undone: `enter` does nothing until the verb has been typed."""
+
+    DEFAULT_CSS = "TypedConfirmation Input, TypedConfirmation Input:focus { border: round $error; }"
+    AUTO_FOCUS = "Input"
+    types = True
+
+    def body(self) -> Iterable[Widget]:
+        self.field = Input()
+        self.field.cursor_blink = False
+        self.field.border_title = f"This cannot be undone. Type {self.verb} to confirm"
+        return [self.reader, self.field]
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return [("dialog.accept", self.verb), ("dialog.cancel", "cancel"), ("move.page_down", "page")]
+
+    def do_accept(self) -> None:
+        if self.field.value.strip().lower() == self.verb:
+            self.finish(True)
+        else:
+            self.field.border_subtitle = "not confirmed"

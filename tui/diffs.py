@@ -1,0 +1,73 @@
+"""Differences as lines for a Reader, with the changed words marked."""
+
+from collections.abc import Iterable, Iterator
+
+from memdesk.core.diff import Span, changed_words, file_hunks
+from memdesk.core.plan import FileChange, Plan
+from memdesk.core.text import counted
+from memdesk.tui.ink import Hanging, Line, Section, ink, join, prose
+
+_NOTES_FIRST = 6
+
+
+def _signed(sign: str, text: str, style: str, spans: list[Span], mark: str = "") -> Iterator[Line]:
+    for line in prose(text + "\n", style, spans, mark):
+        yield Hanging(ink(f"{sign} ", style), line)
+
+
+def _replaced(old: list[str], new: list[str]) -> Iterator[Line]:
+    """As many lines on each side are compared one by one; otherwise as two passages."""
+    pairs = zip(old, new, strict=True) if len(old) == len(new) else [("\n".join(old), "\n".join(new))]
+    for before, after in pairs:
+        removed, added = changed_words(before, after) if old and new else ([], [])
+        if old:
+            yield from _signed("-", before, "bad", removed, "removed")
+        if new:
+            yield from _signed("+", after, "good", added, "added")
+
+
+def text_diff(
+    before: str | None, after: str | None, context: int = 2, places: bool = False
+) -> Iterator[Line]:
+    same = True
+    for header, runs in file_hunks(before, after, context):
+        if places or not same:
+            yield ink(header if places else "⋯", "accent")
+        same = False
+        for old, new in runs:
+            old, new = ([line.rstrip("\r\n") for line in side] for side in (old, new))
+            if old != new:
+                yield from _replaced(old, new)
+            elif old:
+                yield from _signed(" ", "\n".join(old), "muted", [])
+    if same:
+        yield ink("The words are the same.", "muted")
+
+
+def field_diff(label: str, before: str, after: str) -> Iterator[Line]:
+    yield ink(label, "accent")
+    yield from _replaced(before.splitlines(), after.splitlines())
+
+
+def file_sections(changes: Iterable[FileChange]) -> Iterator[Section]:
+    for path, before, after in changes:
+        state = " (new)" if before is None else " (deleted)" if after is None else ""
+        yield Section(path + state, text_diff(before, after, places=True))
+
+
+def plan_sections(plan: Plan, warnings: tuple[str, ...] = ()) -> Iterator[Section]:
+    """A long list of notes goes after the files, so that the first screen always shows a change."""
+    notes = [Hanging(ink("• ", "accent"), ink(note)) for note in plan.notes]
+    lead: list[Line] = [Hanging(ink("! ", "warn"), ink(warning, "warn")) for warning in warnings]
+    lead += notes[:_NOTES_FIRST]
+    if rest := notes[_NOTES_FIRST:]:
+        lead.append(ink(f"  and {counted(len(rest), 'more note')} at the end", "muted"))
+    yield Section("Preview", [ink(plan.summary, "strong"), *lead])
+    yield from file_sections(plan.changes)
+    if plan.timeline:
+        described = plan.timeline.describe()
+        yield Section("Timeline", (line for part in described for line in field_diff(*part)))
+    if not plan.changes:
+        yield Section("Files", [join(("No memory file changes.", "muted"))])
+    if rest:
+        yield Section("More notes", rest)

@@ -1,0 +1,46 @@
+"""Editing a text in the person's own editor."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from textual.app import App, SuspendNotSupported
+
+from memdesk.core.errors import Refused
+
+
+def edit_outside(app: App[Any], text: str) -> str:
+    """The editor gets a private copy, so what comes back still goes through a plan and its preview."""
+    outcome: str | Refused = text
+    try:
+        # App.suspend does not resume the screen if its block raises.
+        with app.suspend():
+            try:
+                outcome = run_editor(text)
+            except Refused as refusal:
+                outcome = refusal
+    except SuspendNotSupported:
+        outcome = run_editor(text)
+    if isinstance(outcome, Refused):
+        raise outcome
+    return outcome
+
+
+def run_editor(text: str) -> str:
+    windows = os.name == "nt"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if windows else "vi")
+    with tempfile.TemporaryDirectory(prefix="memdesk-") as folder:
+        copy = Path(folder, "memory.md")
+        try:
+            copy.write_text(text + "\n", encoding="utf-8")
+            command = f'{editor} "{copy}"' if windows else [*shlex.split(editor), str(copy)]
+            if status := subprocess.run(command, check=False).returncode:
+                raise Refused(f"{editor} ended with status {status}, so nothing was changed.")
+            return copy.read_text(encoding="utf-8-sig").removesuffix("\n")
+        except UnicodeError as error:
+            raise Refused(f"{editor} did not save the text as UTF-8, so nothing was changed.") from error
+        except (OSError, ValueError) as error:
+            raise Refused(f"Could not run {editor}: {error}. Set $EDITOR to your editor.") from error

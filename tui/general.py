@@ -1,0 +1,152 @@
+"""The actions that work in every pane."""
+
+from typing import TYPE_CHECKING
+
+from memdesk.core.errors import Refused
+from memdesk.tui import dialogs
+from memdesk.tui.dialogs.prompts import Option
+from memdesk.tui.ink import Hanging, Section, ink, prose
+from memdesk.tui.keymap import shown
+from memdesk.tui.keys import SCOPES
+from memdesk.tui.palette import THEMES
+
+if TYPE_CHECKING:
+    from memdesk.tui.app import Workbench
+
+_DETAIL_LINES = 3
+_TRUST = (
+    "A setting or a link in this project points to a place outside it. A cloned repository can point "
+    "anywhere, so memdesk has not looked there.\n\nTrust it, and memdesk reads it and keeps copies of its "
+    "memory files in your store, now and whenever you open this project."
+)
+
+
+class General:
+    def __init__(self, desk: "Workbench") -> None:
+        self._desk, self._ws = desk, desk.ws
+
+    async def welcome(self) -> None:
+        """After the first scan. A dialog never opens over someone who is already typing."""
+        desk = self._desk
+        if await desk.lanes.lists(self._ws.discovery.untrusted):
+            if desk.view.placed:
+                desk.say(
+                    f"! This project points outside itself; {desk.keymap.key('trust')} asks about it.", "warn"
+                )
+            else:
+                desk.perform("trust")
+
+    async def do_trust(self) -> None:
+        desk = self._desk
+        places = await desk.work("Looking", self._ws.discovery.untrusted)
+        if not places:
+            raise Refused("This project points to no place that you have not trusted.")
+        for place in places:
+            question = Section(
+                "Open a place outside the project?", [ink(str(place), "strong"), *prose(f"\n{_TRUST}")]
+            )
+            if await desk.ask(dialogs.Page([question], "trust")):
+                self._ws.discovery.trust(place)
+                desk.keeper.request()
+                desk.keeper.rewatch()
+
+    async def do_quit(self) -> None:
+        self._desk.exit()
+
+    async def do_undo(self) -> None:
+        await self._desk.write(self._ws.journal.plan_undo)
+
+    async def do_rescan(self) -> None:
+        self._desk.keeper.request()
+
+    async def do_next_pane(self, by: int = 1) -> None:
+        panes, view = self._desk.panes, self._desk.view
+        await view.open(panes[(panes.index(view.pane) + by) % len(panes)])
+
+    async def do_previous_pane(self) -> None:
+        await self.do_next_pane(-1)
+
+    async def do_focus(self) -> None:
+        self._desk.view.focus_detail(not self._desk.view.reader.active)
+
+    async def do_detail_down(self) -> None:
+        self._desk.view.reader.scroll_lines(_DETAIL_LINES)
+
+    async def do_detail_up(self) -> None:
+        self._desk.view.reader.scroll_lines(-_DETAIL_LINES)
+
+    async def do_read(self) -> None:
+        pane = self._desk.view.pane
+        item = pane.current
+        late = await self._desk.work("Reading", lambda: pane.late(item))
+        await self._desk.ask(dialogs.Page([*pane.detail(item), *late]))
+
+    async def do_select(self) -> None:
+        view = self._desk.view
+        if (key := view.pane.listing.key) is not None:
+            view.pane.listing.selected ^= {key}
+            view.rows.move("down")
+
+    async def do_select_all(self) -> None:
+        listing = self._desk.view.pane.listing
+        listing.selected = set() if len(listing.selected) == len(listing.keys) else set(listing.keys)
+        self._desk.view.rows.repaint()
+
+    async def do_back(self) -> None:
+        view = self._desk.view
+        self._desk.clear_notifications()
+        if view.reader.active:
+            view.focus_detail(False)
+        elif view.pane.listing.selected:
+            view.pane.listing.selected.clear()
+        else:
+            view.pane.query = ""
+        await view.open(view.pane)
+
+    async def do_filter(self) -> None:
+        from memdesk.tui.widgets.filter import FilterBox
+
+        await FilterBox(self._desk).open()
+
+    async def do_help(self) -> None:
+        desk = self._desk
+        scopes = [*desk.view.pane.scopes, "general", "go", "move", "dialog", "form"]
+        sections = [
+            Section(
+                SCOPES[scope],
+                [
+                    Hanging(ink(" ".join(map(shown, action.keys)).ljust(18) + " ", "key"), ink(action.label))
+                    for action in desk.keymap.within([scope])
+                ],
+            )
+            for scope in scopes
+        ]
+        await desk.ask(dialogs.Page(sections))
+
+    async def do_palette(self) -> None:
+        desk = self._desk
+        actions = desk.keymap.within([*desk.view.pane.scopes, "general", "go", "move"])
+        options = [
+            Option(a.id, a.label, " ".join(map(shown, a.keys[:1]))) for a in actions if a.id != "palette"
+        ]
+        if action_id := await desk.ask(dialogs.Choice("Actions", options, verb="run")):
+            await desk.carry_out(action_id)
+
+    async def do_theme(self) -> None:
+        options = [Option(name, name, "dark" if theme.dark else "light") for name, theme in THEMES.items()]
+        if name := await self._desk.ask(dialogs.Choice("Theme", options)):
+            self._desk.theme = name
+            self._desk.preferences.set("theme", name)
+
+    async def do_problems(self) -> None:
+        desk = self._desk
+        groups = {"Could not be read; the rest is open": desk.unreadable, "Warnings": desk.warnings}
+        sections = [
+            Section(title, [Hanging(ink("! ", "warn"), ink(message)) for message in messages])
+            for title, messages in groups.items()
+            if messages
+        ]
+        if sections:
+            await desk.ask(dialogs.Page(sections))
+        else:
+            desk.say("Every file was read, and there are no warnings.")

@@ -1,0 +1,102 @@
+"""Text for the screen. Everything shown passes through `ink`, so users' text is never markup."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from rich.text import Text
+
+from memdesk.core.diff import Span
+from memdesk.core.text import printable, squeeze
+
+_MARKDOWN = re.compile(
+    r"(?P<strong>^#{1,6} .*|\*\*[^*]++\*\*)|(?P<accent>`[^`]++`|\[\[[^\[\]]++\]\])|(?P<muted><!--[^<>]*+>)"
+)
+_PIECE = 2000
+_ROW_LIMIT = 400
+
+
+class Hanging(NamedTuple):
+    """A line whose wrapped parts stay clear of its label."""
+
+    label: Text
+    body: Text
+
+
+Picture = Callable[[int], Iterable[Text]]
+"""Draws itself for a given width."""
+
+Line = Text | Hanging | Picture
+
+
+class Section(NamedTuple):
+    """`lines` may be a generator: it is read only as far as the person scrolls."""
+
+    title: str
+    lines: Iterable[Line]
+
+
+class Row(NamedTuple):
+    """A line of a list. `aside` stands at the right edge while that leaves `text` its `least` cells."""
+
+    text: Text
+    aside: Text | None = None
+    least: int = 30
+
+
+def ink(text: str, style: str = "") -> Text:
+    """`style` is a name from `palette`. Offsets into the text stay valid."""
+    return Text(printable(text).replace("\t", " ").replace("\n", " "), style, end="")
+
+
+def join(*parts: Text | str | tuple[str, str]) -> Text:
+    joined = Text(end="")
+    for part in parts:
+        if isinstance(part, Text):
+            joined.append_text(part)
+        else:
+            joined.append_text(ink(part) if isinstance(part, str) else ink(*part))
+    return joined
+
+
+def brief(text: str, style: str = "") -> Text:
+    return ink(squeeze(text[:_ROW_LIMIT]), style)
+
+
+def prose(text: str, style: str = "", spans: Iterable[Span] = (), mark: str = "mark") -> Iterator[Text]:
+    """Line by line, with `spans` marked. A huge line comes in pieces, so wrapping it stays lazy."""
+    marked = sorted(spans, reverse=True)
+    start = 0
+    while start < len(text):
+        end = after = min(start + _PIECE, len(text))
+        cut = text.find("\n", start, end + 1)
+        if cut < 0 and end < len(text):
+            cut = text.rfind(" ", start + _PIECE // 2, end)
+        if cut >= 0:
+            end, after = cut, cut + 1
+        line = ink(text[start:end].removesuffix("\r"), style)
+        while marked and marked[-1][0] < after:
+            low, high = marked.pop()
+            line.stylize(mark, max(low - start, 0), high - start)
+            if high > after:
+                marked.append((after, high))
+        yield line
+        start = after
+
+
+def markdown(text: str) -> Iterator[Text]:
+    """The source as it stands in the file, with headings, code and comments set off."""
+    for line in prose(text):
+        for found in _MARKDOWN.finditer(line.plain):
+            line.stylize(found.lastgroup or "", *found.span())
+        yield line
+
+
+def labelled(label: str, value: Text | str, width: int = 11) -> Hanging:
+    body = value if isinstance(value, Text) else ink(value[:_PIECE])
+    return Hanging(ink(f"{label} ".ljust(width), "muted"), body)
+
+
+def facts(*pairs: tuple[str, Text | str]) -> list[Line]:
+    """A table of the pairs that have a value."""
+    return [labelled(label, value) for label, value in pairs if value]

@@ -1,0 +1,140 @@
+"""Keeps the store in step with the files, in the background."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from memdesk.tui.panes.base import Pane, Progress
+
+if TYPE_CHECKING:
+    from memdesk.tui.app import Workbench
+
+_REDRAW_SECONDS = 0.1
+_RELIST_SECONDS = 1.0
+_STORE_POLL_SECONDS = 1.0
+
+
+class Stopped(Exception):
+    """Raised inside long work when the person quits."""
+
+
+class Keeper:
+    def __init__(self, desk: "Workbench") -> None:
+        self._desk, self._ws = desk, desk.ws
+        self.stop = threading.Event()
+        self.scanned = False
+        self._paths: set[str] = set()
+        self._everything = False
+        self._wanted = False
+        self._running: asyncio.Task[None] | None = None
+        self._relisting: asyncio.Task[None] | None = None
+        self._watching: threading.Event | None = None
+        self._watchers: list[threading.Thread] = []
+        self._store_seen: object = None
+
+    def request(self, paths: Collection[str] | None = None) -> None:
+        """Scan these paths, or all, then update every pane. Requests made meanwhile are merged."""
+        self._everything |= paths is None
+        self._paths.update(paths or ())
+        self._wanted = True
+        if self._running is None or self._running.done():
+            self._running = self._desk.chore(self._run())
+
+    async def _run(self) -> None:
+        desk = self._desk
+        while self._wanted:
+            paths = None if self._everything else self._paths
+            self._paths, self._everything, self._wanted = set(), False, False
+            if paths is None or paths:
+                await self.stage("Reading files", partial(self._scan, paths), relist=not self.scanned)
+                await desk.view.reload()
+            with suppress(OSError):
+                self._store_seen = self._store_state()
+            for pane in sorted(desk.panes, key=lambda pane: pane is not desk.view.pane):
+                if type(pane).update is not Pane.update:
+                    await self.update(pane)
+                    await desk.view.reload()
+            first, self.scanned = not self.scanned, True
+            await desk.caught_up(first)
+
+    def _scan(self, paths: Collection[str] | None, progress: Progress) -> None:
+        self._ws.scanner.scan(paths, progress=progress)
+
+    async def update(self, pane: Pane[Any]) -> None:
+        await self.stage(pane.working, pane.update)
+
+    async def stage(self, label: str, work: Callable[[Progress], object], relist: bool = False) -> None:
+        """A stage that fails is reported, and the others still run."""
+        loop = asyncio.get_running_loop()
+        drawn, listed = time.monotonic() if self.scanned else 0.0, 0.0
+
+        def progress(done: int, total: int) -> None:
+            nonlocal drawn, listed
+            if self.stop.is_set():
+                raise Stopped
+            if (now := time.monotonic()) - drawn >= _REDRAW_SECONDS:
+                drawn = now
+                loop.call_soon_threadsafe(self._desk.view.show_work, (label, done, total))
+            if relist and now - listed >= _RELIST_SECONDS:
+                listed = now
+                loop.call_soon_threadsafe(self._relist)
+
+        try:
+            await self._desk.lanes.upkeep(lambda: self._ws.scanner.repairing(lambda: work(progress)))
+        except Stopped:
+            raise asyncio.CancelledError from None
+        except Exception as error:
+            self._desk.complain(error)
+        self._desk.view.show_work(None)
+
+    def _relist(self) -> None:
+        if not self.stop.is_set() and (self._relisting is None or self._relisting.done()):
+            self._relisting = self._desk.chore(self._desk.view.reload())
+
+    def watch(self) -> None:
+        self.rewatch()
+        self._desk.set_interval(_STORE_POLL_SECONDS, self._poll_store)
+
+    def rewatch(self) -> None:
+        """Start watching the folders, in place of an earlier watch on other ones."""
+        if self._watching:
+            self._watching.set()
+        self._watching = threading.Event()
+        arguments = (self._watching, asyncio.get_running_loop())
+        self._watchers.append(threading.Thread(target=self._follow, args=arguments, daemon=True))
+        self._watchers[-1].start()
+
+    def _follow(self, stop: threading.Event, loop: asyncio.AbstractEventLoop) -> None:
+        from memdesk.store.watcher import watch
+
+        try:
+            for paths in watch(self._ws, stop):
+                loop.call_soon_threadsafe(self.request, paths)
+        except Exception as error:
+            if not stop.is_set():
+                loop.call_soon_threadsafe(self._desk.complain, error)
+
+    def _store_state(self) -> list[tuple[int, int]]:
+        durable = self._ws.places.durable
+        found = (path.stat() for path in (durable, durable.with_name(f"{durable.name}-wal")) if path.exists())
+        return [(stat.st_mtime_ns, stat.st_size) for stat in found]
+
+    def _poll_store(self) -> None:
+        """What an agent records or flags through the server changes the store and no memory file."""
+        with suppress(OSError):
+            if self._running and self._running.done() and self._store_state() != self._store_seen:
+                self.request(())
+
+    def close(self) -> None:
+        self.stop.set()
+        if self._watching:
+            self._watching.set()
+
+    def join(self) -> None:
+        """The watcher's native code must not be running when the interpreter exits."""
+        for watcher in self._watchers:
+            watcher.join(2)

@@ -1,0 +1,107 @@
+"""What a pane is: a controller that tells the one list and the one detail view what to show."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from memdesk.core.errors import Refused
+from memdesk.tui.ink import Line, Row, Section, ink
+from memdesk.tui.listing import PAGE, Listing
+
+if TYPE_CHECKING:
+    from memdesk.tui.app import Workbench
+
+Item = TypeVar("Item")
+Progress = Callable[[int, int], None]
+
+
+class Pane(Generic[Item]):
+    """An action `name.verb` of the key table calls the coroutine `do_verb`.
+
+    `update`, `waiting`, `keys`, `banner` and `late` run on other threads and may be slow.
+    `rows`, `row` and `detail` run as the cursor moves and must be quick.
+    """
+
+    name: str
+    empty: str
+    """What would fill the pane."""
+    working = "Updating"
+    filter_hint = "words to look for"
+
+    def __init__(self, desk: "Workbench") -> None:
+        self.desk, self.ws = desk, desk.ws
+        self.listing: Listing[Item] = Listing(self.rows, self._draw)
+        self.query = ""
+        self.count = 0
+        self.shown_banner: list[Line] = []
+        self.loaded_for: object = None
+
+    def update(self, progress: Progress) -> None:
+        """Bring the store's lists up to date after a scan."""
+
+    def waiting(self) -> int:
+        """The number on the pane's tab."""
+        return 0
+
+    def keys(self, query: str) -> Sequence[str]:
+        raise NotImplementedError
+
+    def banner(self, query: str) -> list[Line]:
+        return []
+
+    def rows(self, keys: Sequence[str]) -> Mapping[str, Item]:
+        raise NotImplementedError
+
+    def row(self, item: Item, position: int) -> Row:
+        raise NotImplementedError
+
+    def detail(self, item: Item) -> Iterable[Section]:
+        raise NotImplementedError
+
+    def late(self, item: Item) -> list[Section]:
+        """Sections that follow the detail when they are ready."""
+        return []
+
+    def offers(self, verb: str, item: Item | None) -> bool:
+        """Whether the footer names this action. The key works regardless, and says why not."""
+        return item is not None
+
+    @property
+    def scopes(self) -> Sequence[str]:
+        return (self.name,)
+
+    @property
+    def heading(self) -> str:
+        return self.name.capitalize()
+
+    @property
+    def current(self) -> Item:
+        item = self.listing.item(self.listing.cursor)
+        if item is None:
+            raise Refused("There is no row here to act on.")
+        return item
+
+    @property
+    def chosen(self) -> list[str]:
+        if keys := self.listing.chosen:
+            return keys
+        raise Refused("There is no row here to act on.")
+
+    def key(self, verb: str) -> str:
+        return self.desk.keymap.key(verb if "." in verb else f"{self.name}.{verb}")
+
+    def matching(self, keys: Sequence[str], query: str, text: Callable[[Item], str]) -> Sequence[str]:
+        """A plain filter, for a list that the store does not search."""
+        words = query.casefold().split()
+        if not words:
+            return keys
+        pages = (self.rows(keys[start : start + PAGE]) for start in range(0, len(keys), PAGE))
+        texts = ((key, text(item).casefold()) for page in pages for key, item in page.items())
+        return [key for key, held in texts if all(word in held for word in words)]
+
+    def _draw(self, position: int) -> Row:
+        try:
+            item = self.listing.item(position)
+        except Exception as error:  # raised while painting, it would end the program
+            self.desk.complain(error)
+            item = None
+        return Row(ink("…", "muted")) if item is None else self.row(item, position)

@@ -1,0 +1,142 @@
+"""Everything that the checks found, as one worklist."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from memdesk.core.errors import Refused
+from memdesk.core.formats.index_lines import index_file
+from memdesk.core.health.findings import Finding, Fix, Level
+from memdesk.tui import dialogs
+from memdesk.tui.dialogs.prompts import Field, Option
+from memdesk.tui.ink import Row, Section, brief, facts, ink, join, labelled
+from memdesk.tui.panes import memory_view
+from memdesk.tui.panes.base import Pane, Progress
+from memdesk.tui.writing import write_form
+
+_LOOKS = {Level.ERROR: ("✗", "bad"), Level.WARNING: ("!", "warn"), Level.HINT: ("·", "muted")}
+
+
+class HealthPane(Pane[Finding]):
+    name = "health"
+    working = "Checking"
+    empty = (
+        "Nothing found.\n\nOverdue facts, stale threads, dead links, notes missing from their index and "
+        "lines past the load limit would be listed here, each with its fix."
+    )
+    filter_hint = "words, a code such as overdue, or error, warning or hint"
+    _hidden = False
+
+    @property
+    def heading(self) -> str:
+        return "Snoozed and dismissed" if self._hidden else "Health"
+
+    def update(self, progress: Progress) -> None:
+        self.ws.health.update(progress)
+
+    def waiting(self) -> int:
+        return self.ws.health.count()
+
+    def keys(self, query: str) -> Sequence[str]:
+        return self.ws.health.keys(query, hidden=self._hidden)
+
+    def rows(self, keys: Sequence[str]) -> Mapping[str, Finding]:
+        return {finding.key: finding for finding in self.ws.health.rows(keys)}
+
+    def row(self, item: Finding, position: int) -> Row:
+        symbol, style = _LOOKS[item.level]
+        # An entry's id is a hash, which says nothing.
+        entry = self.ws.health.memory(item) if "#" in item.id and item.code != "secret-material" else None
+        subject = entry.title if entry else (item.id or item.place).rpartition("/")[2]
+        return Row(join((f"{symbol} {item.code:15} ", style), brief(subject)))
+
+    def _fixes(self, item: Finding) -> tuple[Fix, ...]:
+        return (Fix.UNHIDE,) if self._hidden else item.fixes
+
+    def offers(self, verb: str, item: Finding | None) -> bool:
+        if item is None or verb == "finish":
+            return verb == "finish"
+        return len(self._fixes(item)) >= {"fix": 1, "fix_kind": 1, "other_fix": 2}.get(verb, 0)
+
+    def detail(self, item: Finding) -> Iterator[Section]:
+        lines = [ink(item.message[:2000], _LOOKS[item.level][1] if item.level is not Level.HINT else "")]
+        if fixes := self._fixes(item):
+            lines.append(join((self.key("fix"), "key"), f" {fixes[0].label}"))
+        if fixes[1:]:
+            lines.append(
+                join((self.key("other_fix"), "key"), " or ", ", ".join(fix.label for fix in fixes[1:]))
+            )
+        yield Section(f"{item.level.capitalize()}: {item.code}", lines)
+        if (memory := self.ws.health.memory(item)) is None or item.code == "secret-material":
+            yield Section(
+                "Where", facts(("File", item.place), ("Link", item.target), ("Perhaps", item.suggestion))
+            )
+        else:
+            yield memory_view.text_section(memory)
+            yield from memory_view.use_sections(self.ws, memory)
+            links = [
+                labelled(link.how, link.id or f"{link.path}:{link.line}")
+                for link in self.ws.health.links_to(memory)
+            ]
+            yield Section("What links to it", links or [ink("Nothing.", "muted")])
+            yield memory_view.about_section(self.ws, memory)
+        index = index_file(item.home).path
+        if item.code == "not-loaded" and (load := self.ws.memories.load(index)):
+            yield Section(f"Load of {index}", memory_view.load_lines(load))
+
+    def _usual(self, item: Finding) -> Fix:
+        if fixes := self._fixes(item):
+            return fixes[0]
+        raise Refused(f"{item.code} has no automatic fix; edit {item.place}, or snooze or dismiss it.")
+
+    async def _apply(self, keys: Sequence[str], fix: Fix | None) -> None:
+        plan = partial(self.ws.health.plan_fix, keys, fix)
+        if fix and fix.asks:
+            field = Field("answer", self.current.suggestion if fix is Fix.RETARGET else "")
+            await write_form(self.desk, fix.asks, [field], lambda values: plan(values["answer"]))
+        else:
+            await self.desk.write(plan)
+
+    async def do_fix(self) -> None:
+        keys = self.chosen
+        await self._apply(
+            keys, None if self.listing.selected and not self._hidden else self._usual(self.current)
+        )
+
+    async def _alike(self) -> list[str]:
+        code = self.current.code
+        return await self.desk.work(
+            "Looking", lambda: self.ws.health.keys(self.query, code, hidden=self._hidden)
+        )
+
+    async def do_fix_kind(self) -> None:
+        usual = self._usual(self.current)
+        await self._apply(await self._alike(), usual if usual.asks or self._hidden else None)
+
+    async def do_select_kind(self) -> None:
+        self.listing.selected.update(await self._alike())
+        self.desk.view.redraw()
+
+    async def do_other_fix(self) -> None:
+        keys = self.chosen
+        first = self.rows(keys[:1]).get(keys[0]) or self.current
+        options = [Option(fix, fix.label) for fix in (*self._fixes(first), Fix.SNOOZE, Fix.DISMISS)]
+        if fix := await self.desk.ask(dialogs.Choice(f"Fix {first.code}", options)):
+            await self._apply(keys, fix)
+
+    async def do_snooze(self) -> None:
+        await self._apply(self.chosen, Fix.SNOOZE)
+
+    async def do_dismiss(self) -> None:
+        await self._apply(self.chosen, Fix.DISMISS)
+
+    async def do_finish(self) -> None:
+        await self.desk.write(self.ws.health.plan_review)
+
+    async def do_hidden(self) -> None:
+        self._hidden = not self._hidden
+        await self.desk.view.reload()
+
+    async def do_open(self) -> None:
+        if (memory := self.ws.health.memory(self.current)) is None:
+            raise Refused(f"This finding is about {self.current.place}, not about one memory.")
+        await self.desk.reveal("memories", memory.id)

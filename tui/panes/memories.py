@@ -1,0 +1,117 @@
+"""Every memory, in time order or by how well it matches a search."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from memdesk.core.formats import roles
+from memdesk.core.formats.index_lines import index_file
+from memdesk.core.formats.load import MAX_LINES, MAX_UNITS
+from memdesk.core.memory import Memory
+from memdesk.core.moment import AsOf, Moment, as_of, uncertain
+from memdesk.core.moment_parser import parse_moment
+from memdesk.core.search import split_filters
+from memdesk.core.text import counted
+from memdesk.tui import dialogs
+from memdesk.tui.dialogs.prompts import Field
+from memdesk.tui.ink import Hanging, Line, Row, Section, brief, ink, join, labelled
+from memdesk.tui.panes import memory_view
+from memdesk.tui.panes.memory_actions import MemoryActions
+from memdesk.tui.pictures import meter
+
+
+class MemoriesPane(MemoryActions):
+    name = "memories"
+    filter_hint = "words, format:note, type:feedback, status:live, source:git"
+    _as_of: Moment | None = None
+
+    @property
+    def heading(self) -> str:
+        return f"Memories as of {self._as_of}" if self._as_of else "Memories"
+
+    @property
+    def empty(self) -> str:  # type: ignore[override]
+        if self.ws.index.empty:
+            message = str(self.ws.discovery.nothing_found())
+            return message[0].upper() + message[1:].replace("\n", "\n\n")
+        return f"No memories yet. {self.key('add')} writes the first."
+
+    def keys(self, query: str) -> Sequence[str]:
+        keys = self.ws.memories.keys(query)
+        if self._as_of is None:
+            return keys
+        answers = {memory.id: answer for memory, answer in self.ws.memories.as_of(self._as_of)}
+        return [key for group in (AsOf.KNOWN, AsOf.CANNOT_TELL) for key in keys if answers.get(key) is group]
+
+    async def do_as_of(self) -> None:
+        field, problem = Field("when", hint="a date or a time; blank lists everything"), ""
+        while (
+            values := await self.desk.ask(dialogs.Form("What was known as of", [field], problem))
+        ) is not None:
+            when = parse_moment(values["when"], self.ws.settings.zone)
+            if not when.problem:
+                self._as_of = when if when.known else None
+                return await self.desk.view.reload()
+            field, problem = field._replace(value=values["when"]), when.problem
+
+    def banner(self, query: str) -> list[Line]:
+        """The meter of the fullest MEMORY.md, in the measure that runs out first."""
+        measures = [
+            measure
+            for load in ([] if query else self.ws.memories.loads().values())
+            for measure in (("lines", load.lines, MAX_LINES), ("units", load.units, MAX_UNITS))
+        ]
+        fullest = max(measures, key=lambda measure: measure[1] / measure[2], default=None)
+        return [meter(*fullest, "MEMORY.md ")] if fullest else []
+
+    def rows(self, keys: Sequence[str]) -> Mapping[str, Memory]:
+        return {memory.id: memory for memory in self.ws.memories.rows(keys)}
+
+    def _unsure(self, item: Memory, position: int) -> bool:
+        """A search is in order of relevance, so its neighbours say nothing about time."""
+        if split_filters(self.query)[0].strip():
+            return False
+        neighbours = filter(None, map(self.listing.item, (position - 1, position + 1)))
+        return uncertain(item.stamp.written, *(other.stamp.written for other in neighbours))
+
+    def row(self, item: Memory, position: int) -> Row:
+        written = item.stamp.written
+        day = written.day or (str(written)[:10] if written.known else written)
+        when = join((f"{day!s:10}", "muted"), ("? " if self._unsure(item, position) else "  ", "warn"))
+        text = join(when, brief(item.title, "" if item.live else "muted"))
+        if self._as_of and as_of(written, self._as_of) is AsOf.CANNOT_TELL:
+            return Row(text, ink("cannot tell", "warn"), 12)
+        if not item.live:
+            return Row(text, ink(item.status, "muted"), 12)
+        if self.ws.memories.past_limit(item):
+            return Row(text, ink("not loaded", "bad"), 12)
+        return Row(text, ink(item.format, "muted"), 50)
+
+    def offers(self, verb: str, item: Memory | None) -> bool:
+        if item is None or verb == "add":
+            return verb == "add"
+        return item.live != (verb == "reactivate") or verb == "history"
+
+    def detail(self, item: Memory) -> Iterator[Section]:
+        yield memory_view.text_section(item)
+        yield memory_view.about_section(self.ws, item)
+        yield from memory_view.use_sections(self.ws, item)
+        if item.file.role in (roles.INDEX, roles.INDEXED_NOTE):
+            index = index_file(item.file.home).path
+            if load := self.ws.memories.load(index):
+                yield Section(f"Load of {index}", memory_view.load_lines(load))
+
+    def late(self, item: Memory) -> list[Section]:
+        ws = self.ws
+        pairs, revisions = ws.conflicts.open_for(item.id), ws.history.revisions(item.id)
+        found: dict[str, list[Line]] = {
+            "In open pairs with": [labelled(p.kind, memory_view.mention(p.other(item))) for p in pairs[:8]],
+            "Related memories": [
+                Hanging(ink("• ", "accent"), memory_view.mention(m)) for m in ws.conflicts.related(item)
+            ],
+            f"History: {counted(len(revisions), 'version')}": [
+                labelled(r.origin, r.when) for r in revisions[-8:]
+            ],
+        }
+        return [
+            *memory_view.source_sections(ws, item),
+            *(Section(*part) for part in found.items() if part[1]),
+        ]

@@ -1,0 +1,147 @@
+"""What can be done to a memory."""
+
+from functools import partial
+
+from memdesk.core.editing import editable_text
+from memdesk.core.errors import MemdeskError, Refused
+from memdesk.core.memory import Memory
+from memdesk.core.plan import Plan
+from memdesk.tui import dialogs
+from memdesk.tui.dialogs.prompts import Field, Option, Values
+from memdesk.tui.diffs import text_diff
+from memdesk.tui.external import edit_outside
+from memdesk.tui.ink import Section, ink, prose
+from memdesk.tui.panes.base import Pane
+from memdesk.tui.panes.memory_view import text_section
+from memdesk.tui.writing import forget, write_form, write_guarded
+
+_CHANGES = ("revision", "minor")
+
+
+class MemoryActions(Pane[Memory]):
+    async def do_add(self) -> None:
+        places = await self.desk.work("Looking", self.ws.editing.places)
+        fields = [
+            Field("text", long=True),
+            Field("sources", hint="what produced it: task:ID, git:SHA, web:URL, conversation:ID or guess"),
+            Field("type", hint="for a note: project, user, feedback or reference"),
+            *([Field("into", choices=places)] if len(places) > 1 else []),
+        ]
+
+        def plan(values: Values) -> Plan:
+            sources = values["sources"].replace(",", " ").split()
+            return self.ws.editing.plan_add(values["text"], sources, values.get("into"), values["type"])
+
+        await self._follow(await write_form(self.desk, "New memory", fields, plan))
+
+    async def _follow(self, plan: Plan | None) -> None:
+        """An entry's id changes with its text, and the cursor goes with it."""
+        if plan and plan.results:
+            await self.desk.reveal(self.name, plan.results[0].id)
+
+    async def _edit(self, memory: Memory, text: str, problem: str = "") -> None:
+        def plan(values: Values) -> Plan:
+            return self.ws.editing.plan_edit(memory.id, values["text"], values["change"] == "minor", memory)
+
+        fields = [Field("text", text, long=True), Field("change", choices=_CHANGES)]
+        await self._follow(await write_form(self.desk, f"Edit {memory.place}", fields, plan, problem))
+
+    async def do_edit(self) -> None:
+        await self._edit(self.current, editable_text(self.current))
+
+    async def do_editor(self) -> None:
+        memory = self.current
+        text = edit_outside(self.desk, editable_text(memory))
+        try:
+            await self._follow(
+                await self.desk.write(partial(self.ws.editing.plan_edit, memory.id, text, False, memory))
+            )
+        except MemdeskError as error:
+            await self._edit(memory, text, str(error))
+
+    async def _other(self, title: str, memory: Memory, verb: str) -> Memory | None:
+        """Offers the related memories, and searches all the others as the person types."""
+
+        def options(found: list[Memory]) -> list[Option[Memory]]:
+            return [
+                Option(other, other.title, other.place)
+                for other in found
+                if other.id != memory.id and other.live
+            ]
+
+        related = await self.desk.work("Looking", lambda: self.ws.conflicts.related(memory))
+        return await self.desk.ask(
+            dialogs.Choice(
+                title,
+                options(related),
+                lambda other: [text_section(other)],
+                lambda query: options(self.ws.memories.search(query)),
+                verb,
+            )
+        )
+
+    async def do_supersede(self) -> None:
+        old = self.current
+        if new := await self._other(f"Successor of: {old.title}", old, "supersede"):
+            await self.desk.write(lambda: self.ws.editing.plan_supersede(old.id, new.id))
+
+    async def do_mark(self) -> None:
+        memory = self.current
+        if other := await self._other(f"In conflict with: {memory.title}", memory, "mark"):
+            await self.desk.write(lambda: self.ws.conflicts.plan_mark(memory.id, other.id))
+
+    async def do_related(self) -> None:
+        memory = self.current
+        if other := await self._other(f"Related to: {memory.title}", memory, "open"):
+            await self.desk.reveal(self.name, other.id)
+
+    async def do_archive(self) -> None:
+        ids = self.chosen
+        await write_guarded(self.desk, lambda force: self.ws.decay.plan_archive(ids, force=force))
+
+    async def do_reactivate(self) -> None:
+        await self.desk.write(partial(self.ws.decay.plan_reactivate, self.chosen))
+
+    async def do_pin(self) -> None:
+        await self.desk.write(partial(self.ws.decay.plan_pin, self.chosen))
+
+    async def do_stamp(self) -> None:
+        await self.desk.write(partial(self.ws.editing.plan_stamp, self.current.id))
+
+    async def do_stamp_index(self) -> None:
+        await self.desk.write(self.ws.editing.plan_stamp_index)
+
+    async def do_move_to_note(self) -> None:
+        ids = self.chosen
+        await write_form(
+            self.desk,
+            "Move into a note of their own",
+            [Field("title")],
+            lambda values: self.ws.health.plan_move_to_note(ids, values["title"]),
+        )
+
+    async def do_history(self) -> None:
+        memory = self.current
+        revisions = await self.desk.work("Reading history", lambda: self.ws.history.revisions(memory.id))
+        if not revisions:
+            raise Refused("No version of this memory has been saved yet.")
+
+        def preview(number: int) -> list[Section]:
+            before, this = revisions[number - 1] if number else None, revisions[number]
+            changed = [Section("What it changed", text_diff(before.text, this.text))] if before else []
+            return [
+                *changed,
+                Section("Its text", [*([ink(this.note, "muted")] if this.note else []), *prose(this.text)]),
+            ]
+
+        options = [Option(n, f"v{n + 1}  {r.when}", r.origin) for n, r in enumerate(revisions)]
+        number = await self.desk.ask(
+            dialogs.Choice(f"History of {memory.id}", options[::-1], preview, verb="restore")
+        )
+        if number is not None:
+            await self._follow(
+                await self.desk.write(partial(self.ws.history.plan_restore, memory.id, revisions[number].id))
+            )
+
+    async def do_forget(self) -> None:
+        await forget(self.desk, self.current.id)

@@ -1,0 +1,81 @@
+"""How one memory is shown, in whichever pane."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from memdesk.core.formats.load import MAX_LINES, MAX_UNITS
+from memdesk.core.memory import Load, Memory
+from memdesk.store.workspace import Workspace
+from memdesk.tui.ink import Line, Section, brief, facts, ink, join, labelled, markdown
+from memdesk.tui.pictures import meter, use_chart
+
+_SHOWN_FIELDS = (
+    "type",
+    "tier",
+    "thread",
+    "status_text",
+    "supersedes",
+    "superseded_by",
+    "superseded-by",
+    "replaced-by",
+)
+_LABELS = {
+    "status_text": "As written",
+    "superseded_by": "Successor",
+    "superseded-by": "Successor",
+    "replaced-by": "Successor",
+}
+_MOST_FOLLOWED = 12
+
+
+def text_section(memory: Memory) -> Section:
+    def lines() -> Iterator[Line]:
+        if not memory.key and memory.title not in memory.text[:400]:
+            yield brief(memory.title, "strong")
+        yield from markdown(memory.text)
+
+    return Section(memory.place, lines())
+
+
+def about_section(ws: Workspace, memory: Memory) -> Section:
+    stamp = memory.stamp
+    status = join((memory.status, "good" if memory.live else "muted"), (f" · {memory.format}", "muted"))
+    if ws.memories.past_limit(memory):
+        status = join(status, (" · not loaded: the agent never sees it", "bad"))
+    return Section(
+        "About",
+        facts(
+            ("Status", status),
+            ("Id", memory.id),
+            ("Written", stamp.written.describe()),
+            ("Revised", "" if stamp.revised.absent else stamp.revised.describe()),
+            ("Sources", ", ".join(stamp.sources)),
+            ("Under", " › ".join(memory.headings)),
+            *((_LABELS.get(name, name.capitalize()), memory.get(name)) for name in _SHOWN_FIELDS),
+        ),
+    )
+
+
+def use_sections(ws: Workspace, memory: Memory) -> list[Section]:
+    chart = ws.decay.use(memory)
+    return [Section("Use across sessions", use_chart(chart))] if chart else []
+
+
+def load_lines(load: Load) -> list[Line]:
+    meters: list[Line] = [meter("lines", load.lines, MAX_LINES), meter("units", load.units, MAX_UNITS)]
+    if load.cut is None:
+        room = f"All loads; room for {MAX_LINES - load.lines:,} lines or {MAX_UNITS - load.units:,} units."
+        return [*meters, ink(room, "muted")]
+    return [*meters, ink(f"Nothing from line {load.cut + 1} on is loaded.", "bad")]
+
+
+def source_sections(ws: Workspace, memory: Memory) -> list[Section]:
+    """May run git."""
+    followed = [(source, ws.memories.follow(source)) for source in memory.stamp.sources[:_MOST_FOLLOWED]]
+    lines = [labelled(source[:24], found) for source, found in followed if found]
+    return [Section("Sources", lines)] if lines else []
+
+
+def mention(memory: Memory) -> Text:
+    return join(brief(memory.title), (f"  {memory.place}", "muted"))

@@ -1,0 +1,130 @@
+"""The decision timeline: entries, with uncovered decisions dimmed among them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.text import Text
+
+from memdesk.core.moment import second_at, uncertain
+from memdesk.core.text import counted
+from memdesk.core.timeline import views
+from memdesk.core.timeline.model import Source, Version
+from memdesk.tui.diffs import text_diff
+from memdesk.tui.ink import Line, Row, Section, brief, facts, ink, join, labelled, markdown, prose
+from memdesk.tui.panes.base import Progress
+from memdesk.tui.panes.timeline_actions import TimelineActions
+from memdesk.tui.pictures import activity
+
+_LOOKS = {
+    "adopted": ("●", "good"),
+    "proposed": ("◐", "warn"),
+    "superseded": ("→", "accent"),
+    "reverted": ("↩", "bad"),
+    "retracted": ("✗", "bad"),
+    views.UNCOVERED: ("○", "muted"),
+}
+_STRETCHES = 240
+
+
+def _status(status: str) -> Text:
+    symbol, style = _LOOKS[status]
+    return ink(f"{symbol} {status}", style)
+
+
+class TimelinePane(TimelineActions):
+    name = "timeline"
+    empty = (
+        "No decisions yet.\n\nDecision records, Key Decisions and the Decisions of session logs appear here, "
+        "ready to adopt, and so does what an agent records through `memdesk mcp`."
+    )
+    filter_hint = "words, status:adopted, status:uncovered, tag:NAME"
+
+    def update(self, progress: Progress) -> None:
+        self.ws.timeline.update(progress)
+
+    def waiting(self) -> int:
+        return self.ws.timeline.uncovered_count()
+
+    def keys(self, query: str) -> Sequence[str]:
+        return self.ws.timeline.keys(query)
+
+    def banner(self, query: str) -> list[Line]:
+        found = self.ws.timeline.activity(_STRETCHES, query)
+        return [activity(*found)] if found.first != found.last else []
+
+    def rows(self, keys: Sequence[str]) -> Mapping[str, views.Row]:
+        return {row.key: row for row in self.ws.timeline.rows(keys)}
+
+    def _unsure(self, item: views.Row, position: int) -> bool:
+        neighbours = filter(None, map(self.listing.item, (position - 1, position + 1)))
+        return uncertain(item.moment, *(row.moment for row in neighbours))
+
+    def row(self, item: views.Row, position: int) -> Row:
+        symbol, style = _LOOKS[item.status]
+        day = str(item.moment.day or item.moment.last_day or item.moment)
+        mark = "?" if self._unsure(item, position) else " "
+        title = brief(item.title, "" if item.head else "muted")
+        text = join((f"{day:10}", "muted"), (mark, "warn"), (f" {symbol} ", style), title)
+        return Row(text, ink(item.status, style), 60)
+
+    def offers(self, verb: str, item: views.Row | None) -> bool:
+        if verb == "add" or item is None:
+            return verb == "add"
+        return (verb in ("draft", "adopt")) == (item.head is None)
+
+    def detail(self, item: views.Row) -> Iterator[Section]:
+        when = facts(("Decided", item.moment.describe()))
+        if self._unsure(item, self.listing.cursor):
+            when.append(labelled("", ink("? its order against a neighbour is indeterminate", "warn")))
+        if item.head:
+            yield from self._entry(item.head, when)
+        elif item.decision:
+            yield Section("Uncovered decision", markdown(item.decision.content))
+            hint = (
+                f"Press {self.key('draft')} to draft its entry, or {self.key('adopt')} to adopt it as it is."
+            )
+            found = facts(("Found in", item.decision.origin), ("Source", item.decision.id))
+            yield Section("About", [*when, *found, Text(), ink(hint, "muted")])
+
+    def _entry(self, head: Version, when: list[Line]) -> Iterator[Section]:
+        entry, timeline = head.entry, self.ws.timeline
+        broken = {target for _, target in timeline.broken_links(entry)}
+        links = [
+            labelled(label, join(target, (" ✗ broken link" if target in broken else "", "bad")))
+            for label, targets in (("Memory", entry.memories), ("Revision", entry.revisions))
+            for target in targets
+        ]
+        yield Section("Entry", [ink(entry.title, "strong"), *prose(entry.summary)])
+        about = facts(("Id", entry.id), ("Tags", " ".join(entry.tags)))
+        yield Section("About", [*facts(("Status", _status(entry.status))), *when, *about, *links])
+        if len(chain := timeline.chain(entry.id)) > 1:
+            yield Section("Supersession", [_link(link, entry.id) for link in chain])
+        versions = timeline.versions(entry.id)
+        yield Section(counted(len(versions), "version"), _versions(versions))
+        for name in entry.sources:
+            yield Section(f"Source {name}", _source(timeline.source(name)))
+
+
+def _link(link: views.ChainLink, current: str) -> Text:
+    if link.head is None:
+        return ink(f"  ✗ {link.entry} (broken link)", "bad")
+    here = link.entry == current
+    title = ink(f" {link.head.entry.title}", "strong" if here else "")
+    return join(("▸ " if here else "  ", "key"), _status(link.head.entry.status), title)
+
+
+def _versions(versions: Sequence[Version]) -> Iterator[Line]:
+    for version in versions:
+        yield join(
+            f"v{version.number} ", (f"{second_at(version.recorded_at_ms)} ", "muted"), version.entry.status
+        )
+    if len(versions) > 1:
+        yield ink(f"v{versions[-2].number} → v{versions[-1].number}", "accent")
+        yield from text_diff(versions[-2].entry.describe(), versions[-1].entry.describe(), context=0)
+
+
+def _source(source: Source | None) -> Iterator[Line]:
+    if source is None:
+        yield ink("✗ This source is gone.", "bad")
+    else:
+        yield ink(f"{source.kind} · {source.origin}", "muted")
+        yield from markdown(source.content)

@@ -1,0 +1,191 @@
+"""What can be done on the timeline."""
+
+from dataclasses import asdict, replace
+from functools import partial
+
+from memdesk.core.errors import MemdeskError, Refused
+from memdesk.core.moment import second_at
+from memdesk.core.timeline import views
+from memdesk.core.timeline.form import Form, blank_form, form_of
+from memdesk.core.timeline.model import Conflict, EntryStatus, Version
+from memdesk.core.timeline.proposals import Question
+from memdesk.tui import dialogs
+from memdesk.tui.dialogs.prompts import Field, Option
+from memdesk.tui.diffs import text_diff
+from memdesk.tui.ink import Section, ink, prose
+from memdesk.tui.panes.base import Pane
+
+_LISTS = ("sources", "memories", "revisions")
+_BETWEEN = " | "
+_HINTS = {
+    "occurred": "2026-03-02 or 2026-03-02T14:05:09Z",
+    "tags": "optional, such as: billing api",
+    "supersedes": "optional: the id of the entry that this replaces",
+    "sources": "ids with | between them; blank cites your summary",
+    "memories": "optional: ids with | between them",
+    "revisions": "optional: saved versions of memories",
+    "entry": "its id; blank makes one from the title",
+}
+
+
+def _fields(form: Form) -> list[Field]:
+    values = {name: v.replace("\n", _BETWEEN) if name in _LISTS else v for name, v in asdict(form).items()}
+    statuses = [*([] if form.status else ["(choose)"]), *(status.value for status in EntryStatus)]
+    return [
+        Field("title", form.title),
+        Field("summary", form.summary, "what was decided, and why", long=True),
+        Field("status", form.status, choices=statuses),
+        *(Field(name, values[name], hint) for name, hint in _HINTS.items()),
+    ]
+
+
+def _form(values: dict[str, str]) -> Form:
+    return Form(**{name: v.replace(_BETWEEN, "\n") if name in _LISTS else v for name, v in values.items()})
+
+
+class TimelineActions(Pane[views.Row]):
+    @property
+    def _head(self) -> Version:
+        if (head := self.current.head) is None:
+            raise Refused(f"This decision has no entry yet; {self.key('draft')} drafts one.")
+        return head
+
+    async def _fill(self, title: str, form: Form, base: Version | None = None, problem: str = "") -> None:
+        """Until the entry is written or given up. After a Conflict the new head stands beside the draft."""
+        desk, beside = self.desk, list[Section]()
+        while (values := await desk.ask(dialogs.Form(title, _fields(form), problem, beside))) is not None:
+            form = _form(values)
+            try:
+                plan = await desk.write(partial(self.ws.timeline.plan_save, form, base))
+            except Conflict as conflict:
+                problem = str(conflict)
+                if conflict.head and base:
+                    beside, base = _new_head(base, conflict.head), conflict.head
+                    problem = f"Someone wrote version {base.number} meanwhile. Your draft would follow it."
+            except MemdeskError as error:
+                problem = str(error)
+            else:
+                if plan and plan.timeline:
+                    return await desk.reveal(self.name, views.ENTRY_KEY + plan.timeline.writes[0].entry.id)
+                problem = "Nothing was written."
+
+    async def do_add(self) -> None:
+        await self._fill("New entry", blank_form(self.ws.now()))
+
+    async def do_edit(self) -> None:
+        if (head := self.current.head) is None:
+            return await self.do_draft()
+        await self._fill(f"Edit {head.entry.id}, version {head.number}", form_of(head.entry), head)
+
+    async def do_draft(self) -> None:
+        if (decision := self.current.decision) is None:
+            raise Refused(f"This is an entry already; {self.key('edit')} edits it.")
+        proposal = await self.desk.work("Drafting", lambda: self.ws.timeline.adoption.draft(decision.id))
+        form = proposal.answered({question.key: question.offer for question in proposal.questions})
+        await self._fill("Draft an entry", form, problem=" ".join(q.prompt for q in proposal.questions))
+
+    async def do_adopt(self) -> None:
+        await self._adopt(self.chosen)
+
+    async def do_adopt_all(self) -> None:
+        await self._adopt(list(self.listing.keys))
+
+    async def _adopt(self, keys: list[str]) -> None:
+        adoption, answers = self.ws.timeline.adoption, {}
+        sources = [key.removeprefix(views.SOURCE_KEY) for key in keys if key.startswith(views.SOURCE_KEY)]
+        if not sources:
+            raise Refused("Only uncovered decisions (○) can be adopted, and there is none here.")
+        questions = await self.desk.work("Reading decisions", lambda: adoption.questions(sources))
+        for number, question in enumerate(questions, 1):
+            if not (answer := await self._answer(question, f"Question {number} of {len(questions)}")):
+                return
+            answers[question.key] = answer
+        await self.desk.write(lambda: adoption.plan(sources, answers))
+
+    async def _answer(self, question: Question, title: str) -> str:
+        choices = [status.value for status in EntryStatus] if question.field == "status" else []
+        field = Field(question.field, question.offer, _HINTS["occurred"], choices)
+        values = await self.desk.ask(dialogs.Form(title, [field], intro=question.prompt))
+        return values[question.field] if values else ""
+
+    async def do_supersede(self) -> None:
+        old, timeline = self._head.entry, self.ws.timeline
+        heads = await self.desk.work("Reading", timeline.ledger.heads)
+        others = [
+            Option(h.entry.id, h.entry.title, str(h.entry.occurred)) for h in heads if h.entry.id != old.id
+        ]
+        options = [Option("", "A new entry…"), *reversed(others)]
+        new = (
+            await self.desk.ask(dialogs.Choice[str](f"What supersedes {old.title}?", options))
+            if others
+            else ""
+        )
+        if new:
+            await self.desk.write(lambda: timeline.plan_supersede(old.id, new))
+        elif new is not None:
+            form = replace(blank_form(self.ws.now()), supersedes=old.id, tags=" ".join(old.tags))
+            await self._fill(f"Supersede {old.id}", form)
+
+    async def _restate(self, status: EntryStatus) -> None:
+        seen = (
+            [row.head for row in self.rows(self.chosen).values() if row.head] if self.listing.selected else []
+        )
+        seen = seen or [self._head]
+        await self.desk.write(lambda: self.ws.timeline.plan_status(seen, status))
+
+    async def do_revert(self) -> None:
+        await self._restate(EntryStatus.REVERTED)
+
+    async def do_retract(self) -> None:
+        await self._restate(EntryStatus.RETRACTED)
+
+    async def do_versions(self) -> None:
+        versions = self.ws.timeline.versions(self._head.entry.id)
+        if len(versions) < 2:
+            raise Refused("This entry has one version, so there is nothing to compare.")
+        options = [Option(v, f"v{v.number} {v.entry.status} {v.entry.title}", _recorded(v)) for v in versions]
+
+        def whole(version: Version) -> list[Section]:
+            return [Section(f"v{version.number}", prose(version.entry.describe()))]
+
+        if first := await self.desk.ask(dialogs.Choice("Compare from", options, whole)):
+            others = [option for option in reversed(options) if option.value is not first]
+            choice = dialogs.Choice(
+                f"Compare v{first.number} with", others, partial(_compared, first), verb="read"
+            )
+            if second := await self.desk.ask(choice):
+                await self.desk.ask(dialogs.Page(_compared(first, second)))
+
+    async def do_purge(self) -> None:
+        desk, purges, row = self.desk, self.ws.timeline.purges, self.current
+        sources = list(row.head.entry.sources) if row.head else [row.key.removeprefix(views.SOURCE_KEY)]
+        if len(sources) > 1:
+            options = [Option([name], name) for name in sources]
+            if not (
+                sources := await desk.ask(
+                    dialogs.Choice("Purge", [*options, Option(sources, "All of these")])
+                )
+                or []
+            ):
+                return
+        purge = await desk.work("Planning", lambda: purges.preview(sources))
+        lines = [ink(f"This deletes {purge.summary} for good.", "strong"), *map(ink, purge.describe())]
+        if await desk.ask(dialogs.TypedConfirmation([Section("Purge", lines)], "purge")):
+            await desk.work("Purging", lambda: purges.purge(sources, purge))
+            await desk.changed()
+            desk.say(f"✓ Purged {purge.summary}", "good")
+
+
+def _recorded(version: Version) -> str:
+    return str(second_at(version.recorded_at_ms))
+
+
+def _compared(a: Version, b: Version) -> list[Section]:
+    return [
+        Section(f"v{a.number} → v{b.number}", text_diff(a.entry.describe(), b.entry.describe(), context=99))
+    ]
+
+
+def _new_head(base: Version, head: Version) -> list[Section]:
+    changes = text_diff(base.entry.describe(), head.entry.describe(), context=99)
+    return [Section(f"Conflict: it is now at version {head.number}", list(changes))]

@@ -1,0 +1,88 @@
+"""Small pictures, for where they are quicker than words."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from memdesk.core.decay.usage import UseChart
+from memdesk.core.moment import Moment, Order, Precision, order
+from memdesk.tui.ink import Line, Picture, ink, join
+
+_LEVELS = "·▁▂▃▄▅▆▇█"
+_TIME_LABEL = 21
+_WIDEST = 64
+
+
+def bars(counts: Sequence[int], cell: int = 1) -> Text:
+    peak = max(counts, default=0)
+    levels = (-(-8 * count // peak) if count else 0 for count in counts)
+    return join(*((_LEVELS[level] * cell, "focus" if level else "border") for level in levels))
+
+
+def squeezed(counts: Sequence[int], width: int) -> list[int]:
+    buckets = [0] * max(min(width, len(counts)), 1)
+    for position, count in enumerate(counts):
+        buckets[position * len(buckets) // len(counts)] += count
+    return buckets
+
+
+def activity(counts: Sequence[int], first: Moment, last: Moment) -> Picture:
+    def draw(width: int) -> Iterator[Text]:
+        yield join((f"{first} ", "muted"), bars(squeezed(counts, width - 22)), (f" {last}", "muted"))
+
+    return draw
+
+
+def use_chart(chart: UseChart) -> list[Line]:
+    def draw(width: int) -> Iterator[Text]:
+        yield join(
+            (f"{chart.first_day} ", "muted"), bars(chart.buckets(width - 22)), (f" {chart.last_day}", "muted")
+        )
+
+    return [*([draw] if chart.logs else []), ink(chart.describe())]
+
+
+def meter(label: str, used: int, limit: int, lead: str = "") -> Picture:
+    """A bar with a mark where the limit falls."""
+
+    def draw(width: int) -> Iterator[Text]:
+        figures = f" {used:,}/{limit:,} {label}"
+        room = max(min(width, _WIDEST) - 22 - len(lead), 4)
+        inside = room * limit // max(used, limit)
+        full = min(room * used // max(used, limit), inside)
+        over = max(room - inside, 1) if used > limit else 0
+        parts = ("█" * full, "warn" if over else "focus"), ("░" * (inside - full), "border"), ("┃", "strong")
+        yield join((lead, "muted"), *parts, ("▓" * over, "bad"), (figures, "bad" if over else "muted"))
+
+    return draw
+
+
+def time_axis(a: Moment, b: Moment) -> Picture:
+    """A second is a point and anything longer a bar. Only spans that overlap are drawn to scale."""
+
+    def draw(width: int) -> Iterator[Text]:
+        room = max(min(width, _WIDEST + _TIME_LABEL) - 3 - _TIME_LABEL, 8)
+        for name, moment, (start, end) in zip("AB", (a, b), _cells(a, b, room), strict=True):
+            if not moment.known:
+                shape, start = "? " * (room // 2), 0
+            elif moment.precision is Precision.SECOND:
+                shape = "●"
+            else:
+                shape = f"├{'─' * max(end - start - 2, 0)}┤"
+            start = min(start, room - len(shape))
+            rail = ("┄" * start, "border"), (shape, "accent"), ("┄" * (room - start - len(shape)), "border")
+            yield join((f"{name}  ", "strong"), *rail, f" {moment}")
+
+    return draw
+
+
+def _cells(a: Moment, b: Moment, room: int) -> list[tuple[int, int]]:
+    result = order(a, b)
+    if result in (Order.BEFORE, Order.AFTER):
+        apart = [(room // 10, room * 3 // 10), (room * 7 // 10, room * 9 // 10)]
+        return apart if result is Order.BEFORE else apart[::-1]
+    known = [moment for moment in (a, b) if moment.known]
+    low, high = min((m.start for m in known), default=0), max((m.end for m in known), default=0)
+    if high - low <= 1:
+        return [(room // 2, room // 2 + 1)] * 2
+    return [((m.start - low) * room // (high - low), (m.end - low) * room // (high - low)) for m in (a, b)]

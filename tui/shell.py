@@ -1,0 +1,158 @@
+"""An app whose keys take effect strictly in the order typed, however fast they come.
+
+Textual hands a key to whatever has the focus at that instant. Here an action may still be making
+a plan or opening a dialog, so keys wait in a queue until it has finished or asks the person something.
+"""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from textual import events
+from textual.app import App
+
+from memdesk.core.errors import MemdeskError
+from memdesk.core.text import printable
+from memdesk.tui.dialogs.base import Dialog
+from memdesk.tui.ink import ink
+from memdesk.tui.keymap import Keymap, key_name
+from memdesk.tui.palette import DARK, LIGHT, THEMES
+
+Result = TypeVar("Result")
+Answer = TypeVar("Answer")
+Job = Coroutine[Any, Any, object]
+_ALWAYS_QUITS = ("ctrl+c", "ctrl+q")
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, MemdeskError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename or 'The system'}: {error.strerror or error}"
+    return f"Unexpected {type(error).__name__}: {error}. This is a fault in memdesk; please report it."
+
+
+class Shell(App[Result], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+    TITLE = "memdesk"
+
+    def __init__(self, keymap: Keymap, theme: object = None) -> None:
+        super().__init__()
+        self.keymap = keymap
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = theme if isinstance(theme, str) and theme in THEMES else DARK.name
+        self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
+        self._listening = asyncio.Event()
+        self._listening.set()
+        self._flow: asyncio.Task[None] | None = None
+        self._chores: set[asyncio.Task[None]] = set()
+        self._question: asyncio.Future[Any] | None = None
+
+    async def press(self, key: str) -> bool:
+        """A key with no dialog open. False if it is left to the focused field."""
+        return False
+
+    def complain(self, error: Exception) -> None:
+        self.notify(printable(explain(error)), severity="error", markup=False)
+
+    def on_load(self) -> None:
+        self.run_worker(self._pump())
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or getattr(event, "is_forwarded", False):
+            await super().on_event(event)
+        elif isinstance(event, events.Key) and event.key in _ALWAYS_QUITS:
+            self.exit()
+        else:
+            self._typed.put_nowait(event)
+
+    async def _pump(self) -> None:
+        while True:
+            event = await self._typed.get()
+            try:
+                await self._ready()
+                await self._deliver(event)
+            except Exception as error:
+                self.complain(error)
+            finally:
+                self._typed.task_done()
+
+    async def _ready(self) -> None:
+        while not self._listening.is_set() or (self._question is not None and self._question.done()):
+            await self._listening.wait()
+            await asyncio.sleep(0)
+
+    async def _deliver(self, event: events.Key | events.Paste) -> None:
+        if isinstance(event, events.Key):
+            key, screen = key_name(event), self.screen
+            if screen.press(key) if isinstance(screen, Dialog) else await self.press(key):
+                return
+        if self.focused is not None:
+            chain = self.focused.ancestors_with_self
+            await super().on_event(event)
+            # Editing keys are bindings, which run once the event has bubbled up to the app.
+            # The second pass lets the message that the field then sends arrive too.
+            for node in chain * 2:
+                passed = asyncio.Event()
+                if node.call_later(passed.set):
+                    await passed.wait()
+
+    def start(self, job: Callable[[], Job]) -> None:
+        """Run an action; keys wait for it. One runs at a time, so a click meanwhile is ignored."""
+        if self._flow is None:
+            self._listening.clear()
+            self._flow = asyncio.create_task(self._guarded(job()))
+            self._flow.add_done_callback(self._finished)
+
+    def _finished(self, _: object) -> None:
+        self._flow = None
+        self._listening.set()
+
+    def chore(self, job: Job) -> asyncio.Task[None]:
+        """Run something beside the person's actions; keys do not wait for it."""
+        task = asyncio.create_task(self._guarded(job))
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+        task.add_done_callback(lambda _: job.close())
+        return task
+
+    async def _guarded(self, job: Job) -> None:
+        try:
+            await job
+        except Exception as error:
+            if self.is_running:
+                self.complain(error)
+
+    async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
+        dialog.keymap = self.keymap
+        dialog.answer = asyncio.get_running_loop().create_future()
+        await self.push_screen(dialog)
+        if dialog.AUTO_FOCUS and dialog.focused is None:
+            dialog.set_focus(dialog.query(dialog.AUTO_FOCUS).first())
+        self._question = dialog.answer
+        self._listening.set()
+        answer = await dialog.answer
+        self._listening.clear()
+        self._question = None
+        await self.pop_screen()
+        return answer
+
+    async def settled(self) -> None:
+        """Wait until every key has had its effect and nothing runs in the background."""
+        while True:
+            await self._typed.join()
+            await self._ready()
+            if not self._chores:
+                return
+            await asyncio.wait(self._chores)
+
+    def on_unmount(self) -> None:
+        for task in [*self._chores, *filter(None, [self._flow])]:
+            task.cancel()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual has no public hook for this, and its own report prints local variables: memory text."""
+        self._exception = self._exception or error
+        self.exit(return_code=1, message=ink(f"memdesk: {explain(error)}"))

@@ -1,0 +1,179 @@
+"""The main screen: tabs, one list, one detail view, a status line and the footer."""
+
+import asyncio
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+
+from memdesk.core.errors import Refused
+from memdesk.tui.ink import Line, Section, ink, prose
+from memdesk.tui.panes.base import Pane
+from memdesk.tui.widgets.bars import Hint, HintBar, StatusBar, Tab, TabBar
+from memdesk.tui.widgets.reader import Reader
+from memdesk.tui.widgets.rows import RowList
+
+if TYPE_CHECKING:
+    from memdesk.tui.app import Workbench
+
+
+class View(Screen[None], inherit_bindings=False):
+    DEFAULT_CSS = """
+    View > Container { height: 1fr; }
+    View RowList { height: 2fr; }
+    View Reader { height: 3fr; }
+    View.wide > Container { layout: horizontal; }
+    View.wide RowList { width: 45%; max-width: 84; height: 100%; }
+    View.wide Reader { width: 1fr; height: 100%; }
+    """
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "wide")]
+    AUTO_FOCUS = None
+    late_delay = 0.1
+    """Seconds that the cursor must rest on a row before its slow details are looked up."""
+
+    def __init__(self, desk: "Workbench") -> None:
+        super().__init__()
+        self._desk = desk
+        self.pane = desk.panes[0]
+        self.rows = RowList(self.pane.listing, self.show_detail, lambda: desk.perform("read"))
+        self.reader = Reader()
+        self.tabs, self.footer, self.status = TabBar(desk.perform), HintBar(desk.perform), StatusBar()
+        self.tabs.place = desk.ws.root.folder.name
+        self.placed = False
+        """Until the person does something, the view follows the first pane that has anything."""
+        self._edition = 0
+        self._late: asyncio.Task[None] | None = None
+        self._late_sections: list[Section] = []
+        self._shown: object = None
+
+    def compose(self) -> ComposeResult:
+        yield self.tabs
+        yield Container(self.rows, self.reader)
+        yield self.status
+        yield self.footer
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.placed = True
+        if event.widget in (self.rows, self.reader):
+            self.focus_detail(event.widget is self.reader)
+
+    def focus_detail(self, wanted: bool) -> None:
+        if wanted != self.reader.active:
+            self.reader.active, self.rows.active = wanted, not wanted
+            self.reader.repaint()
+            self.rows.repaint()
+
+    async def reload(self) -> None:
+        """The store has changed: read this pane's list again, and the others when they are shown."""
+        self._edition += 1
+        if self.placed:
+            await self.load(self.pane)
+        else:
+            for pane in self._desk.panes:
+                await self.load(pane)
+                if pane.listing.keys:
+                    break
+            if not self.placed:
+                self.pane = pane if pane.listing.keys else self._desk.pane_named("memories")
+                self.pane.listing.go(0)
+        self.redraw()
+
+    async def load_all(self) -> None:
+        """Done when all is quiet, so that switching panes has nothing to wait for."""
+        for pane in self._desk.panes:
+            await self.load(pane)
+        self._show_tabs()
+
+    async def load(self, pane: Pane[Any]) -> None:
+        wanted = (self._edition, query := pane.query)
+        if pane.loaded_for == wanted:
+            return
+        ws = self._desk.ws
+        try:
+            keys, banner, count = await self._desk.lanes.lists(
+                lambda: ws.scanner.repairing(lambda: (pane.keys(query), pane.banner(query), pane.waiting()))
+            )
+        except Refused as refusal:
+            keys, banner, count = [], [ink(str(refusal), "warn")], pane.count
+        except Exception as error:
+            self._desk.complain(error)
+            return
+        if query == pane.query:
+            pane.listing.replace(keys)
+            pane.shown_banner, pane.count, pane.loaded_for = banner, count, wanted
+
+    async def open(self, pane: Pane[Any]) -> None:
+        await self.load(pane)
+        self.pane = pane
+        self.focus_detail(False)
+        self.redraw()
+
+    def redraw(self) -> None:
+        pane, rows = self.pane, self.rows
+        rows.listing = pane.listing
+        rows.heading = pane.heading + (f" / {pane.query}" if pane.query else "")
+        rows.banner = [*pane.shown_banner, *([] if pane.listing.keys else self._why_empty())]
+        rows.repaint()
+        self._show_tabs()
+        self.show_detail()
+
+    def _why_empty(self) -> list[Line]:
+        if self.pane.query:
+            return [ink(f"Nothing matches. {self._desk.keymap.key('back')} clears the filter.", "muted")]
+        return list(prose(self.pane.empty if self._desk.keeper.scanned else "Reading…", "muted"))
+
+    def _show_tabs(self) -> None:
+        key = self._desk.keymap.key
+        tabs = [
+            Tab(Hint(f"go.{p.name}", key(f"go.{p.name}"), p.name.capitalize()), p.count, p is self.pane)
+            for p in self._desk.panes
+        ]
+        if tabs != self.tabs.tabs:
+            self.tabs.tabs = tabs
+            self.tabs.repaint()
+
+    def _show_hints(self, item: object) -> None:
+        keymap, pane = self._desk.keymap, self.pane
+        own = [a for a in keymap.within(pane.scopes) if a.hint and pane.offers(a.verb, item)]
+        general = [a for a in keymap.within(["general"]) if a.hint]
+        hints = [Hint(a.id, keymap.key(a.id), a.hint) for a in own + general if a.keys]
+        always = [hint for hint in hints if hint.action in ("help", "quit")]
+        hints = [hint for hint in hints if hint not in always]
+        if hints != self.footer.hints:
+            self.footer.hints, self.footer.always = hints, always
+            self.footer.repaint()
+
+    def sections(self) -> "chain[Section]":
+        return chain(self.pane.detail(self.pane.current), self._late_sections)
+
+    def show_detail(self) -> None:
+        pane, listing = self.pane, self.pane.listing
+        same, self._shown = self._shown == (pane, listing.key), (pane, listing.key)
+        if self._late:
+            self._late.cancel()
+        if not same:
+            self._late_sections = []
+        item = listing.item(listing.cursor)
+        self._show_hints(item)
+        self.reader.show(() if item is None else list(self.sections()), keep_place=same)
+        if item is not None and type(pane).late is not Pane.late:
+            self._late = self._desk.chore(self._show_late(pane, item))
+
+    async def _show_late(self, pane: Pane[Any], item: object) -> None:
+        """Cancelled when the cursor leaves the row, which drops the result."""
+        await asyncio.sleep(self.late_delay)
+        self._late_sections = await self._desk.lanes.details(lambda: pane.late(item))
+        self.reader.show(chain(pane.detail(item), self._late_sections), keep_place=True)
+
+    def show_work(self, work: tuple[str, int, int] | None) -> None:
+        if work != self.status.work:
+            self.status.work = work
+            self.status.repaint()
+
+    def say(self, message: str = "", style: str = "") -> None:
+        if message or self.status.message:
+            self.status.message = ink(message, style)
+            self.status.repaint()

@@ -1,0 +1,111 @@
+"""The one-line bars: tabs, status and key hints."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.strip import Strip
+
+from memdesk.tui.ink import ink, join
+from memdesk.tui.widgets.painted import Painted
+
+_METER = 16
+_RAISED = str.maketrans("1234567", "¹²³⁴⁵⁶⁷")
+
+
+class Hint(NamedTuple):
+    action: str
+    key: str
+    label: str
+
+
+class Tab(NamedTuple):
+    hint: Hint
+    waiting: int
+    current: bool
+
+
+class Bar(Painted):
+    """A row of items that run an action when clicked."""
+
+    DEFAULT_CSS = "Bar { height: 1; }"
+
+    def __init__(self, run: Callable[[str], None]) -> None:
+        super().__init__()
+        self._run = run
+        self._ends: list[tuple[int, str]] = []
+
+    def lay(self, items: Sequence[tuple[str, Text]]) -> Text:
+        line, self._ends = Text(), []
+        for action, text in items:
+            line.append_text(text)
+            self._ends.append((line.cell_len, action))
+        return line
+
+    def on_click(self, event: events.Click) -> None:
+        if action := next((action for end, action in self._ends if event.x < end), None):
+            self._run(action)
+
+
+class HintBar(Bar):
+    """`always` is shown whatever the width; `hints` are dropped from the end until they fit."""
+
+    hints: Sequence[Hint] = ()
+    always: Sequence[Hint] = ()
+
+    def paint(self, width: int, height: int) -> list[Strip]:
+        items, last = (
+            [(hint.action, join(" ", (hint.key, "key"), f" {hint.label} ")) for hint in hints]
+            for hints in (self.hints, self.always)
+        )
+        while items and sum(text.cell_len for _, text in items + last) > width:
+            items.pop()
+        return [self.palette.strip(self.lay(items + last), width, "bar")]
+
+
+class TabBar(Bar):
+    tabs: Sequence[Tab] = ()
+    place = ""
+
+    def paint(self, width: int, height: int) -> list[Strip]:
+        for brevity in range(5):
+            line = self.lay(list(_tabs(self.tabs, brevity)))
+            if line.cell_len <= width:
+                break
+        place = ink(f"{self.place} ", "muted")
+        if (spare := width - line.cell_len - place.cell_len) > 1:
+            line = join(line, " " * spare, place)
+        return [self.palette.strip(line, width, "bar")]
+
+
+def _tabs(tabs: Sequence[Tab], brevity: int) -> Iterator[tuple[str, Text]]:
+    """As room runs out: raised keys, then no keys, then short names, then none."""
+    pad, edge = " " if brevity == 0 else "", " "
+    for (action, key, label), waiting, current in tabs:
+        count = "" if not waiting else f" {waiting}" if waiting < 1000 else f" {waiting // 1000}k"
+        key = f"{key} " if brevity == 0 else "" if brevity == 2 else key.translate(_RAISED)
+        if current:
+            yield action, join(("▐", "focus"), (f"{pad}{key}{label}{count}{pad}", "tab"))
+        else:
+            name = label[: {3: 4, 4: 0}.get(brevity)]
+            yield action, join((edge, "focus"), pad, (key, "muted"), name, (count, "key"), pad)
+        edge = "▌" if current else " "
+
+
+class StatusBar(Painted):
+    """The last message on the left; work in progress, or else a standing notice, on the right."""
+
+    DEFAULT_CSS = "StatusBar { height: 1; }"
+    message = Text()
+    notice = Text()
+    work: tuple[str, int, int] | None = None
+
+    def paint(self, width: int, height: int) -> list[Strip]:
+        right = Text() if self.message.cell_len + self.notice.cell_len + 3 > width else self.notice
+        if self.work:
+            label, done, total = self.work
+            full = min(_METER * done // total, _METER) if total else 0
+            right = join((f" {label} ", "muted"), ("█" * full, "focus"), ("░" * (_METER - full), "border"))
+        side = min(right.cell_len + 1, width)
+        return [self.palette.strip(join(" ", self.message), width - side) + self.palette.strip(right, side)]

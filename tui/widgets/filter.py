@@ -1,0 +1,62 @@
+"""The line in which a filter is typed. The list follows each keystroke."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from textual.widgets import Input
+
+if TYPE_CHECKING:
+    from memdesk.tui.app import Workbench
+
+
+class FilterBox(Input):
+    DEFAULT_CSS = """
+    FilterBox, FilterBox:focus { dock: bottom; height: 1; border: none; padding: 0 1; background: $panel; }
+    """
+
+    def __init__(self, desk: "Workbench") -> None:
+        self._desk, self._pane = desk, desk.view.pane
+        super().__init__(self._pane.query, f"Filter: {self._pane.filter_hint}", select_on_focus=False)
+        self.cursor_blink = False
+        self._search: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        self._desk.filter = self
+        await self._desk.view.mount(self)
+        self._desk.view.set_focus(self)
+
+    async def close(self) -> None:
+        self._desk.filter = None
+        if self._search:
+            await asyncio.wait([self._search])
+        self._desk.view.set_focus(None)
+        await self.remove()
+
+    async def press(self, key: str) -> bool:
+        action = None if len(key) == 1 or key == "space" else self._desk.keymap.find(key, ("dialog", "move"))
+        if action is None or action.verb in ("first", "last") or key in ("ctrl+u", "ctrl+d"):
+            return False
+        if action.scope == "move":
+            self._desk.view.rows.move(action.verb)
+            return True
+        if action.verb == "cancel":
+            self._narrow("")
+        await self.close()
+        return True
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self._desk.filter is self:
+            self._narrow(event.value)
+
+    def _narrow(self, query: str) -> None:
+        if query != self._pane.query:
+            self._pane.query = query
+            if self._search:
+                self._search.cancel()
+            self._search = self._desk.chore(self._show(query))
+
+    async def _show(self, query: str) -> None:
+        await self._desk.view.load(self._pane)
+        if query:
+            self._pane.listing.go(0)
+        self._desk.view.redraw()
