@@ -85,7 +85,9 @@ def _insertion(old: Document, now: Document, alignment: Alignment, span: Span) -
     heading = next((n for n in range(start - 1, -1, -1) if old.lines[n].startswith("#")), None)
     if heading is not None and old.lines[heading] not in now.lines:
         gone_with_it = not any(n in alignment.kept and not old.blank(n) for n in range(heading, start))
-        if gone_with_it and not (at and now.lines[at - 1].startswith("#")):
+        above = now.lines[now.content_end(0, at) - 1] if now.content_end(0, at) else ""
+        renamed = above.partition(" ")[0] == old.lines[heading].partition(" ")[0] and above not in old.lines
+        if gone_with_it and not renamed:
             start, lines = heading, [old.lines[heading], *([""] if old.blank(heading + 1) else []), *lines]
     before = [""] if start and old.blank(start - 1) and not now.blank(at - 1) else []
     after = [""] if end < len(old.lines) and old.blank(end) and not now.blank(at) else []

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from memdesk.core.errors import Refused, Stale, Unreadable
+from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import drop_index_lines
 from memdesk.core.formats.registry import editor
 from memdesk.core.history.erasing import Traces
-from memdesk.core.history.snapshots import WHOLE_FILE
+from memdesk.core.history.snapshots import WHOLE_FILE, read_memories
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.store.areas.history import Subject
@@ -84,10 +85,25 @@ class Erasure:
         return _Forgetting(subject, traces, sources, replace(plan, notes=tuple(notes)))
 
     def _subject(self, id: str) -> Subject:
-        subject = self._ws.history.subject(id)
+        try:
+            subject = self._ws.history.subject(id)
+        except Refused:
+            if discarded := self._discarded_candidate(id):
+                return discarded
+            raise
         if subject.memory.format == WHOLE_FILE:
             raise Refused(f"{id} is a file, not one memory; `memdesk list` gives the ids of those in it")
         return subject
+
+    def _discarded_candidate(self, id: str) -> Subject | None:
+        """Rejecting a staged secret leaves it in the saved copies of staging.md."""
+        ws = self._ws
+        for file in ws.index.files(roles.STAGING):
+            for copy in ws.versions.snapshots(ws.disk.real(file.path)):
+                for memory in read_memories(copy.file, copy.text, ws.settings.zone):
+                    if memory.id == id:
+                        return Subject(memory, copy.text or "", removed=True)
+        return None
 
     def _elsewhere(self, traces: Traces, plan: Plan) -> list[str]:
         """memdesk goes on saving whatever stands in a file, so the person must hear of it."""

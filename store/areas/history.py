@@ -153,7 +153,8 @@ class History:
         aliases = Aliases(ws.durable)
         rows = ws.durable.rows(
             """SELECT version, key FROM removed_memories JOIN root_files USING (path) WHERE root = ?
-               AND ((path, key) IN (VALUES (?, ?), (?, ?)) OR (key = ? AND format = ?)) ORDER BY version DESC""",
+               AND ((path, key) IN (VALUES (?, ?), (?, ?)) OR (key = ? AND format = ?))
+               ORDER BY version DESC""",
             ws.root.key,
             *aliases.last((ws.disk.real(id), "")),
             *aliases.last((ws.disk.real(path), key)),

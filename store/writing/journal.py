@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 # Made from this root, or from another on files that all belong to this one.
 _HERE = """phase != 'pending' AND (root = ?1 OR (
-    SELECT min(instr(path, ?2) = 1 OR EXISTS (SELECT 1 FROM root_files r WHERE r.root = ?3 AND r.path = f.path))
+    SELECT min(instr(path, ?2) = 1
+        OR EXISTS (SELECT 1 FROM root_files r WHERE r.root = ?3 AND r.path = f.path))
     FROM operation_files f WHERE operation = number))"""
 
 

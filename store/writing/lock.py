@@ -1,5 +1,7 @@
 """How memdesk's own threads and processes take turns."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +24,19 @@ class Lock:
         from filelock import FileLock
 
         return FileLock(self._path, mode=0o600, is_singleton=True)
+
+    @contextmanager
+    def if_free(self) -> Iterator[bool]:
+        """Takes the lock only if that needs no waiting, and tells whether it did."""
+        try:
+            self._file.acquire(blocking=False)
+        except TimeoutError:
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            self._file.release()
 
     def __enter__(self) -> None:
         try:

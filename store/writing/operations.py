@@ -54,7 +54,8 @@ class Operations:
         ws, db = self._ws, self._ws.durable
         number: int = (
             db.execute(
-                """INSERT INTO operations (root, project, actor, summary, at_ms, phase, token, effects, undoes)
+                """INSERT INTO operations
+               (root, project, actor, summary, at_ms, phase, token, effects, undoes)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 *(str(ws.root.folder), ws.root.project, actor, plan.summary, milliseconds(ws.now())),
                 *(PENDING if files else DONE, secrets.token_hex(6), effects.encode(), plan.undoes),

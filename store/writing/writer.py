@@ -54,8 +54,9 @@ class Writer:
     def recover(self) -> None:
         """Roll back what a dead process left half written, and look for rivals' late writes."""
         if self._operations.unfinished():
-            with self.lock:
-                for number in self._operations.unfinished():
+            # Whoever holds the lock is alive, and is either still writing or about to recover.
+            with self.lock.if_free() as free:
+                for number in self._operations.unfinished() if free else ():
                     self._recover(number)
         self.displaced.check()
 
@@ -151,7 +152,8 @@ class Writer:
         except OSError as error:
             raise Interrupted(
                 f"operation {number} was cut short and cannot be rolled back yet "
-                f"({error.filename or steps[0].target}: {error.strerror}); memdesk tries again when it next runs"
+                f"({error.filename or steps[0].target}: {error.strerror}); "
+                "memdesk tries again when it next runs"
             ) from error
         _remove_if_empty(self._operations.effects(number).folders)
         # With a full disk the row stays pending, and the next start finds nothing left to put back.
@@ -159,9 +161,9 @@ class Writer:
             self._operations.keep_first(number, reached)
         if reached:
             raise Interrupted(
-                f"operation {number} was cut short, and {steps[reached - 1].target} has been changed since, so "
-                f"it was not rolled back. Nothing is lost, but a memory may stand twice: `memdesk journal "
-                f"{number}` shows what was written and `memdesk undo {number}` takes it back"
+                f"operation {number} was cut short, and {steps[reached - 1].target} has been changed since, "
+                "so it was not rolled back. Nothing is lost, but a memory may stand twice: "
+                f"`memdesk journal {number}` shows what was written, `memdesk undo {number}` takes it back"
             )
 
     def _recover(self, number: int) -> None:
