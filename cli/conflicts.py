@@ -12,7 +12,16 @@ from memdesk.core.text import counted
 if TYPE_CHECKING:
     from memdesk.core.plan import Plan
 
-conflicts_command = click.Group("conflicts", help="Find memories that disagree or repeat, and decide them.")
+conflicts_command = click.Group(
+    "conflicts",
+    help="""Find memories that disagree or repeat, and decide them.
+
+    \b
+    Examples:
+      memdesk conflicts list
+      memdesk conflicts resolve 3fa9c1d2e0 --keep auth.md
+    """,
+)
 record_option = click.option("--record", is_flag=True, help="Also put the outcome on the timeline.")
 
 

@@ -40,8 +40,8 @@ def candidates(probe: Probe, holders: Holders, own: range) -> list[int]:
     hits = Counter(chain.from_iterable(read))
     # Past the budget the exact bound says nothing, but a real match also shares rare keys.
     needed = max(probe.needed - unread, min(probe.needed, 1 + len(read) // _ENOUGH_KEYS))
-    found = sorted((-count, text) for text, count in hits.items() if count >= needed and text not in own)
-    best = [text for _, text in found[:MOST_CANDIDATES]]
+    found = [text for text, count in hits.items() if count >= needed and text not in own]
+    best = sorted(found, key=lambda text: (-hits[text], text))[:MOST_CANDIDATES]
     if unread >= probe.needed and len(read) < _ENOUGH_KEYS:
         best += _with_every_common_key(probe, holders, own)
     return list(dict.fromkeys(best))
@@ -49,7 +49,8 @@ def candidates(probe: Probe, holders: Holders, own: range) -> list[int]:
 
 def _with_every_common_key(probe: Probe, holders: Holders, own: range) -> list[int]:
     """For a text of common words only. If many hold them all, they are a series or boilerplate."""
-    held = holders(" ".join(key for key in probe.keys if len(holders(key)) > CROWD))
+    common = " ".join(key for key in probe.keys if len(holders(key)) > CROWD)
+    held = holders(common) if common else ()
     return [text for text in held if text not in own] if len(held) <= MOST_CANDIDATES else []
 
 

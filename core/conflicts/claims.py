@@ -5,17 +5,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memdesk.core.conflicts.clauses import Clause, clauses
+from memdesk.core.conflicts.doubt import HOPELESS, clause_doubt, is_record, sentence_doubt
 from memdesk.core.conflicts.quantities import with_people, with_quantities
 from memdesk.core.conflicts.sentences import sentences
 from memdesk.core.conflicts.tokens import Tokenizer
 from memdesk.core.conflicts.vocabulary import Token, Vocabulary
 
+MOST_SENTENCES = 10_000
 _CONTEXT = 200
-_PRONOUNS = ("It ", "Its ", "They ", "This ", "These ", "That ", "He ", "She ", "Their ")
+_MOST_CLAUSES = 8
+_NOT_PLAIN = " "
 
 
 class Statement(NamedTuple):
-    """`setting` is the title and headings above; `lead` the earlier sentence that sets the subject.
+    """`setting` is the title and headings above, `lead` the first sentence and `previous` the one before.
 
     `among` is the number of sentences in the memory.
     """
@@ -23,16 +26,18 @@ class Statement(NamedTuple):
     text: str
     setting: str = ""
     lead: str = ""
+    previous: str = ""
     among: int = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """`around` is all that the sentence and its context are about. A `record` tells of one event."""
+    """`asserted` are the clauses that can clash, and `around` all that they and their context are about."""
 
     statement: Statement
     tokens: list[Token]
     clauses: list[Clause]
+    asserted: list[Clause]
     terms: frozenset[str]
     around: frozenset[str]
     topic: Clause
@@ -40,13 +45,12 @@ class Claim:
 
 
 def statements(text: str, setting: str = "") -> list[Statement]:
-    found = list(dict.fromkeys(sentences(text)))
-    result, lead = [], ""
-    for at, (sentence, heading) in enumerate(found):
-        near = found[at - 1].text if at and sentence.startswith(_PRONOUNS) else lead
+    found = list(dict.fromkeys(sentences(text)))[:MOST_SENTENCES]
+    result, lead, previous = [], "", ""
+    for sentence, heading in found:
         above = f"{setting[:_CONTEXT]}; {heading}" if heading else setting[:_CONTEXT]
-        result.append(Statement(sentence, above, near[:_CONTEXT], len(found)))
-        lead = lead or sentence
+        result.append(Statement(sentence, above, lead, previous, len(found)))
+        lead, previous = lead or sentence[:_CONTEXT], lead and sentence[:_CONTEXT]
     return result
 
 
@@ -55,17 +59,20 @@ class ClaimReader:
         self._words = words
         self._tokenizer = Tokenizer(words)
         self.read = lru_cache(maxsize=4096)(self._read)
+        self._plain_term = lru_cache(maxsize=50_000)(self._read_plain_term)
         self._context = lru_cache(maxsize=512)(self._read_context)
 
     def plain_terms(self, statement: Statement) -> frozenset[str] | None:
-        """The terms of a sentence with no value, negation or pronoun, which needs no closer reading."""
-        tokens = self._tokenizer.tokens(statement.text)
-        numbers = self._words.numbers
-        if statement.text[1:].islower() and not any(
-            token.values or token.role not in _QUIET or token.stem in numbers for token in tokens
-        ):
-            return frozenset(token.term for token in tokens if token.term)
-        return None
+        """The terms of a sentence made only of words with no special meaning, which needs no parsing."""
+        first, *rest = statement.text.rstrip(".").split() or [""]
+        terms = {self._plain_term(first.lower() if first.istitle() else first), *map(self._plain_term, rest)}
+        return None if _NOT_PLAIN in terms else frozenset(terms - {""})
+
+    def _read_plain_term(self, word: str) -> str:
+        words, tokens = self._words, self._tokenizer.tokens(word)
+        if len(tokens) != 1 or not (word.isalpha() and word.islower()) or word in words.cues:
+            return _NOT_PLAIN
+        return _NOT_PLAIN if tokens[0].stem in words.phrase_starts else tokens[0].term
 
     def scopes(self, setting: str) -> dict[str, set[str]]:
         return {group: members for each in self._context(setting) for group, members in each.scopes.items()}
@@ -76,34 +83,31 @@ class ClaimReader:
     def _read(self, statement: Statement) -> Claim:
         tokens = self._tokens(statement.text)
         found = clauses(tokens, self._words)
-        lead, setting = self._context(statement.lead), self._context(statement.setting)
-        if found and found[0].leans and lead:
+        lead, previous, setting = map(self._context, (statement.lead, statement.previous, statement.setting))
+        if found and found[0].leans and (earlier := previous or lead):
             for clause in found:
                 if clause.leans:
-                    clause.inherit(lead[0], everything=not lead[0].subject)
-        topic = Clause()
-        for clause in (*lead[:1], *setting):
-            topic.terms |= clause.terms
-            topic.scopes = clause.scopes | topic.scopes
-            topic.modifiers = clause.modifiers | topic.modifiers
+                    clause.inherit(earlier[0], everything=not earlier[0].subject)
+        doubt = sentence_doubt(statement.text, tokens, statement.among)
+        for clause in found:
+            clause.doubt = doubt + clause_doubt(clause)
+        muted = self._words.muted_heading.search(statement.setting.rpartition(";")[2])
+        asserted = [] if muted else [c for c in found[:_MOST_CLAUSES] if not c.aside and c.doubt < HOPELESS]
+        topic = _topic([*lead[:1], *setting])
+        for term in self._words.filing.difference(*(clause.terms for clause in lead)):
+            topic.terms.pop(term, None)
         terms = frozenset(term for clause in found for term in clause.terms)
-        return Claim(
-            statement, tokens, found, terms, terms.union(topic.terms), topic, _is_record(tokens, found)
-        )
+        around = terms.union(topic.terms, *(clause.terms for clause in (*lead, *previous)))
+        return Claim(statement, tokens, found, asserted, terms, around, topic, is_record(tokens, found))
 
     def _read_context(self, text: str) -> list[Clause]:
         return clauses(self._tokens(text), self._words)
 
 
-_QUIET = frozenset(("", "filler", "light", "speaker", "preposition", "purpose", "and", "comma", "source"))
-
-
-def _is_record(tokens: list[Token], found: list[Clause]) -> bool:
-    if any(clause.changed for clause in found):
-        return False
-    if any(token.role in ("date", "reference", "past") for token in tokens):
-        return True
-    opening = [token for token in tokens[:2] if token.role != "speaker"][:1]
-    return any(token.text.endswith("ed") for token in opening) and not any(
-        token.text in ("is", "are", "must", "should") for token in tokens
-    )
+def _topic(context: list[Clause]) -> Clause:
+    topic = Clause()
+    for clause in context:
+        topic.terms |= clause.terms
+        topic.scopes = clause.scopes | topic.scopes
+        topic.modifiers = clause.modifiers | topic.modifiers
+    return topic

@@ -1,12 +1,14 @@
 """What each clause of a sentence is about, which values it gives, and what it denies."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from memdesk.core.conflicts.vocabulary import SETTING, Token, Value, Vocabulary
+from memdesk.core.conflicts.vocabulary import NAME, SETTING, TRAIT, Token, Value, Vocabulary
 
-WEAK, PART, INHERITED = 0.4, 0.3, 0.8
+WEAK, PART, CODE, INHERITED, SUPPOSED = 0.4, 0.3, 1.3, 0.8, 0.7
 _ENDS_PHRASE = ("preposition", "purpose", "source", "over", "and", "comma", "colon", "condition", "value")
 _STARTS_CLAUSE = ("pronoun", "speaker", "negation", "light", "past", "contrast", "example", "and")
+_COORDINATING = (";", ":", "and", "but", "so")
+_INTRODUCES = ("preposition", "source", "light", "colon", "change", "contrast", "negation")
 _NOTHING = Token()
 
 
@@ -14,6 +16,7 @@ _NOTHING = Token()
 class Clause:
     """`terms` have weights. `denied` is the phrase that a negation bears on, its key word first.
 
+    `families` has the kind of each family of values named.
     `modifiers` gives, for a term, the terms that narrow it: "audit" for the "logs" of "audit logs".
     A `hedged` clause holds only under a condition; an `aside` (an example, a guess, the past) not at all.
     """
@@ -31,6 +34,10 @@ class Clause:
     aside: bool = False
     leans: bool = False
     changed: bool = False
+    past: bool = False
+    subordinate: bool = False
+    doubt: float = 0
+    families: dict[str, str] = field(default_factory=dict)
 
     def inherit(self, other: "Clause", everything: bool) -> None:
         """Take over the subject that this clause leaves unsaid."""
@@ -49,6 +56,8 @@ def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
     for run in _runs(tokens, words):
         clause = _ClauseReader(run, words).read()
         if found:
+            clause.subordinate = run[:1] != [] and run[0].text not in _COORDINATING
+            clause.aside |= clause.past and clause.subordinate
             if clause.leans or len(clause.terms) < 2:
                 clause.inherit(found[0], everything=len(clause.terms) < 3)
                 clause.aside |= found[0].aside
@@ -68,7 +77,7 @@ def _runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
             run.append(token)
             continue
         after = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
-        preferring |= token.stem == "prefer"
+        preferring |= token.stem in ("prefer", "keep")
         if role == "over" and preferring:
             token, role = Token(token.text, role="contrast"), "contrast"
         if role == "close":
@@ -89,7 +98,11 @@ def _joins(token: Token, after: Token, run: list[Token], words: Vocabulary) -> b
     if run[0].role in ("condition", "preposition", "purpose") and all(t.role != "comma" for t in run):
         return False
     if token.role == "colon":
-        return len(run) > 4 and run[-1].role not in ("light", "preposition") and not after.values
+        return any(t.role in ("light", "past", "negation") or t.text.startswith("is ") for t in run[:-1]) or (
+            run[-1].text.startswith("is ")
+        )
+    if token.role == "comma" and after.role == "light":
+        return False
     verb = after.term in words.verbs and token.role == "and" and after.text.endswith(("s", "ed"))
     return after.role in _STARTS_CLAUSE or verb or (token.role == "comma" and after.text == "the")
 
@@ -112,7 +125,12 @@ class _ClauseReader:
             if token.values:
                 self._add_values(token, at)
             for group, member in token.scopes:
-                clause.scopes.setdefault(group, set()).add(member)
+                if (
+                    previous.text == "is" and token.term and at == len(self._tokens) - 1
+                ):  # "the target is staging"
+                    self._add_values(replace(token, values=(Value(TRAIT, group, member),)), at)
+                else:
+                    clause.scopes.setdefault(group, set()).add(member)
             previous = token
         self._end_denial()
         clause.denied.sort(key=lambda term: clause.terms[term] < 1)
@@ -121,12 +139,13 @@ class _ClauseReader:
     def _add_term(self, token: Token, previous: Token, at: int) -> None:
         clause, term = self._clause, token.term
         ordering = not clause.terms and term in self._words.verbs and self._is_order(token, at)
-        clause.terms[term] = WEAK if term in self._words.weak else 1
+        weight = WEAK if term in self._words.weak else CODE if token.parts[1:] else 1
+        clause.terms[term] = max(clause.terms.get(term, 0), weight * (SUPPOSED if self._supposing else 1))
         for part in token.parts:
             clause.terms.setdefault(part, PART)
         if not previous.term:
             self._phrase = []
-        elif self._phrase and not previous.text.endswith(("ed", "ly")):
+        elif self._phrase and not previous.text.endswith("ly"):
             clause.modifiers.setdefault(term, set()).update(self._phrase[-2:])
         if ordering:
             self._in_subject = False
@@ -147,9 +166,21 @@ class _ClauseReader:
         if token.values[0].kind == SETTING and self._narrows(at):
             clause.scopes.setdefault(token.values[0].family, set()).add(token.values[0].key)
             return
+        if token.values[0].kind == NAME and not self._is_stated(token, at):
+            return
         terms = (token.term, *(part for part in token.parts if clause.terms[part] == PART))
         values = clause.rejected if self._rejecting or clause.negation else clause.values
+        clause.families |= {value.family: value.kind for value in token.values}
         values += (value._replace(text=token.text, terms=terms) for value in token.values)
+
+    def _is_stated(self, token: Token, at: int) -> bool:
+        """Whether a name answers where, which or who ("kept in `a/`"), as opposed to being the subject."""
+        if token.values[0].family in ("person", "channel", "address", "region", "variable"):
+            return True
+        if [after.text for after in self._tokens[at + 1 : at + 3]] in (["is", "the"], ["is", "our"]):
+            return True
+        before = [t for t in self._tokens[:at][-3:] if t.role != "filler" and not t.values][-1:]
+        return any(other.role in _INTRODUCES or other.term in self._words.verbs for other in before)
 
     def _narrows(self, at: int) -> bool:
         """As in "Python files" and "for Python"; not in "written in Python"."""
@@ -159,6 +190,7 @@ class _ClauseReader:
 
     def _follow(self, token: Token, at: int) -> None:
         clause, role = self._clause, token.role
+        clause.past |= role in ("past", "former")
         if role == "possessive":
             clause.owner = self._phrase[-1] if self._phrase and self._in_subject else clause.owner
             return

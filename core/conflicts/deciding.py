@@ -7,7 +7,8 @@ from typing import NamedTuple
 from memdesk.core.conflicts.model import Pair, texts_key
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
-from memdesk.core.memory import CANDIDATE, Memory
+from memdesk.core.memory import CANDIDATE, FACT, Memory, Stamp
+from memdesk.core.moment import second_of
 from memdesk.core.plan import Mark, Plan
 from memdesk.core.text import clip, counted, squeeze
 
@@ -38,20 +39,49 @@ def reword(draft: Draft, memory: Memory, old: str, new: str) -> Memory:
     from memdesk.core.editing import editable_text, revise
 
     memory, new = draft.current(memory), squeeze(new)
-    text = editable_text(memory)
     if new == old:
         raise Refused("the sentence is unchanged")
-    found = re.search(r"\s[\s>]*".join(map(re.escape, old.split())), text)
-    if not found:
+    text, description = (
+        _replaced(editable_text(memory), old, new),
+        _replaced(memory.get("description"), old, new),
+    )
+    if text is None and description is None:
         raise Refused(
-            f"{memory.place}: that sentence is in the title or description, or has changed; "
-            "edit the whole memory instead"
+            f"{memory.place}: that sentence was not found as written; edit the whole memory instead"
         )
-    before, after = text[: found.start()], text[found.end() :]
-    text = before + new + after if new else _closed_up(before, after)
-    if not text.strip():
+    if text is not None and not text.strip():
         raise Refused(f"that is the only sentence of {memory.id}; keep the other memory instead")
-    return revise(draft, memory, text, False)
+    if description is not None:
+        memory = _redescribed(draft, memory, squeeze(description))
+    return memory if text is None else revise(draft, memory, text, False)
+
+
+def close_threads_on(draft: Draft, threads: Sequence[Memory], pair: Pair) -> None:
+    """A thread that asked which side holds is answered. One that is itself a side shares that side's fate."""
+    from memdesk.core.formats.continuity_editor import close_threads
+
+    asking = [t for t in threads if t.format == FACT and t.id not in (pair.a.id, pair.b.id)]
+    close_threads(draft, asking)
+    draft.notes += (f"this closes the Contradiction thread {thread.id}" for thread in asking)
+
+
+def _replaced(text: str, old: str, new: str) -> str | None:
+    found = re.search(r"\s[\s>]*".join(map(re.escape, old.split())), text) if old else None
+    if not found:
+        return None
+    before, after = text[: found.start()], text[found.end() :]
+    return before + new + after if new else _closed_up(before, after)
+
+
+def _redescribed(draft: Draft, note: Memory, description: str) -> Memory:
+    from memdesk.core.formats.index_lines import retitle_index_lines
+    from memdesk.core.formats.note_editor import set_keys
+    from memdesk.core.formats.registry import editor
+
+    if description:
+        retitle_index_lines(draft, note, note.get("description"), description)
+    note = set_keys(draft, note, {"description": description or None})
+    return editor(note).stamp(draft, note, Stamp(revised=second_of(draft.now)))
 
 
 def _closed_up(before: str, after: str) -> str:

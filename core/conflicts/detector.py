@@ -4,7 +4,8 @@ A verdict depends on the two memories alone, so pairs can be kept up to date one
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -14,18 +15,20 @@ from memdesk.core.conflicts.claims import Claim, ClaimReader, Statement, stateme
 from memdesk.core.conflicts.clauses import Clause
 from memdesk.core.conflicts.model import Finding, Kind, Quote
 from memdesk.core.conflicts.quotes import differing, marked
-from memdesk.core.conflicts.rules import clash
+from memdesk.core.conflicts.rules import clash, implies_topic
 from memdesk.core.conflicts.subjects import terms_needed
-from memdesk.core.conflicts.vocabulary import TOOL, Choices, as_key, vocabulary
+from memdesk.core.conflicts.vocabulary import Choices, as_key, vocabulary
 from memdesk.core.memory import Memory
-from memdesk.core.text import clip, digest, squeeze
+from memdesk.core.text import CJK, clip, digest, squeeze
 
 # A key is a term behind the name of its block: the whole memory, any sentence, a denial, a kind of value.
 _WHOLE, _SAID, _DENIED = "w_", "s_", "n_"
 _CUED = "cued"
-_WHOLE_BUDGET = 500
+_WHOLE_BUDGET = 300
 _MOST_COMPARED = 200
 _QUOTED = 400
+_PAUSE = re.compile(rf"(?<=[{CJK}])[ ,.!;:，。！；：、]+")
+_flat = lru_cache(maxsize=4)(squeeze)
 
 
 class Text(NamedTuple):
@@ -41,10 +44,10 @@ class Text(NamedTuple):
 
 
 class Indexed(NamedTuple):
-    """The space-separated keys of a whole text, and of each of its sentences."""
+    """The space-separated keys of a whole text, and of each of its statements in turn."""
 
     keys: str
-    sentences: list[tuple[str, Statement]]
+    sentences: list[str]
 
 
 def takes_part(memory: Memory) -> bool:
@@ -56,36 +59,37 @@ class Detector:
     def __init__(self, choices: Choices = ()) -> None:
         self._words = vocabulary(choices)
         self._reader = ClaimReader(self._words)
+        self._whole = lru_cache(maxsize=1024)(self._read_whole)
 
     def wording(self, text: Text) -> str:
         """Texts with one wording are duplicates outright, and only one of them needs comparing."""
         scopes = sorted(
             (group, sorted(members)) for group, members in self._reader.scopes(text.setting).items()
         )
-        return digest(f"{scopes} {squeeze(text.words).casefold().rstrip('.。')}", 20)
+        return digest(f"{scopes} {_PAUSE.sub('', squeeze(text.words).casefold()).rstrip('.!')}", 20)
 
     def index(self, text: Text) -> Indexed:
         whole: set[str] = set()
         sentences = []
         for statement in statements(*text):
-            terms, cues = self._reader.plain_terms(statement), ""
-            if terms is None:
+            if (terms := self._reader.plain_terms(statement)) is not None:
+                sentences.append(_keys(_SAID, terms))
+            else:
                 claim = self._reader.read(statement)
-                terms, cues = claim.terms, " ".join(dict.fromkeys(_cue_keys(claim)))
-            if terms:
-                whole |= terms
-                sentences.append((f"{_CUED} {cues} " * bool(cues) + _keys(_SAID, terms), statement))
+                terms = claim.terms
+                sentences.append(_claim_keys(claim))
+            whole |= terms
         return Indexed(_keys(_WHOLE, whole), sentences)
 
     def probes(self, keys: str, statement: Statement, for_denials: bool = True) -> Iterator[Probe]:
         """Looking `for_denials` can be left out when every denial will look for this sentence itself."""
         if is_cued(keys):
-            for clause in _asserted(self._reader.read(statement)):
+            for clause in self._reader.read(statement).asserted:
                 for block, needed in _blocks(clause):
                     yield Probe((block, *(block + term for term in sorted(clause.terms))), needed)
                 if clause.denied:
                     yield Probe(tuple(_SAID + term for term in sorted(clause.terms)), terms_needed(clause))
-        if for_denials and (found := _asserted(claim := self._reader.read(statement))):
+        if for_denials and keys and (found := (claim := self._reader.read(statement)).asserted):
             yield Probe(tuple(_DENIED + term for term in sorted(claim.terms)), min(map(terms_needed, found)))
 
     def conflict(self, a: Statement, b: Statement) -> Finding | None:
@@ -99,8 +103,7 @@ class Detector:
         return Finding(Kind.CONFLICT, clashing.score, clashing.reason, *quotes)
 
     def duplicate(self, a: Text, b: Text) -> Finding | None:
-        claims_a, claims_b = ([self._reader.read(each) for each in statements(*text)] for text in (a, b))
-        share = duplicates.likeness(claims_a, claims_b)
+        share = duplicates.likeness(self._whole(a), self._whole(b))
         if not share:
             return None
         reason = f"they seem to say the same thing ({share:.0%} of their words are shared)"
@@ -119,6 +122,9 @@ class Detector:
                 return found.a, found.b
         return differing(near[0][0].statement.text, near[0][1].statement.text)
 
+    def _read_whole(self, text: Text) -> duplicates.Whole:
+        return duplicates.whole([self._reader.read(statement) for statement in statements(*text)])
+
 
 def is_cued(keys: str) -> bool:
     """Whether a sentence gives a value or denies something."""
@@ -132,9 +138,7 @@ def whole_probe(keys: str) -> Probe:
 
 def said_by_both(finding: Finding, a: Text, b: Text) -> bool:
     """A clash between two sentences of one memory is none with a copy of that memory."""
-    return finding.kind is Kind.CONFLICT and (
-        finding.a.text in squeeze(b.words) or finding.b.text in squeeze(a.words)
-    )
+    return finding.a.text in _flat(b.words) or finding.b.text in _flat(a.words)
 
 
 def same_words(a: Memory, b: Memory) -> Finding:
@@ -157,18 +161,20 @@ def _keys(block: str, terms: Iterable[str]) -> str:
     return joined and block + joined
 
 
-def _asserted(claim: Claim) -> Sequence[Clause]:
-    return [clause for clause in claim.clauses if not clause.aside]
-
-
 def _blocks(clause: Clause) -> Iterator[tuple[str, int]]:
     """The block of each kind of value in a clause, and how many keys a rival must share, the block's too."""
-    for family, kind in {value.family: value.kind for value in clause.values}.items():
-        yield f"{as_key(family)}_", 1 if kind == TOOL else 1 + terms_needed(clause)
+    for family, kind in clause.families.items():
+        yield f"{as_key(family)}_", 1 if implies_topic(family, kind) else 1 + terms_needed(clause)
+
+
+def _claim_keys(claim: Claim) -> str:
+    said = _keys(_SAID, {term for clause in claim.asserted for term in clause.terms})
+    cues = dict.fromkeys(_cue_keys(claim))
+    return " ".join((_CUED, *cues, said)) if cues else said
 
 
 def _cue_keys(claim: Claim) -> Iterator[str]:
-    for clause in _asserted(claim):
+    for clause in claim.asserted:
         for block, _ in _blocks(clause):
             yield from (block, *(block + term for term in clause.terms))
         if clause.denied:

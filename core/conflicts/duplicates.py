@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from itertools import product
 from math import ceil
+from typing import NamedTuple
 
 from memdesk.core.conflicts.claims import Claim
 from memdesk.core.conflicts.clauses import Clause
@@ -10,83 +11,113 @@ from memdesk.core.conflicts.rules import same_value
 from memdesk.core.conflicts.subjects import narrowed_apart
 from memdesk.core.conflicts.vocabulary import NAME, QUANTITY
 
-_LEAST_COMMON = 0.3
-_BAR = 0.6
+_LEAST_COMMON, _LEAST_COMMON_IN_PAGE = 0.25, 0.35
+_BAR, _PARAGRAPH_BAR, _SAME_CODE = 0.58, 0.42, 0.1
+_PARAGRAPH, _PAGE, _SENTENCES = 12, 50, 3
 _BALANCE = 0.55
-_MOST_READ = 40
+_SUMMARY_TERMS, _SUMMARY_COVER = 6, 0.8
+_MOST_VALUES = 40
+
+
+class Whole(NamedTuple):
+    """A memory as one bag of weighted terms, values and scopes, with the claim that opens it."""
+
+    bag: Clause
+    weight: float
+    code: frozenset[str]
+    opening: Sequence[Claim]
+    sentences: int
+    forbids: bool
+    affirms: bool
+
+
+def whole(claims: Sequence[Claim]) -> Whole:
+    bag, clauses = _merged(claims), [clause for claim in claims for clause in claim.clauses]
+    return Whole(
+        bag,
+        round(sum(bag.terms.values()), 6),
+        frozenset(token.term for claim in claims for token in claim.tokens if token.role == "code"),
+        claims[:1],
+        len(claims),
+        forbids=any(clause.denied for clause in clauses[:1]),
+        affirms=not any(clause.negation or clause.hedged for clause in clauses),
+    )
 
 
 def common_needed(terms: int) -> int:
-    return max(min(2, terms), ceil(terms * _LEAST_COMMON))
+    return max(min(2, terms), ceil(terms * (_LEAST_COMMON if terms < 2 * _PAGE else _LEAST_COMMON_IN_PAGE)))
 
 
 def may_repeat(a: Set[str], b: Set[str]) -> bool:
+    """A quick test on terms alone, which any duplicates pass."""
     return len(a & b) >= max(1, common_needed(len(a)), common_needed(len(b)))
 
 
-def likeness(a: Sequence[Claim], b: Sequence[Claim]) -> float:
+def likeness(a: Whole, b: Whole) -> float:
     """The share of their weighted terms that two memories have in common, or 0 if they are no duplicates."""
-    ours, theirs = _merged(a), _merged(b)
-    shared = sum(ours.terms[term] + theirs.terms[term] for term in sorted(ours.terms.keys() & theirs.terms))
-    small, large = sorted(sum(side.terms.values()) for side in (ours, theirs))
-    if not shared or small < _BALANCE * large:  # the longer one is a refinement
+    short, long = sorted((a, b), key=lambda side: (side.weight, sorted(side.bag.terms)))
+    common = sorted(short.bag.terms.keys() & long.bag.terms)
+    if not common:
         return 0
-    share = shared / (small + large)
-    if share < _BAR or _differ(ours, theirs) or _opposed(ours, theirs) or _opposed(theirs, ours):
+    covered = sum(short.bag.terms[term] for term in common)
+    share = (covered + sum(long.bag.terms[term] for term in common)) / (a.weight + b.weight)
+    # Two tellings of a paragraph share few words, but two pages on one subject share many.
+    paragraphs = _PARAGRAPH <= short.weight < _PAGE and min(a.sentences, b.sentences) >= _SENTENCES
+    bar = (_PARAGRAPH_BAR if paragraphs else _BAR) - _SAME_CODE * bool(a.code & b.code)
+    summary = (
+        len(common) >= _SUMMARY_TERMS and covered >= _SUMMARY_COVER * short.weight and long.weight < _PAGE
+    )
+    # Unless the short text sums up the long one, a much longer text refines it and does not repeat it.
+    if not summary and (share < bar or short.weight < _BALANCE * long.weight):
         return 0
-    if any(_apart(x, y) for x, y in zip(a[:1], b[:1], strict=False)):
+    terse = long.weight < _PARAGRAPH
+    opposed = (a.forbids and b.affirms) or (b.forbids and a.affirms)
+    if _differ(a.bag, b.bag, terse) or _apart(a.opening[0], b.opening[0]) or (terse and opposed):
         return 0
     return round(share, 3)
 
 
 def _merged(claims: Sequence[Claim]) -> Clause:
-    whole = Clause()
+    bag = Clause()
     for claim in claims:
         for at, clause in enumerate(claim.clauses):
             # What follows the main clause is mostly its reason, which two tellings seldom share.
             emphasis = 0.3 if clause.aside else 0.6 if at else 1
             for term, weight in clause.terms.items():
-                whole.terms[term] = max(whole.terms.get(term, 0), weight * emphasis)
+                bag.terms[term] = max(bag.terms.get(term, 0), weight * emphasis)
             for group, members in clause.scopes.items():
-                whole.scopes.setdefault(group, set()).update(members)
-            if not clause.aside:
-                whole.values += clause.values
-                whole.denied += clause.denied[:1] if not clause.hedged else []
-                whole.hedged |= clause.hedged or bool(clause.negation)
+                bag.scopes.setdefault(group, set()).update(members)
+            bag.values += () if clause.aside else clause.values
         for token in claim.tokens:
             if token.role in ("date", "reference") and not any(clause.aside for clause in claim.clauses):
-                whole.scopes.setdefault(token.role, set()).add(token.text)
-    return whole
+                bag.scopes.setdefault(token.role, set()).add(token.text)
+    return bag
 
 
-def _differ(a: Clause, b: Clause) -> bool:
+def _differ(a: Clause, b: Clause, terse: bool) -> bool:
+    """A longer text may add names and figures in passing; it may not give other figures."""
     if any(a.scopes[group].isdisjoint(b.scopes[group]) for group in a.scopes.keys() & b.scopes):
         return True
+    if terse and all(
+        any(not term.isalpha() for term in x.terms.keys() - y.terms) for x, y in ((a, b), (b, a))
+    ):
+        return True  # "node1" and "node2"
     amounts_a, amounts_b = ({v.family for v in side.values if v.kind == QUANTITY} for side in (a, b))
-    if amounts_a != amounts_b:
+    if terse and amounts_a != amounts_b:
         return True
     for family in {value.family for value in a.values} & {value.family for value in b.values}:
-        ours, theirs = ([v for v in side.values if v.family == family][:_MOST_READ] for side in (a, b))
+        ours, theirs = ([v for v in side.values if v.family == family][:_MOST_VALUES] for side in (a, b))
         agreeing = [(x, y) for x, y in product(ours, theirs) if same_value(x, y)]
         unmatched = set(ours) - {x for x, _ in agreeing} and set(theirs) - {y for _, y in agreeing}
-        if not agreeing or (unmatched and ours[0].kind != NAME):
+        if unmatched and (ours[0].kind != NAME or (terse and not agreeing)):
             return True
     return False
-
-
-def _opposed(a: Clause, b: Clause) -> bool:
-    return not b.hedged and any(term in b.terms for term in a.denied)
 
 
 def _apart(a: Claim, b: Claim) -> bool:
     for x, y in zip(a.clauses[:1], b.clauses[:1], strict=False):
         owners = {side.owner for side in (x, y) if side.terms.get(side.owner) == 1}
-        if bool(x.negation) != bool(y.negation) and not (
-            x.hedged or y.hedged or a.clauses[1:] or b.clauses[1:]
-        ):
-            return True
         if owners - (a.around & b.around) or narrowed_apart(x, y, a, b, ()):
             return True
-    return any(
-        a.topic.scopes[g].isdisjoint(b.topic.scopes[g]) for g in a.topic.scopes.keys() & b.topic.scopes
-    )
+    ours, theirs = a.topic.scopes, b.topic.scopes
+    return any(ours[group].isdisjoint(theirs[group]) for group in ours.keys() & theirs)

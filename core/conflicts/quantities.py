@@ -25,6 +25,8 @@ def with_quantities(tokens: list[Token], words: Vocabulary) -> list[Token]:
             token, used = _date(tokens, at, words) or _number(tokens, at, words)
         elif not token.values and (number := _spelled(tokens, at, words)):
             token, used = _number(tokens, at, words, number)
+        elif token.values and token.values[0].family == "day":
+            token = _weekday(tokens, at)
         result.append(token)
         at += used
     return result
@@ -39,7 +41,7 @@ def with_people(tokens: list[Token], words: Vocabulary) -> list[Token]:
             continue
         if token.text.isupper() or token.term in words.weak or token.term in words.duties:
             continue
-        if at or (duty and _acts(tokens, words)):
+        if at or (duty and _acts(tokens, words)) or [each.text for each in tokens[1:3]] == ["is", "our"]:
             family = "person" if duty and token.text.istitle() else "name"
             result[at] = replace(token, values=(Value(NAME, family, token.term),))
     return result
@@ -55,17 +57,28 @@ def _acts(tokens: Sequence[Token], words: Vocabulary) -> bool:
     return len(rest) > 1 and rest[0].text == "is" and not rest[1].text.endswith("ed")
 
 
+def _weekday(tokens: Sequence[Token], at: int) -> Token:
+    """A day that recurs is also a frequency, unless the sentence gives another."""
+    token, before = tokens[at], _near(tokens, at - 1).text.lower()
+    recurs = before in ("every", "each") or (before == "on" and token.text.endswith("s"))
+    if not recurs or any(value.family == "frequency" for other in tokens for value in other.values):
+        return token
+    return replace(token, values=(*token.values, Value(SCHEDULE, "frequency", "weekly")))
+
+
 def _near(tokens: Sequence[Token], at: int) -> Token:
     return tokens[at] if 0 <= at < len(tokens) else _NOTHING
 
 
 def _spelled(tokens: Sequence[Token], at: int, words: Vocabulary) -> str:
     low = tokens[at].text.lower()
+    if low == "single" and _near(tokens, at - 1).text == "a":
+        return "1"
     if low not in words.numbers and low != "an":
         return ""
     after = _near(tokens, at + 1)
     if low in ("one", "an"):  # also articles
-        return "1" if after.text in words.units or after.term in words.duties else ""
+        return "1" if after.text in words.units or (low == "one" and after.term) else ""
     return str(words.numbers[low])
 
 
@@ -94,11 +107,13 @@ def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = 
     text, digits = tokens[at].text, spelled or tokens[at].text.replace(",", "")
     before, after = _near(tokens, at - 1), _near(tokens, at + 1)
     unit, both = after.text.lower(), f"{text} {after.text}"
-    if ":" in digits or unit in ("am", "pm"):
+    if ":" in digits or unit in ("am", "pm", "o"):
         return _clock(text, digits, after)
-    if before.term in words.series and not spelled and unit not in words.units and before.text[-1] != "s":
+    numbers_it = not spelled and unit != "times" and not before.text.endswith(("s", "ed"))
+    if before.term in words.series and numbers_it and unit not in words.units:
         return Token(text, role="label", scopes=((before.term, digits),)), 1
-    if _is_version(digits, before, unit in words.units):
+    opens = at == 1 and not before.values and "." not in digits  # its capital says nothing: "Widget 7"
+    if _is_version(digits, before, unit in words.units or opens, words.measures):
         return _valued(text, QUANTITY, "version", digits.lstrip("v").removesuffix(".x"), before.term), 1
     if unit in _ORDINALS:
         return _valued(both, SCHEDULE, "position", digits), 2
@@ -117,17 +132,21 @@ def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = 
         return _valued(text, QUANTITY, "port", digits), 1
     if unit in _MULTIPLIERS:
         return _valued(both, QUANTITY, "number", f"{number * _MULTIPLIERS[unit]:.15g}"), 2
+    if before.term and before.term not in words.measures and not after.term and before.text[-1] != "s":
+        return Token(text, role="label", scopes=((before.term, digits),)), 1
     if len(digits) == 4 and digits[:2] == "20" and before.text in ("in", "since", "of"):
         return Token(text, role="date"), 1
     last = after if not _near(tokens, at + 2).term or after.text.endswith("s") else tokens[at + 2]
     return _valued(text, QUANTITY, "number", f"{number:.15g}", "" if unit == "times" else last.term), 1
 
 
-def _is_version(digits: str, before: Token, has_unit: bool) -> bool:
+def _is_version(digits: str, before: Token, has_unit: bool, measures: frozenset[str]) -> bool:
     if digits[0] == "v" or digits.count(".") > 1 or digits[-1] == "x":
         return True
-    product = bool(before.term and (before.values or before.text[0].isupper()) and before.text[-1] != "s")
-    return not has_unit and (before.stem == "version" or product or _names_tool(before))
+    product = bool(before.term and (before.values or not before.text.islower()) and before.text[-1] != "s")
+    return not has_unit and (
+        before.stem == "version" or (product and before.term not in measures) or _names_tool(before)
+    )
 
 
 def _names_tool(token: Token) -> bool:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 
 from memdesk.core.conflicts.model import Quote, Span
-from memdesk.core.diff import changed_words
+from memdesk.core.text import CJK
+
+_WORD = re.compile(rf"[{CJK}]|[^\W{CJK}]+")
 
 
 def marked(sentence: str, phrases: Iterable[str]) -> Quote:
@@ -19,7 +21,15 @@ def marked(sentence: str, phrases: Iterable[str]) -> Quote:
 
 
 def differing(a: str, b: str) -> tuple[Quote, Quote]:
-    if b < a:  # a diff is not symmetric, and a pair must look the same from either side
-        return differing(b, a)[::-1]
-    marks_a, marks_b = changed_words(a, b)
-    return Quote(a, tuple(marks_a)), Quote(b, tuple(marks_b))
+    """Marks the words that the other sentence lacks. A diff would also mark those that only moved."""
+    return _beyond(a, b), _beyond(b, a)
+
+
+def _beyond(sentence: str, other: str) -> Quote:
+    common = set(_WORD.findall(other.casefold()))
+    spans: list[Span] = []
+    for word in _WORD.finditer(sentence):
+        if word[0].casefold() not in common:
+            adjoins = spans and not sentence[spans[-1][1] : word.start()].strip()
+            spans.append((spans.pop()[0] if adjoins else word.start(), word.end()))
+    return Quote(sentence, tuple(spans))

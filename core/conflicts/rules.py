@@ -1,42 +1,37 @@
-"""When two sentences clash: other values for one subject, or one denies what the other says."""
+"""When two sentences clash: other values for one subject, or one denies what the other says.
+
+Each rule gives how alike the two subjects are, less a bar. The claims' doubts come off that margin.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from math import log2
 from typing import NamedTuple
 
+from memdesk.core.conflicts import vocabulary as kinds
 from memdesk.core.conflicts.claims import Claim
+from memdesk.core.conflicts.clauses import Clause
 from memdesk.core.conflicts.subjects import Overlap, Side, agreement, overlap, share_enough
-from memdesk.core.conflicts.vocabulary import (
-    NAME,
-    QUANTITY,
-    SCHEDULE,
-    SETTING,
-    STATUS,
-    TOOL,
-    TRAIT,
-    Value,
-    Vocabulary,
-)
+from memdesk.core.conflicts.vocabulary import STATUS, TOOL, Value, Vocabulary
 from memdesk.core.text import clip
 
-# How alike the subjects must be. The more often a kind of value differs by chance, the higher.
-_BARS = {TOOL: 0.45, QUANTITY: 0.45, SCHEDULE: 0.45, STATUS: 0.5, SETTING: 0.55, TRAIT: 0.55, NAME: 0.55}
-_FAMILY_BARS = {
-    "number": 0.5,
-    "person": 0.5,
-    "channel": 0.45,
-    "identifier": 0.7,
-    "command": 0.65,
-    "name": 0.7,
+# The more often a kind of value differs by chance, the higher its bar.
+_BARS = {
+    kinds.TOOL: 0.42,
+    kinds.QUANTITY: 0.4,
+    kinds.SCHEDULE: 0.4,
+    kinds.STATUS: 0.42,
+    kinds.SETTING: 0.5,
+    kinds.TRAIT: 0.5,
+    kinds.NAME: 0.5,
 }
-_DENIAL_BAR = 0.55
+_FAMILY_BARS = {"person": 0.45, "channel": 0.4, "variable": 0.45, "identifier": 0.55, "command": 0.55}
+_DENIAL_BAR = 0.5
 _DENIAL_COVER = 0.6
 _LEAST_SHARED = 0.95
-_PER_DOUBLING = 0.02
-_FREE_DOUBLINGS = 4
 _ONE_RECORD = 0.8
-_MOST_CLAUSES = 8
+_GIVEN_UP = 0.2
+_ONE_WORD = 2
+_MOST_MARGIN = 0.6
 
 
 class Clash(NamedTuple):
@@ -49,29 +44,31 @@ class Clash(NamedTuple):
 
 
 def clash(a: Claim, b: Claim, words: Vocabulary) -> Clash | None:
-    """The strongest clash between two sentences."""
+    """The strongest clash between two sentences, with a score from 0.5 to 1."""
     if a.record and b.record:
         return None
-    # Long memories have many sentences that can look alike by chance, so they must look more alike.
-    chance = _PER_DOUBLING * max(0, log2(a.statement.among * b.statement.among) - _FREE_DOUBLINGS)
-    found = [
-        found._replace(score=round(min(0.99, 0.5 + (found.score - chance) * 0.9), 3))
-        for side_a, side_b in product(_sides(a), _sides(b))
-        for found in _clashes(side_a, side_b, words)
-        if found.score >= chance
-    ]
+    found = []
+    for x, y in product(a.asserted, b.asserted):
+        # One word in common is evidence only between plain, short memories.
+        common = sum(x.terms[term] > 0.5 for term in x.terms.keys() & y.terms)
+        doubt = (x.doubt + y.doubt) * (1 if common > 1 else _ONE_WORD)
+        for each in _clashes(Side(a, x), Side(b, y), words) if doubt < _MOST_MARGIN else ():
+            if each.score >= doubt:
+                found.append(each._replace(score=round(min(0.99, 0.5 + 0.8 * (each.score - doubt)), 3)))
     return max(found, default=None)
 
 
-def _sides(claim: Claim) -> list[Side]:
-    return [Side(claim, clause) for clause in claim.clauses[:_MOST_CLAUSES] if not clause.aside]
+def implies_topic(family: str, kind: str) -> bool:
+    """Whether two such values can clash with no word in common: "uses OAuth", "moved to API keys"."""
+    return kind == TOOL or family == "region"
 
 
 def _clashes(a: Side, b: Side, words: Vocabulary) -> Iterator[Clash]:
-    """Their scores are margins over the bar, so those below 0 are no clash."""
     close = share_enough(a, b)
-    for family, kind in {value.family: value.kind for value in a.clause.values}.items():
-        if (close or kind == TOOL) and (found := _other_value(a, b, family, words)):
+    for family in a.clause.families.keys() & b.clause.families:
+        if (close or implies_topic(family, a.clause.families[family])) and (
+            found := _other_value(a, b, family, words)
+        ):
             yield found
     if close and (found := _denial(a, b)):
         yield found
@@ -80,56 +77,85 @@ def _clashes(a: Side, b: Side, words: Vocabulary) -> Iterator[Clash]:
 
 
 def _other_value(a: Side, b: Side, family: str, words: Vocabulary) -> Clash | None:
-    ours, theirs = ([value for value in side.clause.values if value.family == family] for side in (a, b))
-    if not theirs or not any(_comparable(x, y, a, b) for x, y in product(ours, theirs)):
+    kind = a.clause.families[family]
+    ours, theirs = (_of(side.clause.values, family) for side in (a, b))
+    if not any(_comparable(x, y, a, b) for x, y in product(ours, theirs)):
+        return _unreached(a, b, family) if kind == STATUS else None
+    if (
+        (kind == kinds.NAME and len(ours) + len(theirs) > 3)
+        or _also_given(ours, b.claim)
+        or _also_given(theirs, a.claim)
+    ):
         return None
-    if _also_given(ours, b.claim) or _also_given(theirs, a.claim):
-        return None
-    kind = ours[0].kind
-    ignored = {term for side in (a, b) for value in _all(side, family) for term in value.terms}
+    named = (value for side in (a, b) for value in _of((*side.clause.values, *side.clause.rejected), family))
+    ignored = {term for value in named for term in value.terms}
     common = overlap(a, b, ignored)
-    if kind == TOOL:
-        ignored |= words.about.get(family, frozenset())
-        likeness = _tool_likeness(overlap(a, b, ignored), common)
+    ignored |= words.about.get(family, frozenset())
+    rest = overlap(a, b, ignored)
+    if implies_topic(family, kind):
+        likeness = _tool_likeness(rest, common)
     else:
-        likeness = common.cosine if common.shared >= _LEAST_SHARED else 0
-    if _gives_up(a, theirs) or _gives_up(b, ours):
-        likeness = likeness and likeness + 0.2
+        telling = rest.shared >= _LEAST_SHARED or not (common.only_a or common.only_b)
+        likeness = max(common.likeness, rest.likeness) if telling else 0
+    if likeness and (_gives_up(a, theirs) or _gives_up(b, ours)):
+        likeness += _GIVEN_UP
     if (a.claim.record or b.claim.record) and kind != STATUS:
         likeness *= _ONE_RECORD
-    margin = likeness * agreement(a, b, ignored, family) - _FAMILY_BARS.get(family, _BARS[kind])
-    texts_a, texts_b = (tuple(dict.fromkeys(value.text for value in values)) for values in (ours, theirs))
-    shown = " against ".join(sorted(clip(", ".join(texts), 60) for texts in (texts_a, texts_b)))
-    return Clash(margin, f"different {'status' if kind == STATUS else family}: {shown}", texts_a, texts_b)
+    bar = _FAMILY_BARS.get(family, _BARS[kind])
+    if likeness < bar:
+        return None
+    texts = [tuple(dict.fromkeys(value.text for value in values)) for values in (ours, theirs)]
+    shown = " against ".join(sorted(clip(", ".join(each), 60) for each in texts))
+    reason = f"different {'status' if kind == STATUS else family}: {shown}"
+    return Clash(likeness * agreement(a, b, ignored, family) - bar, reason, *texts)
 
 
-def _all(side: Side, family: str) -> list[Value]:
-    return [value for value in (*side.clause.values, *side.clause.rejected) if value.family == family]
+def _unreached(a: Side, b: Side, family: str) -> Clash | None:
+    """One has a status that the other denies: "is live" and "has not launched"."""
+    for yes, no in ((a, b), (b, a)):
+        for said, denied in product(_of(yes.clause.values, family), _of(no.clause.rejected, family)):
+            common = overlap(a, b, ignored := (*said.terms, *denied.terms))
+            if (
+                said.key == denied.key
+                and denied.terms[0] in no.clause.denied
+                and common.shared >= _LEAST_SHARED
+            ):
+                margin = common.likeness * agreement(a, b, ignored, family) - _BARS[STATUS]
+                texts = [(said.text,), (no.clause.negation, denied.text)]
+                reason = f"different status: {said.text} against not {denied.text}"
+                return Clash(margin, reason, *(texts if yes is a else texts[::-1]))
+    return None
+
+
+def _of(values: Sequence[Value], family: str) -> list[Value]:
+    return [value for value in values if value.family == family]
 
 
 def _tool_likeness(rest: Overlap, with_topic: Overlap) -> float:
     """Rival tools imply their topic. A claim with no other subject holds for the whole project."""
     if rest.shared < 0.5 and min(rest.only_a, rest.only_b) >= 1:
-        return with_topic.cosine
-    return rest._replace(shared=rest.shared + 1 + min(1, with_topic.shared - rest.shared)).cosine
+        return with_topic.likeness
+    return rest._replace(shared=rest.shared + 1 + min(1, with_topic.shared - rest.shared)).likeness
 
 
 def _comparable(x: Value, y: Value, a: Side, b: Side) -> bool:
-    """ "3 retries" is no rival of "5 workers", nor Python 3.12 of Node 20."""
-    if x.unit == y.unit:
-        return True
-    if x.family == "date":
-        return False
-    return (
-        (not x.unit or x.unit in b.claim.around)
-        and (not y.unit or y.unit in a.claim.around)
-        or (x.family == "number" and not (x.unit and y.unit))
-    )
+    """Three retries are no rival of five workers, nor Python 3.12 of Node 20."""
+    if x.unit == y.unit or x.family == "date":
+        return x.unit == y.unit
+    if x.family == "number":
+        return not (x.unit and y.unit) or x.unit in b.claim.terms or y.unit in a.claim.terms
+    return all(not value.unit or value.unit in other.claim.around for value, other in ((x, b), (y, a)))
 
 
 def _also_given(values: Sequence[Value], other: Claim) -> bool:
-    given = (value for clause in other.clauses if not clause.aside for value in clause.values)
+    given = (value for clause in other.clauses if not _bygone(clause, other) for value in clause.values)
     return any(x.family == y.family and same_value(x, y) for x, y in product(values, given))
+
+
+def _bygone(clause: Clause, claim: Claim) -> bool:
+    """As in "API keys now; OAuth was removed", where OAuth is named but not given."""
+    retired = any(value.key == "deprecated" for value in clause.values)
+    return clause is not claim.clauses[0] and (clause.past or retired)
 
 
 def same_value(x: Value, y: Value) -> bool:
@@ -148,24 +174,27 @@ def _gives_up(side: Side, values: Sequence[Value]) -> bool:
 
 
 def _denial(no: Side, yes: Side) -> Clash | None:
-    denied = no.clause.denied
-    if not denied or yes.clause.negation or no.clause.hedged or yes.clause.hedged:
+    if not no.clause.denied or yes.clause.negation or yes.clause.hedged or no.claim.record:
         return None
-    if no.claim.record or denied[0] not in yes.clause.terms or _also_denies(yes.claim, denied[0]):
-        return None
-    phrase = {term: no.clause.terms[term] for term in denied}
-    if sum(w for term, w in phrase.items() if term in yes.claim.around) < _DENIAL_COVER * sum(
-        phrase.values()
+    phrase = {term: no.clause.terms[term] for term in no.clause.denied}
+    key = no.clause.denied[0]
+    said = tuple(token.text for token in yes.claim.tokens if key == token.term or key in token.parts[:1])
+    if (
+        not said
+        or yes.clause.terms.get(key, 0) < no.clause.terms[key] * _DENIAL_COVER
+        or _also_denies(yes.claim, key)
     ):
         return None
     # A narrow ban leaves a wider claim standing, so most of the ban must be in the claim.
+    met = sum(weight for term, weight in phrase.items() if term in yes.claim.around)
     common = overlap(no, yes, ())
-    if common.shared < _LEAST_SHARED or common.shared < _DENIAL_COVER * (common.shared + common.only_a):
+    if met < _DENIAL_COVER * sum(phrase.values()):
         return None
-    likeness = common.cosine * agreement(no, yes, ()) * (_ONE_RECORD if yes.claim.record else 1)
-    said = tuple(token.text for token in yes.claim.tokens if token.term == denied[0])[:1]
+    if common.shared < max(_LEAST_SHARED, _DENIAL_COVER * (common.shared + common.only_a)):
+        return None
+    likeness = common.likeness * agreement(no, yes, ()) * (_ONE_RECORD if yes.claim.record else 1)
     reason = f"one denies what the other says: “{no.clause.negation.lower()}”"
-    return Clash(likeness - _DENIAL_BAR, reason, (no.clause.negation,), said)
+    return Clash(likeness - _DENIAL_BAR, reason, (no.clause.negation,), said[:1])
 
 
 def _also_denies(claim: Claim, term: str) -> bool:

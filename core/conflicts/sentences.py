@@ -9,12 +9,15 @@ from memdesk.core.text import squeeze
 MAX_SENTENCE = 1000
 _MARKER = re.compile(r"[\s>]*+(?:(#{1,6})\s++|((?:[-*+]|\d{1,3}[.)])\s++(?:\[[ xX]\]\s++)?))?")
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3}")
-_END = re.compile(
-    r"`[^`]{0,200}+`"
-    r"|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bapprox)(?<!\bincl)(?<![ap]\.m)(?<!\bcf)"
-    r"[.!?][*_\"”’)]{0,3}+(?= |$)|[。！？]++)"
+# Code and links are matched only to be stepped over. Each branch opens with a literal, which is fast.
+_NO_ABBREVIATION = "".join(
+    rf"(?<!{word}\.)"
+    for word in (r"\be\.g", r"\bi\.e", r"\bvs", r"\betc", r"\bapprox", r"\bincl", r"[ap]\.m", r"\bcf")
 )
-_SOME_END = re.compile(r"[.!?。！？](?!$)")
+_CLOSE = r"[*_\"”’)]{0,3}+(?= |$)"
+_END = re.compile(
+    rf"`[^`]{{0,200}}+`|\[\[[^\[\]]{{0,200}}+\]\]|\.{_NO_ABBREVIATION}{_CLOSE}|!{_CLOSE}|\?{_CLOSE}|。|！|？"
+)
 
 
 class Sentence(NamedTuple):
@@ -31,11 +34,10 @@ def sentences(text: str) -> Iterator[Sentence]:
 
 def _split(paragraph: str) -> Iterator[str]:
     start = 0
-    if _SOME_END.search(paragraph):
-        for found in _END.finditer(paragraph):
-            if found["end"]:
-                yield paragraph[start : found.end()].lstrip()
-                start = found.end()
+    for found in _END.finditer(paragraph):
+        if found[0][0] not in "`[":
+            yield paragraph[start : found.end()].lstrip()
+            start = found.end()
     yield paragraph[start:].lstrip()
 
 

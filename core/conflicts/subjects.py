@@ -1,15 +1,17 @@
 """Whether two clauses are about the same thing, apart from the values in dispute."""
 
 from collections.abc import Collection
-from math import sqrt
+from math import ceil
 from typing import NamedTuple
 
 from memdesk.core.conflicts.claims import Claim
 from memdesk.core.conflicts.clauses import Clause
 from memdesk.core.conflicts.vocabulary import NAME, SETTING, TOOL
 
-SMALL = 3
+SMALL = 4
 """Clauses whose terms weigh no more than this can match on a single one."""
+_PER_DOUBT = 1.6
+_LEAN = 0.6
 _FROM_CONTEXT = 0.6
 _OTHER_SUBJECT = 0.6
 _OTHER_THING = 0.7
@@ -29,12 +31,16 @@ class Overlap(NamedTuple):
     only_b: float
 
     @property
-    def cosine(self) -> float:
-        return self.shared and self.shared / sqrt((self.shared + self.only_a) * (self.shared + self.only_b))
+    def likeness(self) -> float:
+        """The cosine, leaning to the shorter side: a terse claim may well be restated at length."""
+        short, long = sorted((self.shared + self.only_a, self.shared + self.only_b))
+        return self.shared and float(self.shared / (short**_LEAN * long ** (1 - _LEAN)))
 
 
 def terms_needed(clause: Clause) -> int:
-    return 1 if sum(clause.terms.values()) <= SMALL else 2
+    """How many of its terms a rival must have too. The more doubtful the clause, the more."""
+    weight = sum(clause.terms.values())
+    return max(1 if weight <= SMALL else 2, ceil(weight * clause.doubt * _PER_DOUBT))
 
 
 def share_enough(a: Side, b: Side) -> bool:

@@ -30,7 +30,7 @@ _NAMES = re.compile(
     r"|(?P<person>@[\w-]+)"
     r"|(?P<address>[\w.-]+@[\w.-]+|\w+://\S+|(?:[\w-]+\.)+(?:com|org|net|io|dev|app|internal|local|co)(?:/\S*)?)"
     r"|(?P<region>[a-z]{2,6}-(?:north|south|east|west|central)[a-z]*-?\d)"
-    r"|(?P<path>[~./]\S*[^\W\d]\S*|\S+/|\S+/\S+/\S+|\S*[^\W\d]\S*\.[a-z]{1,5})"
+    r"|(?P<path>[~./]\S*[^\W\d]\S*|\S+/|\S*[^\W\d]\S*\.[a-z]{1,5})"
     r"|(?P<variable>[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)"
     r"|(?P<identifier>\S*[_=]\S*|--\S+|\w+(?:(?:\.|::)\w\w+)+)"
 )
@@ -54,13 +54,12 @@ class Tokenizer:
         return self._with_phrases(tokens) if any(token.stem in starts for token in tokens) else tokens
 
     def _with_phrases(self, tokens: list[Token]) -> list[Token]:
-        stems = tuple(token.stem for token in tokens)
         joined, at = [], 0
         while at < len(tokens):
             token, length = tokens[at], 1
             if token.stem in self._words.phrase_starts:
-                for size in range(_LONGEST_PHRASE, 1, -1):
-                    if phrase := self._words.phrases.get(stems[at : at + size]):
+                for size in range(min(_LONGEST_PHRASE, len(tokens) - at), 1, -1):
+                    if phrase := self._words.phrase(tokens[at : at + size]):
                         text = " ".join(part.text for part in tokens[at : at + size])
                         token, length = replace(phrase, text=text), size
                         break
@@ -99,7 +98,7 @@ class Tokenizer:
 
     def _shaped(self, text: str) -> tuple[Token, ...]:
         if port := _PORT.fullmatch(text):
-            value = Token(port[2], role="value", values=(Value(QUANTITY, "port", port[2]),))
+            value = Token(port[2], role="value", term="port", values=(Value(QUANTITY, "port", port[2]),))
             return (self._words.word("localhost"), value) if port[1] == "localhost" else (value,)
         shape = _SHAPES.fullmatch(text)
         if not shape:

@@ -3,7 +3,7 @@
 import re
 import threading
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.resources import files
@@ -15,6 +15,7 @@ Choices = tuple[tuple[str, ...], ...]
 TOOL, SETTING, TRAIT, STATUS = "tools", "settings", "traits", "statuses"
 SCHEDULE, QUANTITY, NAME = "schedules", "quantities", "names"
 _NOT_KEY = re.compile(r"[\W_]+")
+_QUIET_ROLES = ("filler", "light", "speaker", "preposition", "purpose")
 _stemmers = threading.local()
 
 
@@ -31,7 +32,7 @@ class Value(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """A word, phrase, number or piece of code. One with a `term` bears on the subject; others have a `role`."""
+    """A word, phrase, number or piece of code. A `term` bears on the subject, a `role` on the grammar."""
 
     text: str = ""
     stem: str = ""
@@ -58,16 +59,19 @@ class Vocabulary:
     def __init__(self, choices: Choices = ()) -> None:
         words, self._groups = _load("words.toml"), _load("choices.toml")
         self._synonyms: dict[str, str] = {}
+        self._listed: dict[str, str] = {}
         self._entries: dict[str, Token] = {}
         self._capitalised: dict[str, tuple[str, tuple[Value, ...]]] = {}
-        self.phrases: dict[tuple[str, ...], Token] = {}
+        self._phrases: dict[tuple[str, ...], Token] = {}
         self.about: dict[str, frozenset[str]] = {}
         self._read_words(words)
         self._read_choices(choices)
-        self.weak, self.verbs, self.series, self.duties, self.deadlines = (
+        self.weak, self.verbs, self.series, self.measures, self.duties, self.deadlines, self.filing = (
             frozenset(map(self.term, words["classes"][name].split()))
-            for name in ("weak", "verbs", "series", "duties", "deadlines")
+            for name in ("weak", "verbs", "series", "measures", "duties", "deadlines", "filing")
         )
+        headings = "|".join(words["classes"]["muted_headings"].split()).replace("_", " ")
+        self.muted_heading = re.compile(rf"^\W*(?:{headings})\b", re.I)
         self.numbers: dict[str, int] = words["numbers"]
         self.units: dict[str, tuple[str, float]] = {
             spelling: (family, size)
@@ -75,15 +79,27 @@ class Vocabulary:
             for spellings, size in sizes.items()
             for spelling in spellings.split()
         }
-        self.phrase_starts = frozenset(phrase[0] for phrase in self.phrases)
+        self.phrase_starts = frozenset(
+            (*(stems[0] for stems in self._phrases), *(_stems(key)[0] for key in self._entries if "_" in key))
+        )
         self.known = frozenset((*self._entries, *self._capitalised, *self.units))
+        self.cues = frozenset(
+            word
+            for word in (*self.known, *self.numbers, "single")
+            if word not in self._entries or self._entries[word].role not in _QUIET_ROLES
+        )
 
     def term(self, word: str) -> str:
         if "_" in word:
-            phrase = self.phrases.get(_stems(word))
+            phrase = self._phrases.get(_stems(word))
             return phrase.term if phrase and phrase.term else as_key(word)
         root = stem(word)
-        return self._synonyms.get(root) or as_key(root)
+        return self._listed.get(word) or self._synonyms.get(root) or as_key(root)
+
+    def phrase(self, tokens: Sequence[Token]) -> Token | None:
+        """Names match in any inflection, but "going to" must not be found in "go to"."""
+        exact = self._entries.get("_".join(token.text for token in tokens).lower())
+        return exact or self._phrases.get(tuple(token.stem for token in tokens))
 
     def word(self, text: str, as_code: bool = False) -> Token:
         low = text.lower()
@@ -98,8 +114,9 @@ class Vocabulary:
             term = as_key(stem(line.split()[0]))
             for spelling in line.split():
                 if "_" in spelling:
-                    self.phrases[_stems(spelling)] = Token(term=term)
+                    self._phrases[_stems(spelling)] = Token(term=term)
                 else:
+                    self._listed[spelling] = term
                     self._synonyms.setdefault(stem(spelling), term)
         for role, spellings in (*words["roles"].items(), *words["chinese"].items()):
             for spelling in spellings.split():
@@ -110,13 +127,15 @@ class Vocabulary:
             for first, spelling in _spellings(members):
                 token = self._get(spelling)
                 # "Locally" and "in development" are one subject as well as one scope.
-                term = self.term(first) if token.term and group in ("environment", "side") else token.term
+                term = first if token.term and group in ("environment", "side") else token.term
                 self._put(spelling, replace(token, term=term, scopes=(*token.scopes, (group, first))))
 
     def _read_choices(self, choices: Choices) -> None:
         for family, group in self._groups[TOOL].items():
             self.about[family] = frozenset(map(self.term, group["about"].split()))
             self._add_options(TOOL, family, group["options"])
+        for family, about in self._groups[NAME].items():
+            self.about[family] = frozenset(map(self.term, about.split()))
         for kind in (SETTING, TRAIT, STATUS, SCHEDULE):
             for family, options in self._groups[kind].items():
                 self._add_options(kind, family, options)
@@ -135,12 +154,11 @@ class Vocabulary:
             self._put(spelling, replace(token, role="", term=term, values=(*token.values, value)))
 
     def _get(self, spelling: str) -> Token:
-        found = self.phrases.get(_stems(spelling)) if "_" in spelling else self._entries.get(spelling)
-        return found or Token(term=self.term(spelling))
+        return self._entries.get(spelling) or Token(term=self.term(spelling))
 
     def _put(self, spelling: str, token: Token) -> None:
-        if "_" in spelling:
-            self.phrases[_stems(spelling)] = token
+        if "_" in spelling and not token.role and all(value.kind != STATUS for value in token.values):
+            self._phrases[_stems(spelling)] = token
         self._entries[spelling] = token
 
 

@@ -88,6 +88,7 @@ class Conflicts:
             deciding.reject(draft, loser)
         else:
             ws.editing.supersede(draft, loser, kept)
+        deciding.close_threads_on(draft, self._queue.threads_on(id), pair)
         plan = draft.plan(deciding.kept_summary(kept, loser), [kept])
         return self._recorded(plan, deciding.kept_outcome(pair, winner), [kept, loser]) if record else plan
 
@@ -107,6 +108,7 @@ class Conflicts:
         side = self._side(pair, memory_id)
         edited = deciding.reword(draft, side, pair.quote(side).text, sentence)
         draft.marks += (flag.removal() for flag in self._queue.flags_on(id))
+        deciding.close_threads_on(draft, self._queue.threads_on(id), pair)
         plan = draft.plan(f"edit one sentence of {side.id}", [edited])
         outcome = deciding.edited_outcome(pair, side, sentence)
         return self._recorded(plan, outcome, [edited, pair.other(side)]) if record else plan

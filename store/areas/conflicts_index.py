@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from memdesk.core.conflicts.claims import MOST_SENTENCES
 from memdesk.core.conflicts.detector import Detector, Text, same_words, takes_part
 from memdesk.core.conflicts.model import Finding, Quote
 from memdesk.core.conflicts.threads import is_contradiction
@@ -113,8 +114,8 @@ class ClaimIndex:
 
     def _elect(self, wording: str) -> int | None:
         """The first by name leads, whichever came first. Gives the number of a new leader."""
-        first = "SELECT name, number, leads FROM conflict_wordings WHERE wording = ?1 AND leads = {} ORDER BY name"
-        sql = " UNION ALL ".join(f"SELECT * FROM ({first.format(leads)} LIMIT 1)" for leads in (0, 1))
+        first = "SELECT name, number, leads FROM conflict_wordings WHERE wording = ?1 AND leads = {}"
+        sql = " UNION ALL ".join(f"SELECT * FROM ({first.format(n)} ORDER BY name LIMIT 1)" for n in (0, 1))
         rivals = sorted(self._ws.index.rows(sql, wording))
         if not rivals or rivals[0][2]:
             return None
@@ -126,16 +127,16 @@ class ClaimIndex:
     def _add(self, leaders: list[int], known: dict[int, Memory]) -> None:
         index, among = self._ws.index, json.dumps(leaders)
         memories = known | self._memories([number for number in leaders if number not in known])
-        rows = []
+        rows: list[tuple[int, str]] = []
         for number in filter(memories.__contains__, leaders):
             whole, sentences = self._detector.index(Text.of(memories[number]))
-            rowids = iter(rows_of(number))
-            rows.append((next(rowids), whole, ""))
-            rows += (
-                (rowid, keys, json.dumps(said))
-                for rowid, (keys, said) in zip(rowids, sentences, strict=False)
-            )
-        index.many("INSERT INTO conflict_index (rowid, keys, data) VALUES (?, ?, ?)", rows)
+            if len(sentences) == MOST_SENTENCES:
+                self._ws.warnings.append(
+                    f"{memories[number].place}: only its first {MOST_SENTENCES:,} sentences are checked "
+                    "for conflicts; split it to have the rest checked"
+                )
+            rows += zip(rows_of(number), (whole, *sentences), strict=False)
+        index.many("INSERT INTO conflict_index (rowid, keys) VALUES (?, ?)", rows)
         index.execute(f"UPDATE conflict_wordings SET leads = 1 WHERE number {_AMONG}", among)
         index.execute("INSERT OR IGNORE INTO conflict_work SELECT value, 1 FROM json_each(?)", among)
 

@@ -8,7 +8,7 @@ from math import sqrt
 from typing import TYPE_CHECKING
 
 from memdesk.core.conflicts.candidates import CROWD, Probe, candidates, nearest
-from memdesk.core.conflicts.claims import Statement
+from memdesk.core.conflicts.claims import Statement, statements
 from memdesk.core.conflicts.detector import Detector, Text, is_cued, said_by_both, whole_probe
 from memdesk.core.conflicts.duplicates import may_repeat
 from memdesk.core.conflicts.model import Finding
@@ -28,26 +28,24 @@ class Lookup:
     def __init__(self, index: "Index", detector: Detector) -> None:
         self._index, self._detector = index, detector
         self._holders = lru_cache(maxsize=40_000)(self._read_holders)
-        self._statement = lru_cache(maxsize=8192)(self._read_statement)
-        self._text = lru_cache(maxsize=64)(self._read_text)
+        self._statements = lru_cache(maxsize=1024)(lambda number: statements(*self._text(number)))
+        self._text = lru_cache(maxsize=1024)(self._read_text)
 
     def findings_of(self, number: int, for_denials: bool) -> dict[int, Finding]:
         """By the other memory's number; side a of each is the memory asked about."""
         own = rows_of(number)
-        rows = self._index.rows(
-            "SELECT keys, data FROM conflict_index WHERE rowid >= ? AND rowid < ?", own.start, own.stop
-        )
-        if not rows:
-            return {}
-        sentences = [
-            (keys, Statement(*json.loads(data))) for keys, data in rows[1:] if for_denials or is_cued(keys)
-        ]
-        found = self._strongest(number, self._conflicts(sentences, own, for_denials))
-        return dict(self._duplicates(number, rows[0][0], found)) | found
+        sql = "SELECT keys FROM conflict_index WHERE rowid >= ? AND rowid < ?"
+        whole, *sentences = self._index.column(sql, own.start, own.stop) or [""]
+        found: dict[int, Finding] = {}
+        if for_denials or any(map(is_cued, sentences)):
+            clashes = self._conflicts(sentences, self._statements(number), own, for_denials)
+            found = self._strongest(self._text(number), clashes)
+        return dict(self._duplicates(number, whole, found)) | found
 
     def findings_for(self, text: Text) -> dict[int, Finding]:
         """The conflicts of a text that is not in the index."""
-        return self._strongest(text, self._conflicts(self._detector.index(text).sentences, range(0), True))
+        sentences = self._detector.index(text).sentences
+        return self._strongest(text, self._conflicts(sentences, statements(*text), range(0), True))
 
     def nearest(self, text: Text) -> list[int]:
         found = nearest(self._detector.index(text).keys.split(), self._holders, range(0))
@@ -56,21 +54,21 @@ class Lookup:
         return [rowid >> _SHIFT for _, rowid in scaled]
 
     def _conflicts(
-        self, sentences: Iterable[tuple[str, Statement]], own: range, for_denials: bool
+        self, keys: Sequence[str], said: Sequence[Statement], own: range, for_denials: bool
     ) -> Iterator[tuple[int, Finding]]:
-        for keys, statement in sentences:
-            for rowid in self._candidates(self._detector.probes(keys, statement, for_denials), own):
-                other = self._statement(rowid)
-                if other and (finding := self._detector.conflict(statement, other)):
-                    yield rowid >> _SHIFT, finding
+        for held, statement in zip(keys, said, strict=False):
+            for rowid in self._candidates(self._detector.probes(held, statement, for_denials), own):
+                number, nth = divmod(rowid, 1 << _SHIFT)
+                for other in self._statements(number)[nth - 1 : nth]:  # none if it went meanwhile
+                    if finding := self._detector.conflict(statement, other):
+                        yield number, finding
 
-    def _strongest(self, asking: int | Text, found: Iterable[tuple[int, Finding]]) -> dict[int, Finding]:
+    def _strongest(self, text: Text, found: Iterable[tuple[int, Finding]]) -> dict[int, Finding]:
         best: dict[int, Finding] = {}
         for other, finding in found:
-            if other not in best or best[other].strength < finding.strength:
-                text = self._text(asking) if isinstance(asking, int) else asking
-                if not said_by_both(finding, text, self._text(other)):
-                    best[other] = finding
+            stronger = other not in best or best[other].strength < finding.strength
+            if stronger and not said_by_both(finding, text, self._text(other)):
+                best[other] = finding
         return best
 
     def _duplicates(self, number: int, keys: str, settled: Iterable[int]) -> Iterator[tuple[int, Finding]]:
@@ -91,10 +89,6 @@ class Lookup:
 
     def _keys(self, rowid: int) -> list[str]:
         return str(self._index.value("SELECT keys FROM conflict_index WHERE rowid = ?", rowid) or "").split()
-
-    def _read_statement(self, rowid: int) -> Statement | None:
-        data = self._index.value("SELECT data FROM conflict_index WHERE rowid = ?", rowid)
-        return Statement(*json.loads(data)) if data else None
 
     def _read_text(self, number: int) -> Text:
         return next(map(Text.of, self._index.memories("number = ?", number)), Text(""))

@@ -12,6 +12,7 @@ from memdesk.core.conflicts import threads
 from memdesk.core.conflicts.deciding import DISMISSED
 from memdesk.core.conflicts.flags import FLAGGED, Flag, read_flag
 from memdesk.core.conflicts.model import Finding, Kind, Origin, Quote, linked, pair_id, priority, texts_key
+from memdesk.core.conflicts.series import without_series
 from memdesk.core.memory import Memory
 
 if TYPE_CHECKING:
@@ -62,8 +63,9 @@ class Queue:
         if index.state(_BUILT_AT) == index.generation:
             return
         with index.transaction():
-            found = [self._queued(a, b, finding) for a, b, finding in claims.findings() if not linked(a, b)]
-            found += self._raised(claims.contradictions())
+            detected = without_series(list(claims.findings()))
+            found = [self._queued(a, b, finding) for a, b, finding in detected if not linked(a, b)]
+            found += self._raised()
             index.execute("DELETE FROM conflict_queue")
             index.many("INSERT OR REPLACE INTO conflict_queue VALUES (?, ?, ?, ?, ?, ?)", found)
             index.set_state(_BUILT_AT, index.generation)
@@ -89,6 +91,9 @@ class Queue:
     def flags_on(self, id: str) -> list[Flag]:
         return [flag for flag, a, b in self._flags() if pair_id(a.id, b.id) == id]
 
+    def threads_on(self, id: str) -> list[Memory]:
+        return [thread for thread, a, b in self._disputes() if pair_id(a.id, b.id) == id]
+
     def unloaded(self, a: Memory, b: Memory) -> Memory | None:
         """The side that the agent does not see, if it sees the other."""
         past = [side for side in (a, b) if self._ws.memories.past_limit(side)]
@@ -110,13 +115,16 @@ class Queue:
             if a and b and _undecided(a, b):
                 yield flag, a, b
 
-    def _raised(self, contradictions: Iterable[Memory]) -> Iterator[Queued]:
-        for thread in contradictions:
+    def _disputes(self) -> Iterator[tuple[Memory, Memory, Memory]]:
+        for thread in self._claims().contradictions():
             sides = threads.disputed(thread, self._ws.memories.find)
             if sides and _undecided(*sides):
-                a, b = sides
-                reason = f"raised in the open thread {thread.id}"
-                yield self._queued(a, b, self._stated(a.text, b.text, reason, Origin.THREAD))
+                yield thread, *sides
+
+    def _raised(self) -> Iterator[Queued]:
+        for thread, a, b in self._disputes():
+            reason = f"raised in the open thread {thread.id}"
+            yield self._queued(a, b, self._stated(a.text, b.text, reason, Origin.THREAD))
 
     def _state(self, a: str, b: str, reason: str, origin: Origin) -> Finding:
         return Finding(Kind.CONFLICT, 1.0, reason, *self._claims().closest_quotes(a, b), origin)

@@ -1,6 +1,6 @@
 -- A rowid is a memory's number shifted left, plus 0 for the whole memory or n for its nth sentence.
 CREATE VIRTUAL TABLE conflict_index USING fts5(
-    keys, data UNINDEXED, detail = none, columnsize = 0, tokenize = "ascii tokenchars '_'"
+    keys, detail = none, columnsize = 0, tokenize = "ascii tokenchars '_'"
 );
 
 -- Memories that came or went since the last update. `indexed` ones only wait to be matched.

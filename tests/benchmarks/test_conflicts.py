@@ -1,0 +1,50 @@
+from collections import Counter
+
+import pytest
+
+from tests.benchmarks import conflicts, same_day
+
+
+def scores(paths, layout):
+    stores = map(conflicts.load_store, paths)
+    total = sum((conflicts.tally(store, conflicts.found_in(store, layout)) for store in stores), Counter())
+    return [figure for kind in conflicts.KINDS for figure in conflicts.precision_and_recall(total, kind)]
+
+
+def reaches_the_goals(figures):
+    return all(figure >= goal for figure, goal in zip(figures, (0.80, 0.65, 0.85, 0.55), strict=True))
+
+
+def test_the_bundled_stores_score_above_the_goals_as_notes():
+    assert reaches_the_goals(scores(conflicts.OWN_STORES, "notes"))
+
+
+def test_the_shared_stores_score_above_the_goals_as_entries(shared):
+    assert reaches_the_goals(scores(sorted((shared / "eval").glob("*.json")), "entries"))
+
+
+def test_an_unlisted_pair_or_the_wrong_kind_counts_against_precision():
+    store = conflicts.Store({}, {frozenset("ab"): "conflict", frozenset("cd"): "duplicate"})
+    found = dict.fromkeys(map(frozenset, ("ab", "cd", "ef", "gh")), "conflict")
+    assert conflicts.precision_and_recall(conflicts.tally(store, found), "conflict") == (0.25, 1)
+
+
+@pytest.mark.parametrize(
+    "folder", ["adr/madr", "continuity/simple-proxy", "notes/fastsense", "notes/feedmix"]
+)
+def test_real_folders_have_at_most_one_conflict_in_ten_memories(shared, folder):
+    live, found, _ = conflicts.pairs_in_folder(shared / "corpus" / folder)
+    assert live > 10 and found <= live / 10
+
+
+def test_same_day_claims_are_ordered_where_the_data_decides_and_only_there():
+    counts = same_day.measure(stores=2)
+    for group in same_day.SPELLINGS:
+        assert counts["memdesk", group, "right" if group in same_day.DECIDABLE else "abstained"] == 10
+        assert counts["memdesk, cut to days", group, "abstained"] == 10
+        assert counts["file position", group, "wrong"] > 0
+
+
+def test_the_same_seed_gives_the_same_bytes():
+    first, again, other = (same_day.memory_file(same_day.make_cases(seed)) for seed in (1, 1, 2))
+    assert first == again != other

@@ -1,0 +1,216 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memdesk.core.conflicts.candidates import CROWD, Probe, candidates
+from memdesk.core.conflicts.claims import statements
+from memdesk.core.conflicts.detector import Detector, Text
+from memdesk.core.conflicts.sentences import MAX_SENTENCE, sentences
+
+DETECTOR = Detector()
+
+
+def conflict(a, b, detector=DETECTOR, settings=("", "")):
+    found = (detector.conflict(x, y) for x in statements(a, settings[0]) for y in statements(b, settings[1]))
+    return max(filter(None, found), key=lambda finding: finding.strength, default=None)
+
+
+def marked(quote):
+    return [quote.text[start:end] for start, end in quote.marks]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "differing"),
+    [
+        (
+            "Sessions expire after 30 minutes.",
+            "The session lifetime is two hours.",
+            ["30 minutes", "two hours"],
+        ),
+        ("The mailer listens on port 2525.", "Reach the mailer at `localhost:1025`.", ["2525", "1025"]),
+        ("Uploads are retried 3 times.", "Uploads are retried 5 times.", ["3", "5"]),
+        ("The CLI needs Node 18.", "The CLI runs on Node 22.", ["18", "22"]),
+        ("Schemas live in `db/schema/`.", "Schemas are kept under `sql/`.", ["db/schema/", "sql/"]),
+        ("Imogen owns the scheduler.", "The scheduler is maintained by Tariq.", ["Imogen", "Tariq"]),
+        ("Backups run nightly.", "Backups run every 6 hours.", ["nightly", "every 6 hours"]),
+        ("The digest is sent at 8am.", "We send the digest at 17:30.", ["8am", "17:30"]),
+        ("The audit deadline is March 5.", "The audit deadline is 9 April.", ["March 5", "9 April"]),
+        ("The search rewrite is in progress.", "The search rewrite shipped.", ["in progress", "shipped"]),
+        ("Thumbnails are made by Celery.", "Dramatiq workers make thumbnails.", ["Celery", "Dramatiq"]),
+        ("This project uses OAuth.", "We moved to API keys; OAuth was removed.", ["OAuth", "API keys"]),
+        ("Install with npm.", "Install with pnpm, not npm.", ["npm", "pnpm"]),
+        ("The deploy target is staging.", "The deploy target is production.", ["staging", "production"]),
+        ("likes tabs", "hates tabs", ["tabs", "hates"]),
+        (
+            "Telemetry is enabled in the installer.",
+            "The installer has telemetry disabled.",
+            ["Telemetry", "disabled"],
+        ),
+        ("缓存过期时间为30分钟", "缓存过期时间为45分钟", ["30分钟", "45分钟"]),
+        ("提交信息使用中文", "提交信息不要使用中文", ["中文", "不要"]),
+        ("Таймаут запроса 30 секунд.", "Таймаут запросов 2 минуты.", ["30 секунд", "2 минуты"]),
+    ],
+)
+def test_a_clash_is_found_with_its_differing_words_marked(a, b, differing):
+    finding = conflict(a, b)
+    assert [*marked(finding.a), *marked(finding.b)] == differing
+    assert conflict(b, a) == finding.swapped()
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("my editor is vim", "my brother's editor is emacs"),
+        ("The pool holds 5 connections in staging.", "The pool holds 50 connections in production."),
+        ("The mail worker listens on port 81.", "The image worker listens on port 82."),
+        ("Release 4.1 added exports.", "Release 4.2 added exports to PDF."),
+        ("2026-01-04: the import took 40 minutes.", "2026-02-11: the import took 9 minutes."),
+        ("Uploads time out after 60 seconds.", "Uploads time out after one minute."),
+        ("The CLI runs on Python 3.12.", "The CLI runs on Python 3.12.4."),
+        ("Use `httpx` for outgoing calls.", "Don't use `urllib3` for outgoing calls."),
+        ("Never skip the linter.", "Run the linter."),
+        ("Never push to the release branch.", "Push to a topic branch."),
+        ("Indent Ruby files with 2 spaces.", "Indent Java files with 4 spaces."),
+        ("Orders are stored in MySQL.", "Should orders be stored in PostgreSQL?"),
+        ("Orders are stored in MySQL.", "Previously orders were stored in SQLite."),
+        ("The limit is 5 retries.", "The limit is 9 workers."),
+        ("The proxy listens on port 80.", "```\nThe proxy listens on port 81.\n```"),
+        ("Orders are stored in MySQL.", "## Considered options\n\nOrders are stored in MongoDB."),
+    ],
+)
+def test_other_scopes_series_records_and_agreement_are_no_clash(a, b):
+    assert conflict(a, b) is None
+
+
+def test_headings_set_the_scope():
+    a, b = "Tests time out after 5 seconds.", "Tests time out after 60 seconds."
+    assert conflict(a, b, settings=("Backend", "Backend"))
+    assert conflict(a, b, settings=("Frontend", "Backend")) is None
+
+
+def test_a_pronoun_takes_its_subject_from_the_sentence_before():
+    long = "The label printer is on the packing bench. It listens on port 9100."
+    assert conflict(long, "The label printer listens on port 631.").a.text == "It listens on port 9100."
+    assert conflict(long, "The door camera listens on port 631.") is None
+
+
+def test_a_users_own_group_of_choices_makes_its_names_exclusive():
+    a, b = "frobnik renders our invoices", "invoices are rendered with zap mill"
+    assert conflict(a, b) is None
+    assert marked(conflict(a, b, Detector((("Frobnik", "Zap Mill"),))).b) == ["zap mill"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "repeats"),
+    [
+        ("Timestamps are saved in UTC.", "Store every datetime as UTC.", True),
+        ("用户喜欢用中文回复", "用户，喜欢用中文、回复。", True),
+        ("用户喜欢简洁的回答", "数据库每天凌晨备份", False),
+        ("Shard db1 holds the invoices.", "Shard db2 holds the invoices.", False),
+        ("Fact 7 is about caching.", "Fact 8 is about caching.", False),
+        (
+            "Avatars are cached.",
+            "Avatars are cached by the gateway for 10 minutes, keyed on their hash.",
+            False,
+        ),
+    ],
+)
+def test_duplicates_say_the_same_thing_and_no_more(a, b, repeats):
+    assert bool(DETECTOR.duplicate(Text(a), Text(b))) is repeats
+
+
+def test_sentences_end_at_stops_but_not_in_code_links_or_abbreviations():
+    text = "Run `a. b` first, e.g. on\nstart. See [[x#1. y]] too!\n\n- One\n- Two\n\n| a. | b |\n好。对。"
+    assert [sentence.text for sentence in sentences(text)] == [
+        "Run `a. b` first, e.g. on start.",
+        "See [[x#1. y]] too!",
+        *("One", "Two", "好。", "对。"),
+    ]
+
+
+def test_an_endless_line_is_read_in_pieces():
+    assert {len(sentence.text) for sentence in sentences("`[[x" * 50_000)} == {MAX_SENTENCE}
+
+
+def test_candidates_share_enough_keys_and_never_come_from_a_crowd_alone():
+    held = {"a": [1, 2, 3], "b": [1, 2], "c": [1, 4], "common": range(CROWD + 1)}
+    assert candidates(Probe(("a", "b", "c"), 2), held.get, range(1, 2)) == [2]
+    assert candidates(Probe(("common",), 1), held.get, range(1, 2)) == []
+
+
+PIECES = [
+    "not",
+    "never",
+    "without",
+    "instead",
+    "of",
+    ",",
+    ";",
+    ":",
+    "(",
+    ")",
+    "?",
+    "`",
+    "it",
+    "is",
+    "was",
+    "from",
+    "to",
+    "replaced",
+    "by",
+    "and",
+    "port",
+    "8080",
+    "1.2.3",
+    "v2",
+    "9:30",
+    "pm",
+    "２",
+    "²",
+    "٣",
+    "1,2,3",
+    "1:2:3",
+    "1.5:2",
+    "$",
+    "%",
+    "March",
+    "2026-01-02",
+    "deadline",
+    "every",
+    "Friday",
+    "an",
+    "hour",
+    "MySQL",
+    "SQLite",
+    "'s",
+    "Ana",
+    "owns",
+    "cache",
+    "`a=1`",
+    "`_`",
+    "`a/b`",
+    "#x",
+    "@",
+    "__",
+    "不要",
+    "缓存",
+    "не",
+    '"',
+    "*",
+    "\\",
+    "\x00",
+    "staging",
+    "immutable",
+    "shipped",
+]
+JUMBLE = st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join) | st.text(max_size=30)
+
+
+@given(JUMBLE, JUMBLE)
+def test_any_text_gives_plain_keys_and_the_same_verdict_from_either_side(a, b):
+    a, b = f"The cache {a}", f"The cache {b}"
+    indexed = DETECTOR.index(Text(a))
+    assert all(key.replace("_", "").isalnum() for key in " ".join([indexed.keys, *indexed.sentences]).split())
+    forward, backward = conflict(a, b), conflict(b, a)
+    assert (forward and forward.strength) == (backward and backward.strength)
+    assert bool(DETECTOR.duplicate(Text(a), Text(b))) == bool(DETECTOR.duplicate(Text(b), Text(a)))
