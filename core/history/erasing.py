@@ -107,9 +107,11 @@ def cut(
     owned = {number for memory in reading.memories for number in range(memory.start, memory.end)}
     document, kept = Document(text), set(Document(live).lines)
     listed = re.compile("|".join(map(_token, traces.facts)) or "(?!)")
+    titles = {memory.title for memory in doomed if memory.title in memory.headings}
     edits = []
     for number, line in enumerate(document.lines):
-        if number in dropped:
+        own_heading = line.startswith("#") and line.strip("# ") in titles and line not in kept
+        if number in dropped or own_heading:
             edits.append(Edit(number, number + 1))
         elif line not in kept and (
             traces.found_in(line) or (file.role == roles.ARCHIVE_INDEX and listed.search(line))

@@ -6,7 +6,6 @@ Exits 1 if a memory or a rival's line was lost, a file torn, or litter left behi
 """
 
 import argparse
-import itertools
 import json
 import os
 import random
@@ -22,10 +21,12 @@ from pathlib import Path
 from memdesk.core.errors import Stale
 from memdesk.store.workspace import Workspace
 from memdesk.store.writing import exchange
+from memdesk.store.writing.operations import Operations
 from tests.layers import fact, layer, logs
 from tests.support import NOW, tree
 
 FACTS = [f"claim-{number}" for number in range(12)]
+SYSTEM_CALLS = {"open", "write", "fsync", "rename", "replace", "link", "unlink", "mkdir", "chmod", "commit"}
 FAULTS = ("torn or lost", "journal disagrees", "lost")
 
 
@@ -51,29 +52,33 @@ def in_child(work, *arguments):
         os._exit(status)
 
 
-def apply_counting_calls(ws, plan, fatal=0):
-    """Dies at the `fatal`th call into C, which every system call and SQL statement is."""
-    calls = itertools.count(1)
+def apply_counting_calls(ws, plan, fatal=0, begun=lambda: None):
+    """Counts calls to the system and to SQLite from the journal's first row on, and dies at the `fatal`th."""
+    calls = 0
 
-    def count(_frame, event, _argument):
-        if event == "c_call" and next(calls) == fatal:
+    def count(frame, event, function):
+        nonlocal calls
+        if not calls and frame.f_code is Operations.begin.__code__:
+            calls = 1
+            begun()
+        elif calls and event == "c_call" and function.__name__ in SYSTEM_CALLS:
+            calls += 1
+        if fatal and calls == fatal:
             os.kill(os.getpid(), signal.SIGKILL)
 
     sys.setprofile(count)
     ws.writer.apply(plan)
     sys.setprofile(None)
-    return next(calls)
+    return calls
 
 
 def apply_until_killed(folder, plan, fatal, ready):
     with opened(folder) as ws:
         ws.writer.displaced.check(release=True)  # or most calls would go to looking at these
-        os.write(ready, b".")
-        if fatal:
-            apply_counting_calls(ws, plan, fatal)
-            os.kill(os.getpid(), signal.SIGKILL)
-        ws.writer.apply(plan)
-        signal.pause()
+        apply_counting_calls(ws, plan, fatal, lambda: os.write(ready, b"."))
+        if not fatal:
+            signal.pause()
+        os.kill(os.getpid(), signal.SIGKILL)
 
 
 def kill_once(folder, plan, fatal, delay):
@@ -99,9 +104,9 @@ def kills(folder, rounds, chance, timed):
         plan = ws.decay.plan_archive(FACTS[3:5], force=True)
         ws.writer.apply(plan)
         archived = tree(root)
-        calls = apply_counting_calls(ws, ws.journal.plan_undo())
+        ws.writer.apply(ws.journal.plan_undo())
         started = time.perf_counter()
-        ws.writer.apply(plan)
+        calls = apply_counting_calls(ws, plan)
         seconds = time.perf_counter() - started
         ws.writer.apply(ws.journal.plan_undo())
     for round in range(rounds):
@@ -109,7 +114,7 @@ def kills(folder, rounds, chance, timed):
             before, operations = tree(root), ws.journal.count()
             next_plan = plan if before == live else ws.journal.plan_undo()
         fatal = 0 if timed and round % 2 else chance.randint(1, calls)
-        kill_once(folder, next_plan, fatal, chance.uniform(0, 2 * seconds))
+        kill_once(folder, next_plan, fatal, chance.uniform(0, seconds))
         seen = {name: data for name, data in tree(root).items() if ".memdesk-" not in name}
         whole = all(data in (live.get(name), archived.get(name)) for name, data in seen.items())
         kept = all(any(f"id: {name} ".encode() in data for data in seen.values()) for name in FACTS)

@@ -142,3 +142,8 @@ def test_a_staged_candidate_can_be_forgotten_even_once_rejected(run, write, forg
     if rejected:
         run("staging", "reject", id)
     forget(id)
+
+
+def test_a_section_goes_with_its_heading(run, write, forget):
+    write({"MEMORY.md": f"# Memory\n\n## {MARKER}\n\nAsk the operator first.\n\n## Style\n\n- Use tabs.\n"})
+    forget(id_of(run, "operator"))
