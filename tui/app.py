@@ -15,8 +15,7 @@ from memdesk.tui.general import General
 from memdesk.tui.ink import ink
 from memdesk.tui.keeper import Keeper
 from memdesk.tui.keymap import Keymap
-from memdesk.tui.panes.base import Pane
-from memdesk.tui.panes.registry import PANES
+from memdesk.tui.panes.registry import Panes
 from memdesk.tui.shell import Shell, explain
 from memdesk.tui.threads import Lanes
 from memdesk.tui.view import View
@@ -35,10 +34,9 @@ class Workbench(Shell[None]):
         self.preferences = Preferences(ws.places)
         super().__init__(Keymap(ws.settings.keys), self.preferences.get("theme"))
         self.ws = ws
-        ws.index  # noqa: B018 - opened here, before several threads can race to open it
         self.lanes = Lanes()
         self.keeper = Keeper(self)
-        self.panes: list[Pane[Any]] = [make(self) for make in PANES]
+        self.panes = Panes(self)
         self.general = General(self)
         self.view = View(self)
         self.filter: FilterBox | None = None
@@ -71,12 +69,9 @@ class Workbench(Shell[None]):
         self.lanes.close()
         self.keeper.join()
 
-    def pane_named(self, name: str) -> Pane[Any]:
-        return next(pane for pane in self.panes if pane.name == name)
-
     @property
     def scopes(self) -> list[str]:
-        return [*self.view.pane.scopes, "move", "go", "general"]
+        return [self.view.pane.name, "move", "go", "general"]
 
     async def press(self, key: str) -> bool:
         self.view.placed = True
@@ -100,15 +95,18 @@ class Workbench(Shell[None]):
         if self.filter:
             await self.filter.close()
         if scope == "go":
-            await self.view.open(self.pane_named(verb))
+            await self.view.open(self.panes[verb])
         elif scope == "move":
             self.perform(action_id)
+        elif scope:
+            await self.view.freshen(self.view.pane)
+            await getattr(self.view.pane, f"do_{verb}")()
         else:
-            await getattr(self.view.pane if scope else self.general, f"do_{verb}")()
+            await getattr(self.general, f"do_{verb}")()
 
     async def reveal(self, pane_name: str, key: str) -> None:
         """Show one row of a pane, lifting a filter that hides it."""
-        pane = self.pane_named(pane_name)
+        pane = self.panes[pane_name]
         await self.view.load(pane)
         if not pane.listing.go_to(key):
             pane.query = ""
@@ -145,13 +143,13 @@ class Workbench(Shell[None]):
 
     async def changed(self) -> None:
         """After a write. The pane in view is right before the next key counts; the others follow."""
-        await self.keeper.update(self.view.pane)
+        if self.view.pane.updates:
+            await self.keeper.update(self.view.pane)
         await self.view.reload()
         self.keeper.request(())
 
     async def caught_up(self, first: bool) -> None:
         await self.view.load_all()
-        self.view.redraw()
         problems = await self.lanes.lists(self.ws.index.problems)
         self.unreadable = [str(problem) for problem in problems if problem.code == "unreadable"]
         if fresh := self.ws.take_warnings():

@@ -9,6 +9,7 @@ from memdesk.tui.ink import Hanging, Section, ink, prose
 from memdesk.tui.keymap import shown
 from memdesk.tui.keys import SCOPES
 from memdesk.tui.palette import THEMES
+from memdesk.tui.panes.registry import NAMES
 
 if TYPE_CHECKING:
     from memdesk.tui.app import Workbench
@@ -61,7 +62,7 @@ class General:
 
     async def do_next_pane(self, by: int = 1) -> None:
         panes, view = self._desk.panes, self._desk.view
-        await view.open(panes[(panes.index(view.pane) + by) % len(panes)])
+        await view.open(panes[NAMES[(NAMES.index(view.pane.name) + by) % len(NAMES)]])
 
     async def do_previous_pane(self) -> None:
         await self.do_next_pane(-1)
@@ -101,6 +102,7 @@ class General:
             view.pane.listing.selected.clear()
         else:
             view.pane.query = ""
+            await view.load(view.pane)
         await view.open(view.pane)
 
     async def do_filter(self) -> None:
@@ -110,7 +112,7 @@ class General:
 
     async def do_help(self) -> None:
         desk = self._desk
-        scopes = [*desk.view.pane.scopes, "general", "go", "move", "dialog", "form"]
+        scopes = [desk.view.pane.name, "general", "go", "move", "dialog", "form"]
         sections = [
             Section(
                 SCOPES[scope],
@@ -125,7 +127,7 @@ class General:
 
     async def do_palette(self) -> None:
         desk = self._desk
-        actions = desk.keymap.within([*desk.view.pane.scopes, "general", "go", "move"])
+        actions = desk.keymap.within([desk.view.pane.name, "general", "go", "move"])
         options = [
             Option(a.id, a.label, " ".join(map(shown, a.keys[:1]))) for a in actions if a.id != "palette"
         ]

@@ -35,6 +35,7 @@ class Keeper:
         self._watching: threading.Event | None = None
         self._watchers: list[threading.Thread] = []
         self._store_seen: object = None
+        self._generation = desk.ws.index.generation
 
     def request(self, paths: Collection[str] | None = None) -> None:
         """Scan these paths, or all, then update every pane. Requests made meanwhile are merged."""
@@ -46,18 +47,22 @@ class Keeper:
 
     async def _run(self) -> None:
         desk = self._desk
+        if not self.scanned:
+            await desk.view.load_all()
         while self._wanted:
             paths = None if self._everything else self._paths
             self._paths, self._everything, self._wanted = set(), False, False
             if paths is None or paths:
                 await self.stage("Reading files", partial(self._scan, paths), relist=not self.scanned)
+            if paths == set() or self._ws.index.generation != self._generation:
+                self._generation = self._ws.index.generation
                 await desk.view.reload()
             with suppress(OSError):
                 self._store_seen = self._store_state()
             for pane in sorted(desk.panes, key=lambda pane: pane is not desk.view.pane):
-                if type(pane).update is not Pane.update:
+                if pane.updates:
                     await self.update(pane)
-                    await desk.view.reload()
+                    await desk.view.reload(pane)
             first, self.scanned = not self.scanned, True
             await desk.caught_up(first)
 
@@ -70,7 +75,7 @@ class Keeper:
     async def stage(self, label: str, work: Callable[[Progress], object], relist: bool = False) -> None:
         """A stage that fails is reported, and the others still run."""
         loop = asyncio.get_running_loop()
-        drawn, listed = time.monotonic() if self.scanned else 0.0, 0.0
+        drawn, listed = time.monotonic(), 0.0
 
         def progress(done: int, total: int) -> None:
             nonlocal drawn, listed
@@ -83,6 +88,8 @@ class Keeper:
                 listed = now
                 loop.call_soon_threadsafe(self._relist)
 
+        if not self.scanned:
+            self._desk.view.show_work((label, 0, 0))
         try:
             await self._desk.lanes.upkeep(lambda: self._ws.scanner.repairing(lambda: work(progress)))
         except Stopped:

@@ -1,6 +1,9 @@
 """The main screen: tabs, one list, one detail view, a status line and the footer."""
 
 import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +15,7 @@ from textual.screen import Screen
 from memdesk.core.errors import Refused
 from memdesk.tui.ink import Line, Section, ink, prose
 from memdesk.tui.panes.base import Pane
+from memdesk.tui.panes.registry import NAMES
 from memdesk.tui.widgets.bars import Hint, HintBar, StatusBar, Tab, TabBar
 from memdesk.tui.widgets.reader import Reader
 from memdesk.tui.widgets.rows import RowList
@@ -37,14 +41,14 @@ class View(Screen[None], inherit_bindings=False):
     def __init__(self, desk: "Workbench") -> None:
         super().__init__()
         self._desk = desk
-        self.pane = desk.panes[0]
+        self.pane = desk.panes[NAMES[0]]
         self.rows = RowList(self.pane.listing, self.show_detail, lambda: desk.perform("read"))
         self.reader = Reader()
         self.tabs, self.footer, self.status = TabBar(desk.perform), HintBar(desk.perform), StatusBar()
         self.tabs.place = desk.ws.root.folder.name
         self.placed = False
         """Until the person does something, the view follows the first pane that has anything."""
-        self._edition = 0
+        self._editions: Counter[str] = Counter()
         self._late: asyncio.Task[None] | None = None
         self._late_sections: list[Section] = []
         self._shown: object = None
@@ -66,9 +70,9 @@ class View(Screen[None], inherit_bindings=False):
             self.reader.repaint()
             self.rows.repaint()
 
-    async def reload(self) -> None:
-        """The store has changed: read this pane's list again, and the others when they are shown."""
-        self._edition += 1
+    async def reload(self, only: Pane[Any] | None = None) -> None:
+        """The store has changed, for one pane or for all. Those out of view are read again later."""
+        self._editions.update([only.name] if only else NAMES)
         if self.placed:
             await self.load(self.pane)
         else:
@@ -77,25 +81,34 @@ class View(Screen[None], inherit_bindings=False):
                 if pane.listing.keys:
                     break
             if not self.placed:
-                self.pane = pane if pane.listing.keys else self._desk.pane_named("memories")
+                self.pane = pane if pane.listing.keys else self._desk.panes["memories"]
                 self.pane.listing.go(0)
         self.redraw()
 
     async def load_all(self) -> None:
-        """Done when all is quiet, so that switching panes has nothing to wait for."""
+        """So that every tab has its count, and switching has nothing to wait for."""
         for pane in self._desk.panes:
             await self.load(pane)
-        self._show_tabs()
+            if pane is self.pane:
+                self.redraw()
+            self._show_tabs()
 
     async def load(self, pane: Pane[Any]) -> None:
-        wanted = (self._edition, query := pane.query)
+        wanted = (self._editions[pane.name], query := pane.query)
         if pane.loaded_for == wanted:
             return
-        ws = self._desk.ws
+
+        def read() -> tuple[Sequence[str], list[Line], int]:
+            return pane.keys(query), pane.banner(query), pane.waiting()
+
+        def read_or_repair() -> tuple[Sequence[str], list[Line], int]:
+            """The scanner is slow to import, and the first rows do not need it."""
+            with suppress(Exception):
+                return read()
+            return self._desk.ws.scanner.repairing(read)
+
         try:
-            keys, banner, count = await self._desk.lanes.lists(
-                lambda: ws.scanner.repairing(lambda: (pane.keys(query), pane.banner(query), pane.waiting()))
-            )
+            keys, banner, count = await self._desk.lanes.lists(read_or_repair)
         except Refused as refusal:
             keys, banner, count = [], [ink(str(refusal), "warn")], pane.count
         except Exception as error:
@@ -105,8 +118,20 @@ class View(Screen[None], inherit_bindings=False):
             pane.listing.replace(keys)
             pane.shown_banner, pane.count, pane.loaded_for = banner, count, wanted
 
+    def _fresh(self, pane: Pane[Any]) -> bool:
+        return pane.loaded_for == (self._editions[pane.name], pane.query)
+
+    async def freshen(self, pane: Pane[Any]) -> None:
+        if not self._fresh(pane):
+            await self.load(pane)
+            self.redraw()
+
     async def open(self, pane: Pane[Any]) -> None:
-        await self.load(pane)
+        """Rows that were read before show at once, and are brought up to date afterwards."""
+        if pane.loaded_for is None:
+            await self.load(pane)
+        elif not self._fresh(pane):
+            self._desk.chore(self.freshen(pane))
         self.pane = pane
         self.focus_detail(False)
         self.redraw()
@@ -126,10 +151,14 @@ class View(Screen[None], inherit_bindings=False):
         return list(prose(self.pane.empty if self._desk.keeper.scanned else "Reading…", "muted"))
 
     def _show_tabs(self) -> None:
-        key = self._desk.keymap.key
+        key, waiting = self._desk.keymap.key, self._desk.panes.waiting
         tabs = [
-            Tab(Hint(f"go.{p.name}", key(f"go.{p.name}"), p.name.capitalize()), p.count, p is self.pane)
-            for p in self._desk.panes
+            Tab(
+                Hint(f"go.{name}", key(f"go.{name}"), name.capitalize()),
+                waiting(name),
+                name == self.pane.name,
+            )
+            for name in NAMES
         ]
         if tabs != self.tabs.tabs:
             self.tabs.tabs = tabs
@@ -137,7 +166,7 @@ class View(Screen[None], inherit_bindings=False):
 
     def _show_hints(self, item: object) -> None:
         keymap, pane = self._desk.keymap, self.pane
-        own = [a for a in keymap.within(pane.scopes) if a.hint and pane.offers(a.verb, item)]
+        own = [a for a in keymap.within([pane.name]) if a.hint and pane.offers(a.verb, item)]
         general = [a for a in keymap.within(["general"]) if a.hint]
         hints = [Hint(a.id, keymap.key(a.id), a.hint) for a in own + general if a.keys]
         always = [hint for hint in hints if hint.action in ("help", "quit")]

@@ -70,6 +70,6 @@ def test_a_folder_of_records_is_adopted_with_one_question(corpus, start, ws):
     corpus("adr/govuk-aws")
     desk = start().press("1", "A")
     assert "Question 1 of 1" in desk.text
-    assert "Partly superseded" in desk.text
+    assert "0003-aws" in desk.text
     desk.press("a", "enter", "enter")
     assert (ws.timeline.ledger.count(), ws.timeline.uncovered_count()) == (38, 0)

@@ -60,16 +60,18 @@ class Form(Dialog[Values]):
     """Comes back with what was typed, and a `problem`, until the draft is written or given up."""
 
     DEFAULT_CSS = """
-    Form VerticalScroll { height: 2fr; border: round $primary; padding: 0 1; border-title-style: bold; }
+    Form VerticalScroll { height: 3fr; border: round $primary; padding: 0 1; border-title-style: bold; }
     Form.brief > Vertical { width: 94%; max-width: 90; max-height: 18; }
+    Form.brief.short > Vertical, Form.short VerticalScroll { height: auto; }
     Form Horizontal { height: 1; }
-    Form.roomy Horizontal { margin-top: 1; }
+    Form.roomy.airy Horizontal { margin-top: 1; }
     Form Horizontal.long { height: 1fr; min-height: 3; }
     Form Horizontal > Label { width: 13; color: $text-muted; }
     Form Horizontal:focus-within > Label { color: $primary; text-style: bold; }
     Form Input, Form Input:focus { height: 1; width: 1fr; border: none; padding: 0; }
     Form TextArea, Form TextArea:focus { width: 1fr; border: none; padding: 0; }
     Form VerticalScroll > Label { width: 100%; }
+    Form Reader { height: 2fr; }
     Form #problem { color: $text-error; }
     """
     AUTO_FOCUS = "Input, TextArea, Picker"
@@ -85,7 +87,9 @@ class Form(Dialog[Values]):
         intro: str = "",
     ) -> None:
         super().__init__(classes="" if beside or len(fields) > 5 else "brief")
+        self.set_class(not any(field.long for field in fields), "short")
         self._title, self._fields, self._problem, self._beside = title, fields, problem, beside
+        self.set_class(not beside, "airy")
         self._intro = intro
         self._widgets: dict[str, Input | TextArea | Picker] = {}
         self._warned_of: Values | None = None

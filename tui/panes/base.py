@@ -66,8 +66,8 @@ class Pane(Generic[Item]):
         return item is not None
 
     @property
-    def scopes(self) -> Sequence[str]:
-        return (self.name,)
+    def updates(self) -> bool:
+        return type(self).update is not Pane.update
 
     @property
     def heading(self) -> str:

@@ -187,5 +187,5 @@ def _compared(a: Version, b: Version) -> list[Section]:
 
 
 def _new_head(base: Version, head: Version) -> list[Section]:
-    changes = text_diff(base.entry.describe(), head.entry.describe(), context=99)
+    changes = text_diff(base.entry.describe(), head.entry.describe(), context=1)
     return [Section(f"Conflict: it is now at version {head.number}", list(changes))]

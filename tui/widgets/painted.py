@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -14,29 +15,45 @@ WHEEL_LINES = 3
 
 class Painted(Widget):
     ALLOW_SELECT = False
-    _lines: Sequence[Strip] | None = None
+    _lines: Sequence[Strip] = ()
     _painted_for: object = None
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.set_reactive(Widget.auto_links, False)
+    _stale = False
 
     @property
     def palette(self) -> Palette:
         return palette_of(self.app.theme, self.app.no_color)
 
     def paint(self, width: int, height: int) -> Sequence[Strip]:
+        """One strip for each line, of exactly this width."""
         raise NotImplementedError
 
     def repaint(self) -> None:
-        self._lines = None
-        self.refresh()
+        """Soon, and once for any number of calls."""
+        if not self._stale and self._painted_for is not None:
+            self._stale = True
+            self.call_later(self._refresh_changed_lines)
 
-    def render_line(self, y: int) -> Strip:
+    def _refresh_changed_lines(self) -> None:
+        old, new = self._lines, self._painted()
+        changed = (y for y, line in enumerate(new) if y >= len(old) or line != old[y])
+        if regions := [Region(0, y, self.size.width, 1) for y in changed]:
+            self.refresh(*regions)
+
+    def _painted(self) -> Sequence[Strip]:
         size, palette = self.size, self.palette
-        if self._lines is None or self._painted_for != (size, palette):
-            self._lines, self._painted_for = self.paint(*size), (size, palette)
-        return self._lines[y] if y < len(self._lines) else Strip.blank(size.width, palette.base)
+        self._stale, self._painted_for = False, (size, palette)
+        blank = Strip.blank(size.width, palette.base)
+        self._lines = [*self.paint(*size), *[blank] * size.height][: size.height]
+        return self._lines
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's own pass for borders, padding and links is not needed, and costs more than painting."""
+        if self._painted_for != (self.size, self.palette):
+            self._painted()
+        lines = [line.crop_extend(crop.x, crop.right, None) for line in self._lines[crop.y : crop.bottom]]
+        for line_filter in self.get_line_filters() if self.app.no_color else ():
+            lines = [line.apply_filter(line_filter, self.background_colors[1]) for line in lines]
+        return lines
 
 
 class Frame(NamedTuple):

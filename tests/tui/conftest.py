@@ -1,0 +1,37 @@
+import pytest
+
+from memdesk.cli.sample import seed_store, write_sample
+from tests.support import NOW
+from tests.tui.driver import Driver
+
+
+@pytest.fixture
+def start(ws):
+    """Opens the workbench. A test fails if it met a fault, even one that was shown politely."""
+    opened = []
+
+    def open_workbench(size=(120, 36), workspace=ws, **options):
+        opened.append(Driver.on(workspace, size, **options))
+        return opened[-1]
+
+    yield open_workbench
+    for driver in reversed(opened):
+        driver.close()
+        assert not [warning for warning in driver.app.warnings if warning.startswith("Unexpected")]
+
+
+@pytest.fixture
+def sample(ws, root):
+    write_sample(root, NOW)
+    seed_store(ws)
+    return root
+
+
+@pytest.fixture
+def desk(sample, start):
+    return start()
+
+
+@pytest.fixture
+def read(root):
+    return lambda name: (root / name).read_bytes().decode()

@@ -1,0 +1,107 @@
+import sys
+
+import pytest
+
+from tests.support import tree
+
+NOTE = ".claude/agent-memory/builder/short_answers.md"
+
+
+@pytest.fixture
+def editor(monkeypatch, tmp_path):
+    def install(code):
+        (tmp_path / "editor.py").write_text(f"import sys\npath = sys.argv[1]\n{code}\n")
+        monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{tmp_path / "editor.py"}"')
+
+    return install
+
+
+def test_search_follows_each_keystroke_for_any_text(write, start):
+    write({"MEMORY.md": '- Built with c++ and "make".\n- 数据库使用主从复制。\n- Something else.\n'})
+    desk = start().press("5", "/")
+    for query, found in (("c++", "c++"), ('"mak', "make"), ("主从", "主从")):
+        desk.press("ctrl+u").type(query)
+        assert len(desk.pane.listing.keys) == 1
+        assert found in desk.pane.current.text
+    assert len(desk.press("escape").pane.listing.keys) == 3
+
+
+def test_a_new_memory_is_stamped_and_the_cursor_follows_its_edit(write, start, read):
+    write({"memory.md": "- First.\n", "staging.md": "# Memory Staging\n"})
+    desk = start().press("5", "n").type("Rye").press("tab").type("task:7").press("enter", "enter")
+    assert "2026-09-01T12:00:00Z" in read("memory.md")
+    assert "task:7" in read("memory.md")
+    desk.press("i").type(" bread").press("ctrl+s", "enter")
+    assert desk.pane.current.text == "Rye bread"
+
+
+def test_an_edit_in_the_persons_editor_is_previewed_first(desk, editor, read):
+    editor("open(path, 'a').write('No emoji.')")
+    desk.find("5", "afterwards").press("e")
+    assert "No emoji." in desk.text
+    assert "No emoji." not in read(NOTE)
+    desk.press("enter")
+    assert "No emoji." in read(NOTE)
+    assert "revised_at: 2026-09-01T12:00:00Z" in read(NOTE)
+
+
+def test_an_editor_that_fails_changes_nothing(desk, editor, root):
+    before = tree(root)
+    editor("open(path, 'w').write('half'); sys.exit(3)")
+    assert "status 3" in desk.press("5", "e").status
+    assert tree(root) == before
+
+
+def test_a_guarded_archive_asks_before_it_forces(desk, ws):
+    desk.find("5", "whole cents").press("a")
+    assert "Archive it anyway?" in desk.text
+    desk.press("enter", "enter")
+    assert ws.memories.get("money-in-cents").status == "archived"
+    desk.press("u", "enter", "p", "enter")
+    fact = ws.memories.get("money-in-cents")
+    assert (fact.status, fact.get("tier")) == ("live", "core")
+
+
+def test_any_two_memories_can_be_marked_or_superseded(desk, ws):
+    desk.find("5", "fax").press("m").type("postcode").press("enter", "enter")
+    assert [pair.origin for pair in ws.conflicts.open_for("fax-orders")] == ["person"]
+    desk.press("s").type("postcode").press("enter", "enter")
+    assert ws.memories.get("fax-orders").status == "superseded"
+
+
+def test_an_earlier_version_is_restored_from_history(desk, read):
+    desk.find("5", "smoke").press("h", "down", "enter", "enter")
+    assert "on-call baker" in read(".claude/agent-memory/builder/release_checklist.md")
+
+
+def test_forget_needs_its_name_typed(desk, root):
+    desk.find("5", "afterwards").press("X", "enter")
+    assert (root / NOTE).exists()
+    desk.type("forget").press("enter")
+    assert not (root / NOTE).exists()
+    assert not desk.pane.listing.keys
+
+
+def test_as_of_keeps_what_cannot_be_told_apart(write, start):
+    stamped = "- {} `[written_at: {} source_event: guess]`\n"
+    write(
+        {
+            "MEMORY.md": stamped.format("Early", "2026-01-01")
+            + stamped.format("Late", "2026-08-01")
+            + "- Undated\n"
+        }
+    )
+    desk = start().press("5", "w").type("2026-05-01").press("enter")
+    assert [memory.text for memory in desk.pane.rows(desk.pane.listing.keys).values()] == ["Early", "Undated"]
+    assert "cannot tell" in desk.text
+
+
+def test_the_load_meter_shows_the_cut_and_entries_can_make_room(write, start, ws):
+    write({"MEMORY.md": "".join(f"- Item {number}x.\n" for number in range(1, 204))})
+    desk = start().press("5")
+    assert "203/200 lines" in desk.text
+    desk.find("5", "203x")
+    assert "not loaded" in desk.text
+    assert "line 201" in desk.text
+    desk.press("escape", "g", *["space"] * 5, "M").type("Old items").press("enter", "enter")
+    assert ws.memories.load("MEMORY.md").cut is None

@@ -1,0 +1,52 @@
+"""The Refresh and Health panes."""
+
+from tests.support import tree
+
+CONTINUITY = "memory/continuity.md"
+
+
+def test_a_selection_of_footers_is_one_plan_and_the_rest_another(desk, ws, read):
+    pending, before = ws.decay.keys(), read(CONTINUITY).splitlines()
+    desk.press("4", "space", "space", "r", "enter")
+    assert ws.decay.keys() == pending[2:]
+    assert sum(old != new for old, new in zip(before, read(CONTINUITY).splitlines(), strict=True)) == 2
+    assert "Nothing to refresh" in desk.press("R", "enter").text
+    assert desk.press("R").dialog is None
+
+
+def test_declining_a_preview_writes_nothing(desk, root):
+    before = tree(root)
+    assert desk.press("4", "R").dialog == "Page"
+    desk.press("escape")
+    assert (desk.dialog, tree(root)) == (None, before)
+
+
+def test_a_real_layer_is_reviewed_in_a_few_keys_and_undone(corpus, shared, start, ws, read):
+    root = corpus("continuity/simple-proxy")
+    before = tree(root)
+    desk = start().press("4", "R", "enter")
+    assert read(CONTINUITY) == (shared / "expected/simple-proxy/continuity.md").read_bytes().decode()
+    desk.press("6", "F", "enter", "R", "enter")
+    assert sum(memory.status == "archived" for memory in ws.memories.all()) >= 17
+    assert not {"overdue", "review-overdue"} & set(ws.health.counts())
+    desk.press(*["z", "enter"] * 3)
+    assert tree(root) == before
+
+
+def test_an_orphan_gets_its_line_on_one_key(desk, read):
+    desk.find("6", "orphan").press("f", "enter")
+    assert "(webhooks.md)" in read(".claude/agent-memory/builder/MEMORY.md")
+
+
+def test_a_dead_link_is_retargeted_through_the_other_fixes(desk, read):
+    desk.find("6", "dangling").press("m").type("elsewhere").press("enter", "ctrl+u")
+    desk.type("webhooks.md").press("enter", "enter")
+    assert "[Label printer](webhooks.md)" in read(".claude/agent-memory/builder/MEMORY.md")
+
+
+def test_a_snoozed_finding_is_hidden_until_it_is_listed_again(desk, ws):
+    key = desk.press("6").pane.current.key
+    desk.press("s", "enter")
+    assert key in ws.health.hidden()
+    desk.press("H", "f", "enter")
+    assert key not in ws.health.hidden()

@@ -1,0 +1,54 @@
+from tests.support import tree
+
+
+def test_a_pass_promotes_rejects_reaps_and_is_undone(desk, root, read):
+    before = tree(root)
+    desk.press("2", "p", "enter", "x", "enter", "r", "enter")
+    assert "Wholesale customers" in read("self/memory.md")
+    assert read("self/staging.md").count("×]") == 2
+    assert "reaped 2 / promoted 1 / rejected 1 / waiting 2" in desk.status
+    desk.press("z", "enter", "z", "enter", "z", "enter")
+    assert tree(root) == before
+
+
+def test_a_candidate_seen_once_says_why_it_cannot_be_promoted(desk, root):
+    before = tree(root)
+    desk.find("2", "sandbox").press("p")
+    assert "needs a second session" in desk.status
+    assert (desk.dialog, tree(root)) == (None, before)
+
+
+def test_the_text_can_be_edited_before_promotion(desk, read):
+    desk.find("2", "dependency").press("e").type(" to the app").press("ctrl+s", "enter")
+    assert "Ask before adding a dependency to the app" in read("self/rules.md")
+
+
+def test_a_candidate_is_added_and_retyped(write, start, read):
+    write({"staging.md": "# Memory Staging\n"})
+    desk = (
+        start().press("2", "n").type("Rye on Mondays").press("tab", "tab").type("s1").press("enter", "enter")
+    )
+    assert "[1×] [project] Rye on Mondays" in read("staging.md")
+    desk.press("t").type("ref").press("enter", "enter")
+    assert "[reference] Rye" in read("staging.md")
+
+
+def test_a_line_appended_during_the_preview_survives_a_second_preview(desk, root, read):
+    desk.press("2", "r")
+    rival = "- [1×] [project] Appended by a rival :: 2026-09-01 → 2026-09-01\n"
+    with (root / "self/staging.md").open("a", encoding="utf-8") as file:
+        file.write(rival)
+    desk.press("enter")
+    assert "a file changed meanwhile" in desk.text
+    assert "loyalty" in read("self/staging.md")
+    desk.press("enter")
+    assert "loyalty" not in read("self/staging.md")
+    assert rival in read("self/staging.md")
+
+
+def test_a_malformed_candidate_shows_its_place_and_cause(write, start):
+    write({"staging.md": "# Memory Staging\n\n- [2×] [project] Tabs :: 3/4/2026 → 2026-08-30\n"})
+    text = start().press("2").text
+    assert "malformed" in text
+    assert "staging.md:3" in text
+    assert "3/4/2026" in text

@@ -1,0 +1,198 @@
+import json
+import threading
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from memdesk.store.places import user_settings_file
+from memdesk.store.workspace import Workspace
+from memdesk.tui.keymap import Keymap
+from memdesk.tui.keys import ACTIONS
+from memdesk.tui.picker import ProjectPicker
+from tests.support import NOW, tree
+from tests.tui import key_docs
+from tests.tui.driver import Driver
+
+HOSTILE = "[/] [@click=app.quit]x[/] [project] \x1b[2J\x1b]0;t\x07 \u202e $x {y}"
+
+
+def test_it_opens_on_the_first_pane_that_has_something(write, start):
+    write({"staging.md": "# Memory Staging\n\n- [2×] [project] Rye :: 2026-08-01 → 2026-08-30\n"})
+    assert start().pane.name == "staging"
+
+
+def test_every_pane_is_filled_by_the_demo(desk):
+    assert all(pane.listing.keys for pane in desk.app.panes)
+    assert not desk.app.warnings + desk.app.unreadable
+
+
+def test_an_empty_pane_says_what_would_fill_it_and_no_key_breaks_it(start):
+    desk = start((80, 24))
+    for number, pane in enumerate(desk.app.panes, 1):
+        assert pane.empty[:12] in desk.press(str(number)).text
+        for action in desk.app.keymap.within([pane.name]):
+            desk.press(action.keys[0], "escape")
+        desk.press("j", "G", "space", "enter", "escape")
+        assert desk.dialog is None
+
+
+@pytest.mark.parametrize("kind", ["adr", "continuity", "notes", "vault"])
+def test_visiting_every_pane_of_the_corpus_changes_no_byte_and_no_mtime(kind, corpus, start):
+    root = corpus(kind)
+
+    def state():
+        return tree(root), {path: path.stat().st_mtime_ns for path in root.rglob("*")}
+
+    before = state()
+    desk = start()
+    for number in "1234567":
+        desk.press(number, "j", "G")
+    assert desk.app.panes["memories"].listing.keys
+    desk.press("q")
+    assert desk.app.return_code == 0
+    assert state() == before
+
+
+def test_hostile_text_is_shown_as_text_everywhere(write, start):
+    write(
+        {
+            "MEMORY.md": f"- {HOSTILE} The limit is 3 retries.\n- [gone]([bold]x.md)\n",
+            "[red]a.md": f"---\nname: '[/]'\ntype: decision\n---\n{HOSTILE} The limit is 5 retries.\n",
+            "staging.md": f"# Memory Staging\n\n- [2×] [project] {HOSTILE} :: 2026-08-01 → 2026-08-30\n",
+        }
+    )
+    desk = start((200, 50))
+    for keys in ("2", "x", "escape e", "escape 5", "enter", "escape i", "escape s", "escape 3", "6", "1"):
+        text = desk.press(*keys.split()).text
+        assert not set(text) & set("\x1b\x07\u202e")
+    assert "[/] [@click=app.quit]x[/] [project] ␛[2J" in desk.press("2").text
+    desk.click("[@click")
+    assert desk.app.is_running
+    assert "[/] [b]" in desk.find("5", "[/] [b]").text
+
+
+def test_a_huge_line_is_wrapped_only_as_far_as_it_is_read(write, start):
+    write({"MEMORY.md": "- [Big](big.md)\n", "big.md": "word " * 60_000})
+    desk = start().press("5")
+    assert len(desk.app.view.reader.sheet().lines) < 100
+    desk.press("tab", "pagedown", "pagedown")
+    assert desk.app.view.reader.top > 50
+
+
+def test_an_unreadable_file_is_named_and_hides_no_other(write, start):
+    write({"MEMORY.md": "- Fine.\n", "latin.md": "café".encode("latin-1")})
+    desk = start().press("5")
+    assert "Fine." in desk.text
+    assert "1 problem" in desk.text
+    assert "latin.md:1" in desk.press("!").text
+
+
+def test_a_fault_in_an_action_is_a_message_and_the_workbench_goes_on(desk, ws, monkeypatch):
+    def full_disk(plan):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(ws.writer, "apply", full_disk)
+    assert "No space left on device" in desk.press("4", "R", "enter").status
+    assert desk.press("5").pane.name == "memories"
+
+
+def test_slow_details_of_a_row_that_was_left_are_dropped(desk, ws, monkeypatch):
+    first = desk.press("5").pane.current
+    begun, left = threading.Event(), threading.Event()
+
+    def follow(item):
+        if item.id == first.id:
+            begun.set()
+            left.wait(30)
+        return [(f"Late for {item.id}", [])]
+
+    async def leave_while_it_loads():
+        desk.app.view.show_detail()
+        while not begun.is_set():
+            await desk.pilot.pause(0)
+        desk.app.perform("move.down")
+        left.set()
+
+    monkeypatch.setattr(desk.pane, "late", follow)
+    desk.run(leave_while_it_loads())
+    desk.settle()
+    titles = [title for title, _ in desk.app.view.sections()]
+    assert titles[-1] == f"Late for {desk.pane.current.id}"
+    assert f"Late for {first.id}" not in titles
+
+
+def test_a_folder_outside_the_project_is_read_only_after_the_person_trusts_it(write, start, tmp_path, ws):
+    (tmp_path / "outside").mkdir()
+    (tmp_path / "outside/MEMORY.md").write_text("- From outside.\n")
+    write({".claude/settings.json": json.dumps({"autoMemoryDirectory": str(tmp_path / "outside")})})
+    desk = start()
+    assert "outside the project?" in desk.text
+    desk.press("escape")
+    assert ws.memories.count() == 0
+    assert "From outside." in desk.press("ctrl+o", "enter").press("5").text
+
+
+def test_the_palette_runs_an_action_and_the_theme_is_remembered(desk, start):
+    desk.press("ctrl+p").type("theme").press("enter").type("memdesk-light").press("enter")
+    assert desk.app.theme == start().app.theme == "memdesk-light"
+
+
+def test_the_mouse_switches_panes_picks_rows_and_runs_hints(desk):
+    desk.click("Staging")
+    desk.click("The courier")
+    assert "sandbox" in desk.pane.current.content
+    desk.click("reject")
+    assert desk.dialog == "Page"
+    desk.click("cancel")
+    assert desk.dialog is None
+
+
+def test_list_and_detail_stack_below_100_columns(desk):
+    rows, reader = desk.app.view.rows, desk.app.view.reader
+    assert rows.region.y == reader.region.y
+    desk.resize(99, 24)
+    assert rows.region.bottom == reader.region.y
+    desk.resize(12, 5)
+    desk.press("3", "?", "escape", "5", "n", "escape")
+    assert desk.app.is_running
+
+
+def test_keys_from_the_settings_reach_dispatch_and_the_footer(sample, start, root):
+    user_settings_file().parent.mkdir(parents=True)
+    user_settings_file().write_text('[keys]\nrefresh.apply_all = "z"\nnonsense = "y"\n')
+    rebound = Workspace(root, clock=lambda: NOW)
+    desk = start(workspace=rebound)
+    assert 'no action "nonsense"' in desk.status
+    assert "z refresh all" in desk.press("4").text
+    assert desk.press("R").dialog is None
+    assert "footers" in desk.press("z").text
+
+
+def test_a_key_given_to_one_action_stays_with_actions_of_other_panes():
+    keymap = Keymap({"staging.promote": "e,f1"})
+    assert keymap.find("e", ["staging"]).id == keymap.find("f1", ["staging"]).id == "staging.promote"
+    assert keymap.find("e", ["timeline"]).id == "timeline.edit"
+
+
+def test_no_two_actions_wait_for_the_same_key():
+    assert not [(a.id, b.id) for a, b in combinations(ACTIONS, 2) if a.meets(b) and set(a.keys) & set(b.keys)]
+
+
+def test_every_action_of_the_table_exists_and_the_reverse(start):
+    app = start().app
+    for scope, owner in {"general": app.general, **{pane.name: pane for pane in app.panes}}.items():
+        methods = {name.removeprefix("do_") for name in dir(owner) if name.startswith("do_")}
+        assert methods == {action.verb for action in ACTIONS if action.scope == scope}
+
+
+def test_the_page_of_keys_is_current():
+    assert key_docs.PAGE.read_text(encoding="utf-8") == key_docs.render(), "run python -m tests.tui.key_docs"
+
+
+@pytest.mark.parametrize(("keys", "chosen"), [("s h enter", Path("/c/-shop/memory")), ("escape", None)])
+def test_the_picker_returns_the_project_chosen(keys, chosen):
+    driver = Driver(ProjectPicker([Path("/c/-blog/memory"), Path("/c/-shop/memory")]))
+    driver.press(*keys.split())
+    driver.close()
+    assert driver.app.return_value == chosen
