@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
 
 _LISTED = f"format != '{CANDIDATE}'"
+_RANKED_AT_ONCE = 500
 _MAX_ALIAS_HOPS = 1000
 
 
@@ -86,6 +87,21 @@ class Memories:
             " ORDER BY position, id LIMIT ?",
             *(*parameters, query.strip(), limit),
         )
+
+    def first_keys(self, query: str) -> list[str] | None:
+        """Some matches, unranked and at once, of a query with too many to rank between two keystrokes."""
+        words, filters = split_filters(query)
+        expression, index = match_expression(words), self._ws.index
+        if not expression:
+            return None
+        numbers = index.column(
+            "SELECT rowid FROM search WHERE search MATCH ? LIMIT ?", expression, _RANKED_AT_ONCE
+        )
+        if len(numbers) < _RANKED_AT_ONCE:
+            return None
+        where, parameters = _where(filters)
+        sql = f"SELECT id FROM memories WHERE number IN (SELECT value FROM json_each(?)) AND {where}"
+        return index.column(sql, json.dumps(numbers), *parameters) or None
 
     def rows(self, keys: Sequence[str]) -> list[Memory]:
         """Those that still exist, in the order asked."""

@@ -19,7 +19,8 @@ CREATE INDEX memories_by_path ON memories (path);
 CREATE INDEX memories_in_order ON memories (position, id, format, status);
 CREATE INDEX memories_by_format ON memories (format);
 
-CREATE VIRTUAL TABLE search USING fts5(title, body, tokenize = "unicode61 remove_diacritics 2");
+-- The prefix index makes the first letter typed as quick as the rest.
+CREATE VIRTUAL TABLE search USING fts5(title, body, prefix = 1, tokenize = "unicode61 remove_diacritics 2");
 
 -- Decisions that stand in files, under their stable source id. `data` is a Memory.
 CREATE TABLE decisions (
