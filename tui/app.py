@@ -12,7 +12,7 @@ from memdesk.core.text import counted, printable
 from memdesk.store.preferences import Preferences
 from memdesk.store.workspace import Workspace
 from memdesk.tui.general import General
-from memdesk.tui.ink import ink
+from memdesk.tui.ink import folder_label, ink
 from memdesk.tui.keeper import Keeper
 from memdesk.tui.keymap import Keymap
 from memdesk.tui.panes.registry import Panes
@@ -44,7 +44,10 @@ class Workbench(Shell[None]):
         self.unreadable: list[str] = []
         self.last_operation: int | None = None
         self.undone: set[int] = set()
+        self.doing = ""
+        """The label of the action under way, which its preview repeats."""
         self._watches_files = watch
+        self.view.tabs.place = folder_label(ws.root.folder)
 
     def get_default_screen(self) -> Screen[None]:
         return self.view
@@ -92,6 +95,7 @@ class Workbench(Shell[None]):
 
     async def carry_out(self, action_id: str) -> None:
         scope, _, verb = action_id.rpartition(".")
+        self.doing = self.keymap.label(action_id)
         if self.filter:
             await self.filter.close()
         if scope == "go":

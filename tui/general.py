@@ -1,5 +1,6 @@
 """The actions that work in every pane."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from memdesk.core.errors import Refused
@@ -7,7 +8,7 @@ from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Option
 from memdesk.tui.ink import Hanging, Section, ink, prose
 from memdesk.tui.keymap import shown
-from memdesk.tui.keys import SCOPES
+from memdesk.tui.keys import NEED_NO_ROW, SCOPES
 from memdesk.tui.palette import THEMES
 from memdesk.tui.panes.registry import NAMES
 
@@ -46,13 +47,16 @@ class General:
             question = Section(
                 "Open a place outside the project?", [ink(str(place), "strong"), *prose(f"\n{_TRUST}")]
             )
-            if await desk.ask(dialogs.Page([question], "trust")):
+            if await desk.ask(dialogs.Page([question], "trust", widest=80)):
                 self._ws.discovery.trust(place)
                 desk.keeper.request()
                 desk.keeper.rewatch()
 
     async def do_quit(self) -> None:
         self._desk.exit()
+
+    async def do_suspend(self) -> None:
+        self._desk.action_suspend_process()
 
     async def do_undo(self) -> None:
         await self._desk.write(self._ws.journal.plan_undo)
@@ -100,9 +104,11 @@ class General:
             view.focus_detail(False)
         elif view.pane.listing.selected:
             view.pane.listing.selected.clear()
-        else:
+        elif view.pane.query:
             view.pane.query = ""
             await view.load(view.pane)
+        elif leave_view := getattr(view.pane, "leave_view", None):
+            await leave_view()
         await view.open(view.pane)
 
     async def do_filter(self) -> None:
@@ -111,34 +117,38 @@ class General:
         await FilterBox(self._desk).open()
 
     async def do_help(self) -> None:
-        desk = self._desk
-        scopes = [desk.view.pane.name, "general", "go", "move", "dialog", "form"]
-        sections = [
-            Section(
-                SCOPES[scope],
-                [
-                    Hanging(ink(" ".join(map(shown, action.keys)).ljust(18) + " ", "key"), ink(action.label))
-                    for action in desk.keymap.within([scope])
-                ],
-            )
-            for scope in scopes
-        ]
-        await desk.ask(dialogs.Page(sections))
+        await self._desk.ask(dialogs.Help(self._desk.keymap, self._desk.view.pane.name))
 
     async def do_palette(self) -> None:
-        desk = self._desk
-        actions = desk.keymap.within([desk.view.pane.name, "general", "go", "move"])
+        desk, here = self._desk, self._desk.view.pane.name
+        elsewhere = [name for name in NAMES if name != here]
         options = [
-            Option(a.id, a.label, " ".join(map(shown, a.keys[:1]))) for a in actions if a.id != "palette"
+            Option(
+                action,
+                f"{SCOPES[action.scope]}: {action.label}" if action.scope in elsewhere else action.label,
+                " ".join(map(shown, action.keys[:1])),
+            )
+            for action in desk.keymap.within([here, "general", "go", *elsewhere, "move"])
+            if action.id != "palette"
         ]
-        if action_id := await desk.ask(dialogs.Choice("Actions", options, verb="run")):
-            await desk.carry_out(action_id)
+        if (action := await desk.ask(dialogs.Choice("Actions", options, verb="run"))) is None:
+            return
+        if action.scope in elsewhere:
+            await desk.view.open(desk.panes[action.scope])
+            if action.id not in NEED_NO_ROW:
+                return desk.say(f"Choose a row, then press {desk.keymap.key(action.id)}: {action.label}")
+        await desk.carry_out(action.id)
 
     async def do_theme(self) -> None:
+        """Each theme is tried on as the cursor comes to it."""
+        desk, before = self._desk, self._desk.theme
         options = [Option(name, name, "dark" if theme.dark else "light") for name, theme in THEMES.items()]
-        if name := await self._desk.ask(dialogs.Choice("Theme", options)):
-            self._desk.theme = name
-            self._desk.preferences.set("theme", name)
+        name = await desk.ask(
+            dialogs.Choice("Theme", options, start=before, on_move=partial(setattr, desk, "theme"))
+        )
+        desk.theme = name or before
+        if name:
+            desk.preferences.set("theme", name)
 
     async def do_problems(self) -> None:
         desk = self._desk

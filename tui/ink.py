@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from rich.text import Text
@@ -9,10 +10,8 @@ from rich.text import Text
 from memdesk.core.diff import Span
 from memdesk.core.text import printable, squeeze
 
-_MARKDOWN = re.compile(
-    r"(?P<strong>^#{1,6} .*|\*\*[^*]++\*\*)|(?P<accent>`[^`]++`|\[\[[^\[\]]++\]\])|(?P<muted><!--[^<>]*+>)"
-)
-_PIECE = 2000
+_LEAD = re.compile(r" {0,12}(?:[-*+] |\d{1,3}[.)] )?")
+PIECE = 2000
 _ROW_LIMIT = 400
 
 
@@ -20,7 +19,7 @@ class Hanging(NamedTuple):
     """A line whose wrapped parts stay clear of its label."""
 
     label: Text
-    body: Text
+    body: "Text | Hanging"
 
 
 Picture = Callable[[int], Iterable[Text]]
@@ -63,17 +62,29 @@ def brief(text: str, style: str = "") -> Text:
     return ink(squeeze(text[:_ROW_LIMIT]), style)
 
 
-def prose(text: str, style: str = "", spans: Iterable[Span] = (), mark: str = "mark") -> Iterator[Text]:
-    """Line by line, with `spans` marked. A huge line comes in pieces, so wrapping it stays lazy."""
-    marked = sorted(spans, reverse=True)
+def folder_label(folder: Path) -> str:
+    """Claude Code's folders are all called `memory`; the one above names the project."""
+    return (folder.parent if folder.name == "memory" else folder).name
+
+
+def pieces(text: str) -> Iterator[tuple[int, int, int]]:
+    """Each line's start and end, and the next start. A huge line comes in pieces, so wrapping stays lazy."""
     start = 0
     while start < len(text):
-        end = after = min(start + _PIECE, len(text))
+        end = after = min(start + PIECE, len(text))
         cut = text.find("\n", start, end + 1)
         if cut < 0 and end < len(text):
-            cut = text.rfind(" ", start + _PIECE // 2, end)
+            cut = text.rfind(" ", start + PIECE // 2, end)
         if cut >= 0:
             end, after = cut, cut + 1
+        yield start, end, after
+        start = after
+
+
+def prose(text: str, style: str = "", spans: Iterable[Span] = (), mark: str = "mark") -> Iterator[Text]:
+    """Line by line, with `spans` marked."""
+    marked = sorted(spans, reverse=True)
+    for start, end, after in pieces(text):
         line = ink(text[start:end].removesuffix("\r"), style)
         while marked and marked[-1][0] < after:
             low, high = marked.pop()
@@ -81,19 +92,21 @@ def prose(text: str, style: str = "", spans: Iterable[Span] = (), mark: str = "m
             if high > after:
                 marked.append((after, high))
         yield line
-        start = after
 
 
-def markdown(text: str) -> Iterator[Text]:
-    """The source as it stands in the file, with headings, code and comments set off."""
-    for line in prose(text):
-        for found in _MARKDOWN.finditer(line.plain):
-            line.stylize(found.lastgroup or "", *found.span())
-        yield line
+def hung(line: Text) -> Text | Hanging:
+    """Wraps clear of its own indent and bullet."""
+    lead = _LEAD.match(line.plain)
+    return Hanging(*line.divide([lead.end()])) if lead and 0 < lead.end() < len(line) else line
+
+
+def one_line(text: Text) -> Picture:
+    """Cut at the edge, for text that only has to be recognised."""
+    return lambda width: [text]
 
 
 def labelled(label: str, value: Text | str, width: int = 11) -> Hanging:
-    body = value if isinstance(value, Text) else ink(value[:_PIECE])
+    body = value if isinstance(value, Text) else ink(value[:PIECE])
     return Hanging(ink(f"{label} ".ljust(width), "muted"), body)
 
 

@@ -6,7 +6,15 @@ from textual.events import Key
 
 from memdesk.tui.keys import ACTIONS, Action
 
-_SHOWN = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→"}
+_SHOWN = {
+    "escape": "esc",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "pagedown": "pgdn",
+    "pageup": "pgup",
+}
 _TYPED = {shown: name for name, shown in _SHOWN.items()}
 
 
@@ -41,6 +49,9 @@ class Keymap:
 
     def find(self, key: str, scopes: Iterable[str]) -> Action | None:
         return next((action for action in self.within(scopes) if key in action.keys), None)
+
+    def label(self, action_id: str) -> str:
+        return self._by_id[action_id].label
 
     def key(self, action_id: str) -> str:
         """The key to name in a hint."""

@@ -47,8 +47,8 @@ _TABLE = (
     ("undo", "z", "Undo your last write", "undo"),
     ("select", "space", "Select the row, or unselect it", "select"),
     ("select_all", "ctrl+a", "Select every row, or none"),
-    ("read", "enter", "Read the detail on the whole screen"),
-    ("back", "escape", "Leave the detail, the selection or the filter"),
+    ("read", "enter", "Read the detail in a large window"),
+    ("back", "escape", "Leave the detail, the selection, the filter or the view"),
     ("focus", "tab", "Move between the list and the detail"),
     ("detail_down", "J", "Scroll the detail down"),
     ("detail_up", "K", "Scroll the detail up"),
@@ -59,6 +59,7 @@ _TABLE = (
     ("rescan", "ctrl+r", "Look at the files again"),
     ("problems", "!", "Show unreadable files and warnings"),
     ("trust", "ctrl+o", "Trust places outside the project that it points to"),
+    ("suspend", "ctrl+z", "Suspend; fg comes back"),
     ("help", "?", "Show the keys", "help"),
     ("quit", "q", "Quit", "quit"),
     ("go.timeline", "1", "Go to Timeline"),
@@ -118,6 +119,7 @@ _TABLE = (
     ("health.fix", "f", "Apply the usual fix", "fix"),
     ("health.fix_kind", "F", "Fix every listed finding with this code", "fix all"),
     ("health.other_fix", "m", "Choose another fix", "more"),
+    ("health.editor", "e", "Edit the memory in $EDITOR"),
     ("health.snooze", "s", "Snooze", "snooze"),
     ("health.dismiss", "d", "Dismiss, until the text changes", "dismiss"),
     ("health.finish", "R", "Finish the review: stamp it and sum it up", "finish"),
@@ -137,4 +139,12 @@ _TABLE = (
     ("form.previous", "shift+tab", "Previous field"),
     ("form.editor", "ctrl+g", "Edit the long field in $EDITOR"),
 )
+NEED_NO_ROW = frozenset(
+    (
+        *("timeline.add", "timeline.adopt_all", "staging.add", "staging.reap", "conflicts.record"),
+        *("refresh.apply_all", "memories.add", "memories.stamp_index", "memories.as_of"),
+        *("health.finish", "health.hidden"),
+    )
+)
+"""The palette runs these from any pane. For the others it goes to their pane and names the key."""
 ACTIONS = tuple(Action(id, tuple(keys.split()), *words) for id, keys, *words in _TABLE)

@@ -14,6 +14,7 @@ from textual.strip import Strip
 from textual.theme import BUILTIN_THEMES, Theme
 
 from memdesk.tui.ink import Hanging, Line
+from memdesk.tui.wrapping import breaks
 
 DARK = Theme(
     "memdesk-dark",
@@ -105,7 +106,7 @@ class Palette:
             elif line.cell_len <= width:
                 yield line
             else:
-                for part in line.wrap(self._console, max(width, 4)):
+                for part in line.divide(breaks(line.plain, max(width, 4))):
                     part.rstrip()
                     yield part
 

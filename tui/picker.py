@@ -2,21 +2,32 @@
 
 from pathlib import Path
 
+from memdesk.core.text import counted
+from memdesk.store.claude import project_slug
+from memdesk.store.places import Places
+from memdesk.store.preferences import Preferences
 from memdesk.tui.dialogs.choice import Choice
 from memdesk.tui.dialogs.prompts import Option
+from memdesk.tui.ink import folder_label
 from memdesk.tui.keymap import Keymap
 from memdesk.tui.shell import Shell
+from memdesk.tui.wrapping import elided
+
+_LABEL_WIDTH = 62
 
 
-def _label(path: Path) -> str:
-    """Claude Code's folders are all called `memory`; the one above names the project."""
-    return path.parent.name if path.name == "memory" else str(path)
+def _option(folder: Path) -> Option[Path]:
+    """Slugs all begin with the home folder's, which would push the project's name out of sight."""
+    label = folder_label(folder).removeprefix(project_slug(Path.home()) + "-")
+    if folder.name != "memory":
+        label = f"{folder.parent.name}/{folder.name}"
+    return Option(folder, elided(label, _LABEL_WIDTH), counted(len(list(folder.glob("*.md"))), "file"))
 
 
 class ProjectPicker(Shell[Path]):
     def __init__(self, paths: list[Path]) -> None:
-        super().__init__(Keymap({}))
-        self._options = [Option(path, _label(path)) for path in paths]
+        super().__init__(Keymap({}), Preferences(Places.of()).get("theme"))
+        self._options = list(map(_option, paths))
 
     def on_mount(self) -> None:
         self.start(self._choose)

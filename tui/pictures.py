@@ -64,7 +64,7 @@ def time_axis(a: Moment, b: Moment) -> Picture:
         room = max(min(width, _WIDEST + _TIME_LABEL) - 3 - _TIME_LABEL, 8)
         for name, moment, (start, end) in zip("AB", (a, b), _cells(a, b, room), strict=True):
             if not moment.known:
-                shape, start = "? " * (room // 2), 0
+                shape, start = " anywhere ", max(room // 2 - 5, 0)
             elif moment.precision is Precision.SECOND:
                 shape = "●"
             else:

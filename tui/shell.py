@@ -5,7 +5,9 @@ a plan or opening a dialog, so keys wait in a queue until it has finished or ask
 """
 
 import asyncio
+import signal
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from textual import events
@@ -59,6 +61,16 @@ class Shell(App[Result], inherit_bindings=False):
 
     def on_load(self) -> None:
         self.run_worker(self._pump())
+        if not self.is_headless:
+            self._leave_on_signals()
+
+    def _leave_on_signals(self) -> None:
+        """Left to their defaults, these end the process with the terminal still in raw mode."""
+        loop = asyncio.get_running_loop()
+        with suppress(NotImplementedError, AttributeError):  # Windows
+            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+                if signal.getsignal(number) is not signal.SIG_IGN:
+                    loop.add_signal_handler(number, self.exit, None, 128 + number)
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or getattr(event, "is_forwarded", False):

@@ -1,6 +1,7 @@
 """The one way that the workbench writes: plan, preview, apply, look again."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from memdesk.tui.ink import Section, prose
 if TYPE_CHECKING:
     from memdesk.tui.app import Workbench
 
+NOT_WRITTEN = "Nothing was written."
 _MOVED_ON = "Nothing was written: a file changed meanwhile. This is the diff against what is there now."
 
 
@@ -24,9 +26,9 @@ async def write(desk: "Workbench", planner: Callable[[], Plan], nothing: str = "
     while True:
         plan = await desk.work("Planning", planner)
         if plan.empty:
-            desk.say(nothing or f"Nothing to change: {plan.summary}")
+            desk.say(nothing or plan.summary[:1].upper() + plan.summary[1:])
             return None
-        if not await desk.ask(dialogs.Page(plan_sections(plan, tuple(warnings)), "apply")):
+        if not await desk.ask(dialogs.Page(plan_sections(plan, tuple(warnings), desk.doing), "apply")):
             return None
         try:
             desk.last_operation = await desk.work("Writing", partial(ws.writer.apply, plan))
@@ -59,7 +61,7 @@ async def write_form(
         try:
             if plan := await write(desk, partial(planner, values)):
                 return plan
-            problem = "Nothing was written."
+            problem = NOT_WRITTEN
         except MemdeskError as error:
             problem = str(error)
     return None
@@ -72,7 +74,8 @@ async def write_guarded(desk: "Workbench", planner: Callable[[bool], Plan]) -> N
     try:
         await write(desk, partial(planner, False))
     except Guarded as guard:
-        if await desk.ask(dialogs.Page([Section("Archive it anyway?", prose(str(guard), "warn"))], "force")):
+        question = Section("Archive it anyway?", prose(str(guard), "warn"))
+        if await desk.ask(dialogs.Page([question], "force", widest=80)):
             await write(desk, partial(planner, True))
 
 
@@ -80,7 +83,9 @@ async def forget(desk: "Workbench", memory_id: str) -> None:
     """Not journalled, so it is confirmed by typing."""
     erasure = desk.ws.erasure
     plan = await desk.work("Planning", lambda: erasure.plan_forget(memory_id))
-    if await desk.ask(dialogs.TypedConfirmation(plan_sections(plan), "forget")):
+    if await desk.ask(
+        dialogs.TypedConfirmation(plan_sections(replace(plan, summary=f"Forget {memory_id}")), "forget")
+    ):
         await desk.work("Erasing", lambda: erasure.forget(memory_id, plan))
         await desk.changed()
         desk.say("✓ Forgotten. Git history still has whatever was committed.", "good")

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from memdesk.cli.sample import seed_store, write_sample
@@ -35,3 +37,12 @@ def desk(sample, start):
 @pytest.fixture
 def read(root):
     return lambda name: (root / name).read_bytes().decode()
+
+
+@pytest.fixture
+def editor(monkeypatch, tmp_path):
+    def install(code):
+        (tmp_path / "editor.py").write_text(f"import sys\npath = sys.argv[1]\n{code}\n")
+        monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{tmp_path / "editor.py"}"')
+
+    return install

@@ -34,3 +34,8 @@ def test_a_live_update_keeps_the_cursor_the_selection_and_an_open_form(write, st
     desk.until(lambda: len(listing.keys) == 4)
     assert (listing.key, listing.selected) == (key, selected)
     assert desk.app.screen.values["text"].endswith(" more")
+
+
+def test_the_persons_own_change_is_told_from_an_agents(desk):
+    rows = desk.press("2", "p", "enter", "7").text.split("\n")
+    assert [("Wholesale" in row[:54]) for row in rows if "by you" in row] == [True]

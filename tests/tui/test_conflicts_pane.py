@@ -43,3 +43,9 @@ def test_one_sentence_is_edited_and_the_outcome_recorded(desk, ws, read):
 def test_a_pair_is_raised_as_a_thread(desk, read):
     desk.find("3", "Heroku").press("c", "enter")
     assert "- [ ] Contradiction:" in read("memory/continuity.md")
+
+
+def test_a_staged_side_says_why_it_cannot_win(write, start):
+    staged = "- [1×] [project] The gateway retries failed requests 3 times :: 2026-08-30 → 2026-08-30\n"
+    write({"memory.md": "- The gateway retries failed requests 5 times\n", "staging.md": staged})
+    assert "is staged and cannot win yet: seen once" in start().press("3").text

@@ -1,19 +1,6 @@
-import sys
-
-import pytest
-
 from tests.support import tree
 
 NOTE = ".claude/agent-memory/builder/short_answers.md"
-
-
-@pytest.fixture
-def editor(monkeypatch, tmp_path):
-    def install(code):
-        (tmp_path / "editor.py").write_text(f"import sys\npath = sys.argv[1]\n{code}\n")
-        monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{tmp_path / "editor.py"}"')
-
-    return install
 
 
 def test_search_follows_each_keystroke_for_any_text(write, start):
@@ -105,3 +92,34 @@ def test_the_load_meter_shows_the_cut_and_entries_can_make_room(write, start, ws
     assert "line 201" in desk.text
     desk.press("escape", "g", *["space"] * 5, "M").type("Old items").press("enter", "enter")
     assert ws.memories.load("MEMORY.md").cut is None
+
+
+def test_text_from_the_editor_survives_a_declined_preview(desk, editor, read):
+    editor("open(path, 'a').write('No emoji.')")
+    desk.find("5", "afterwards").press("e", "escape")
+    assert desk.app.screen.values["text"].endswith("No emoji.")
+    desk.press("tab", "m", "enter", "enter")
+    assert "No emoji." in read(NOTE)
+    assert "revised_at" not in read(NOTE)
+
+
+def test_leaving_the_editor_without_a_change_says_so(desk, editor):
+    editor("pass")
+    assert "nothing was changed" in desk.press("5", "e").status
+    assert desk.dialog is None
+
+
+def test_a_draft_can_follow_a_rivals_edit_once_the_person_is_told(desk, write, read):
+    desk.find("5", "afterwards").press("i").type(" Mine.")
+    write({NOTE: read(NOTE) + "Theirs.\n"})
+    assert "Someone changed this memory" in desk.press("ctrl+s").text
+    assert "- Theirs." in desk.press("ctrl+s").text
+    assert "Mine." not in read(NOTE)
+    desk.press("enter")
+    assert "Mine." in read(NOTE)
+
+
+def test_escape_leaves_the_view_as_of_a_time(desk, ws):
+    desk.press("5", "w").type("2001-01-01").press("enter")
+    assert len(desk.pane.listing.keys) < ws.memories.count()
+    assert len(desk.press("escape").pane.listing.keys) == ws.memories.count()

@@ -50,3 +50,22 @@ def test_a_snoozed_finding_is_hidden_until_it_is_listed_again(desk, ws):
     assert key in ws.health.hidden()
     desk.press("H", "f", "enter")
     assert key not in ws.health.hidden()
+
+
+def test_a_finding_with_no_fix_is_mended_in_the_editor(write, start, editor, read):
+    write({"MEMORY.md": "- [Keys](keys.md)\n", "keys.md": f"The token is ghp_{'aB3dE6gH9' * 4}\n"})
+    editor("open(path, 'w').write('The token is in the vault.')")
+    desk = start().find("6", "secret")
+    assert "e edit it in $EDITOR" in desk.text
+    desk.press("e", "enter")
+    assert "ghp_" not in read("keys.md")
+    assert not desk.pane.listing.keys
+
+
+def test_escape_leaves_the_list_of_snoozed_findings(desk):
+    assert "Nothing is snoozed" in desk.press("6", "H").text
+    assert desk.press("escape").pane.listing.keys
+
+
+def test_a_row_of_refresh_gives_the_new_count_of_uses(desk):
+    assert "uses 3 → 5" in desk.press("4", "j").text

@@ -73,3 +73,10 @@ def test_a_folder_of_records_is_adopted_with_one_question(corpus, start, ws):
     assert "0003-aws" in desk.text
     desk.press("a", "enter", "enter")
     assert (ws.timeline.ledger.count(), ws.timeline.uncovered_count()) == (38, 0)
+
+
+def test_the_preview_of_an_edit_marks_only_the_fields_that_change(desk):
+    text = desk.find("1", "ledger").press("e").type("!").press("enter").text
+    assert "+ title: Keep gift card balances in a ledger!" in text
+    assert "status: proposed" in text
+    assert "- status" not in text

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from memdesk.store.claude import project_slug
 from memdesk.store.places import user_settings_file
 from memdesk.store.workspace import Workspace
 from memdesk.tui.keymap import Keymap
@@ -196,3 +197,18 @@ def test_the_picker_returns_the_project_chosen(keys, chosen):
     driver.press(*keys.split())
     driver.close()
     assert driver.app.return_value == chosen
+
+
+def test_the_picker_leaves_the_home_folder_out_of_a_projects_name(tmp_path):
+    folder = tmp_path / project_slug(Path.home() / "code/shop") / "memory"
+    folder.mkdir(parents=True)
+    (folder / "MEMORY.md").touch()
+    driver = Driver(ProjectPicker([folder]))
+    row = next(row for row in driver.text.split("\n") if "▸" in row)
+    driver.close()
+    assert row.split() == ["│▸", "code-shop", "1", "file", "│"]
+
+
+def test_the_row_after_the_cursor_stays_in_view(sample, start):
+    listing = start((80, 24)).press("6", *"j" * 8).pane.listing
+    assert (listing.cursor, listing.top) == (8, 4)

@@ -6,9 +6,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from memdesk.tui.dialogs.choice import Choice
     from memdesk.tui.dialogs.form import Form
+    from memdesk.tui.dialogs.help import Help
     from memdesk.tui.dialogs.pages import Page, TypedConfirmation
 else:
-    _MODULES = {"Choice": "choice", "Form": "form", "Page": "pages", "TypedConfirmation": "pages"}
+    _MODULES = {
+        "Choice": "choice",
+        "Form": "form",
+        "Help": "help",
+        "Page": "pages",
+        "TypedConfirmation": "pages",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
@@ -16,4 +23,4 @@ else:
         return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
-__all__ = ["Choice", "Form", "Page", "TypedConfirmation"]
+__all__ = ["Choice", "Form", "Help", "Page", "TypedConfirmation"]

@@ -13,6 +13,8 @@ from memdesk.tui.keymap import Keymap
 from memdesk.tui.widgets.bars import Hint, HintBar
 
 Answer = TypeVar("Answer")
+_ROOMY = 30
+_WIDE = 100
 
 
 class Dialog(ModalScreen[None], Generic[Answer]):
@@ -20,13 +22,12 @@ class Dialog(ModalScreen[None], Generic[Answer]):
 
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 70%; }
-    Dialog > Vertical { width: 100%; max-width: 110; height: 100%; max-height: 44; background: $background; }
-    Dialog.roomy > Vertical { height: 90%; }
+    Dialog > Vertical { background: $background; }
     Dialog Reader, Dialog RowList { height: 1fr; }
     Dialog Input, Dialog TextArea { background: $surface; }
-    Dialog Input:focus, Dialog TextArea:focus { background: $panel; background-tint: $primary 10%; }
+    Dialog Input:focus, Dialog TextArea:focus { background: $primary 18%; background-tint: 0%; }
     """
-    VERTICAL_BREAKPOINTS = [(0, "tight"), (30, "roomy")]
+    widest = 132
     scopes: Sequence[str] = ("dialog",)
     types = False
     """Whether visible characters are text for a field rather than keys."""
@@ -40,10 +41,31 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         """Action ids, each with its label here."""
         return [("dialog.cancel", "close")]
 
+    def height_for(self, width: int, most: int) -> int:
+        """How many lines the body would like."""
+        return most
+
+    @property
+    def roomy(self) -> bool:
+        return self.app.size.height >= _ROOMY
+
     def compose(self) -> ComposeResult:
-        bar = HintBar(self.perform)
-        bar.hints = [Hint(action, self.keymap.key(action), label) for action, label in self.hints()]
-        yield Vertical(*self.body(), bar)
+        self._bar = HintBar(self.perform)
+        self._box = Vertical(*self.body(), self._bar)
+        self.fit()
+        yield self._box
+
+    def on_resize(self) -> None:
+        self.fit()
+
+    def fit(self) -> None:
+        """As large as its content. A small terminal gives it every cell, and a larger one keeps a margin."""
+        width, height = self.app.size
+        width = min(width - 4 if width >= _WIDE else width, self.widest)
+        most = height - (5 if self.roomy else 1)
+        self._box.styles.width, self._box.styles.height = width, min(self.height_for(width, most), most) + 1
+        self._bar.hints = [Hint(action, self.keymap.key(action), label) for action, label in self.hints()]
+        self._bar.repaint()
 
     def press(self, key: str) -> bool:
         """False if the key is left to the focused field."""

@@ -18,6 +18,12 @@ from memdesk.tui.external import edit_outside
 from memdesk.tui.ink import Section, ink, join
 from memdesk.tui.widgets.painted import Painted
 from memdesk.tui.widgets.reader import Reader
+from memdesk.tui.wrapping import breaks, elided
+
+_LABEL = 12
+_LEAST_EXTRA = 2
+"""A long field is at least this much taller than the others, as the CSS has it."""
+_MEASURED = 6000
 
 
 class Picker(Painted, can_focus=True):
@@ -49,10 +55,11 @@ class Picker(Painted, can_focus=True):
         self.repaint()
 
     def paint(self, width: int, height: int) -> list[Strip]:
-        words = [(f"●{c} ", "key") if c == self.value else (f"○{c} ", "muted") for c in self.choices]
+        words = [(f"● {c}  ", "key") if c == self.value else (f"○ {c}  ", "muted") for c in self.choices]
         line: Text = join(*words)
+        line.rstrip()
         if line.cell_len > width:
-            line = ink(f"← {self.value[-(width - 5) :]} →", "key")
+            line = ink(f"← {elided(self.value, width - 4)} →", "key")
         return [self.palette.strip(line, width, "cursor" if self.has_focus else "")]
 
 
@@ -61,12 +68,11 @@ class Form(Dialog[Values]):
 
     DEFAULT_CSS = """
     Form VerticalScroll { height: 3fr; border: round $primary; padding: 0 1; border-title-style: bold; }
-    Form.brief > Vertical { width: 94%; max-width: 90; max-height: 18; }
-    Form.brief.short > Vertical, Form.short VerticalScroll { height: auto; }
+    Form.airy VerticalScroll { padding: 0 1 1 1; }
     Form Horizontal { height: 1; }
-    Form.roomy.airy Horizontal { margin-top: 1; }
+    Form.airy Horizontal { margin-top: 1; }
     Form Horizontal.long { height: 1fr; min-height: 3; }
-    Form Horizontal > Label { width: 13; color: $text-muted; }
+    Form Horizontal > Label { width: 12; color: $text-muted; }
     Form Horizontal:focus-within > Label { color: $primary; text-style: bold; }
     Form Input, Form Input:focus { height: 1; width: 1fr; border: none; padding: 0; }
     Form TextArea, Form TextArea:focus { width: 1fr; border: none; padding: 0; }
@@ -86,20 +92,19 @@ class Form(Dialog[Values]):
         beside: Sequence[Section] = (),
         intro: str = "",
     ) -> None:
-        super().__init__(classes="" if beside or len(fields) > 5 else "brief")
-        self.set_class(not any(field.long for field in fields), "short")
+        super().__init__()
+        self.widest = 100
         self._title, self._fields, self._problem, self._beside = title, fields, problem, beside
-        self.set_class(not beside, "airy")
         self._intro = intro
         self._widgets: dict[str, Input | TextArea | Picker] = {}
         self._warned_of: Values | None = None
 
     def body(self) -> Iterable[Widget]:
         self._note = Label(id="problem")
-        self._say(self._problem)
+        self._show(self._problem)
         intro = [Label(Content(printable(self._intro)))] if self._intro else []
         box = VerticalScroll(*intro, self._note, *map(self._line, self._fields), can_focus=False)
-        box.border_title = Content(printable(self._title[:200]))
+        box.border_title = Content(printable(elided(self._title, min(self.app.size.width, self.widest) - 10)))
         return [*([Reader(self._beside)] if self._beside else []), box]
 
     def _line(self, field: Field) -> Widget:
@@ -117,17 +122,33 @@ class Form(Dialog[Values]):
         self._widgets[field.name] = widget
         return Horizontal(Label(field.name.capitalize()), widget, classes="long" if field.long else "")
 
-    def _say(self, problem: str) -> None:
-        self._note.update(Content(f"✗ {printable(problem)}"))
+    def height_for(self, width: int, most: int) -> int:
+        if self._beside:
+            return most
+        inside = max(width - 4, 4)
+        long = [_lines(field.value[:_MEASURED], inside - _LABEL) for field in self._fields if field.long]
+        notes = _lines(self._intro, inside) + _lines(self._said, inside)
+        least, gaps = 2 + notes + len(self._fields) + _LEAST_EXTRA * len(long), len(self._fields) + 1
+        airy = self.roomy and least + gaps <= most
+        self.set_class(airy, "airy")
+        return least + gaps * airy + sum(max(lines, 4) for lines in long)
+
+    def _show(self, problem: str) -> None:
+        self._said = problem and f"✗ {printable(problem)}"
+        self._note.update(Content(self._said))
         self._note.display = bool(problem)
 
+    def _say(self, problem: str) -> None:
+        self._show(problem)
+        self.fit()
+
     def hints(self) -> Sequence[tuple[str, str]]:
-        editor = [("form.editor", "$EDITOR")] if any(field.long for field in self._fields) else []
+        long = any(field.long for field in self._fields)
         return [
-            ("form.submit", "continue"),
-            ("form.next", "next field"),
-            *editor,
+            ("form.submit" if long else "dialog.accept", "continue"),
             ("dialog.cancel", "cancel"),
+            *([("form.next", "next field")] if self._fields[1:] else []),
+            *([("form.editor", "$EDITOR")] if long else []),
         ]
 
     @property
@@ -166,6 +187,10 @@ class Form(Dialog[Values]):
                 area.text = _safe(edit_outside(self.app, area.text))
             except MemdeskError as error:
                 self._say(str(error))
+
+
+def _lines(text: str, width: int) -> int:
+    return sum(1 + len(list(breaks(line, max(width, 4)))) for line in text.splitlines())
 
 
 def _safe(text: str) -> str:

@@ -1,4 +1,4 @@
-"""What others changed since the person last looked, and below it memdesk's own journal."""
+"""What changed since the person last looked, and below it memdesk's own journal."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -13,6 +13,7 @@ from memdesk.tui.panes.base import Pane
 from memdesk.tui.writing import forget
 
 _JOURNAL = "journal:"
+_OWN = "memdesk"
 _LOOKS = {"added": ("+", "good"), "edited": ("~", "warn"), "removed": ("-", "bad")}
 _STATES = {"done": "done", "undone": "undone", "final": "cannot be undone"}
 
@@ -40,7 +41,8 @@ class ChangesPane(Pane[Change | Operation]):
     def row(self, item: Change | Operation, position: int) -> Row:
         if isinstance(item, Change):
             symbol, style = _LOOKS[item.change]
-            return Row(join((f"{symbol} {item.change:8}", style), brief(item.title)))
+            own = ink("by you", "muted") if item.origin == _OWN else None
+            return Row(join((f"{symbol} {item.change:8}", style), brief(item.title)), own, 16)
         aside = "agent" if item.actor == "agent" and item.state == "done" else item.state
         summary = brief(item.summary, "" if item.state == "done" else "muted")
         return Row(join((f"# {item.number:<8}", "accent"), summary), ink(aside, "muted"), 16)
@@ -54,7 +56,8 @@ class ChangesPane(Pane[Change | Operation]):
         when = str(second_at(item.at_ms))
         if isinstance(item, Change):
             yield Section(item.change.capitalize(), text_diff(*self.ws.changes.texts(item.key)))
-            yield Section("About", facts(("File", item.path), ("Id", item.id), ("Noticed", when)))
+            id, by = "" if item.id == item.path else item.id, "you, in memdesk" * (item.origin == _OWN)
+            yield Section("About", facts(("File", item.path), ("Id", id), ("By", by), ("Noticed", when)))
         else:
             about = facts(("When", when), ("By", item.actor), ("State", _STATES[item.state]))
             yield Section(f"Operation {item.number} of the journal", [brief(item.summary, "strong"), *about])

@@ -6,10 +6,12 @@ from memdesk.core.conflicts.model import Kind, Origin, Pair
 from memdesk.core.errors import Refused
 from memdesk.core.memory import CANDIDATE, Memory
 from memdesk.core.moment import Order
+from memdesk.core.staging import candidate
 from memdesk.core.text import squeeze
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
-from memdesk.tui.ink import Line, Row, Section, brief, ink, join, labelled, markdown, prose
+from memdesk.tui.ink import Line, Row, Section, brief, ink, join, labelled, prose
+from memdesk.tui.markup import markdown
 from memdesk.tui.panes.base import Pane, Progress
 from memdesk.tui.pictures import time_axis
 from memdesk.tui.writing import write_form
@@ -58,8 +60,8 @@ class ConflictsPane(Pane[Pair]):
             quote = item.quote(side)
             notes = [" · staged"] * (side.format == CANDIDATE) + [" · not loaded"] * (side == item.unloaded)
             yield Section(f"{name}  {side.place}{''.join(notes)}", prose(quote.text, spans=quote.marks))
-        axis = time_axis(item.a.stated, item.b.stated)
-        yield Section(f"Order: {item.comparison.order}", [axis, ink(item.comparison.reason)])
+        axis = [time_axis(item.a.stated, item.b.stated)] if item.a.stated.known or item.b.stated.known else []
+        yield Section(f"Order: {item.comparison.order}", [*axis, ink(item.comparison.reason)])
         keep, reason, warning = item.suggestion
         advice = f"Suggestion: keep {'A' if keep == item.a else 'B'}" if keep else "No suggestion"
         lines: list[Line] = [
@@ -70,6 +72,9 @@ class ConflictsPane(Pane[Pair]):
             lines.append(
                 ink("! One side lies past the load limit, so the agent sees only the other.", "warn")
             )
+        for name, side in _sides(item):
+            if side.format == CANDIDATE and (obstacle := candidate(side, self.ws.now()).obstacle):
+                lines.append(ink(f"! {name} is staged and cannot win yet: {obstacle}", "warn"))
         yield Section(advice, lines)
         for name, side in _sides(item):
             if squeeze(side.text[:2000]) != item.quote(side).text:
@@ -97,7 +102,7 @@ class ConflictsPane(Pane[Pair]):
         await self.desk.write(lambda: self.ws.conflicts.plan_dismiss(*ids, record=self._recording))
 
     async def _side(self, title: str, pair: Pair) -> Memory | None:
-        options = [Option(side, f"{name}  {pair.quote(side).text}") for name, side in _sides(pair)]
+        options = [Option(side, f"{name}: {pair.quote(side).text}") for name, side in _sides(pair)]
         return await self.desk.ask(dialogs.Choice(title, options))
 
     async def do_edit(self) -> None:

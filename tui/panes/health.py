@@ -6,11 +6,13 @@ from functools import partial
 from memdesk.core.errors import Refused
 from memdesk.core.formats.index_lines import index_file
 from memdesk.core.health.findings import Finding, Fix, Level
+from memdesk.core.memory import Memory
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.ink import Row, Section, brief, facts, ink, join, labelled
 from memdesk.tui.panes import memory_view
 from memdesk.tui.panes.base import Pane, Progress
+from memdesk.tui.panes.memory_editing import edit_in_editor
 from memdesk.tui.writing import write_form
 
 _LOOKS = {Level.ERROR: ("✗", "bad"), Level.WARNING: ("!", "warn"), Level.HINT: ("·", "muted")}
@@ -19,16 +21,21 @@ _LOOKS = {Level.ERROR: ("✗", "bad"), Level.WARNING: ("!", "warn"), Level.HINT:
 class HealthPane(Pane[Finding]):
     name = "health"
     working = "Checking"
-    empty = (
-        "Nothing found.\n\nOverdue facts, stale threads, dead links, notes missing from their index and "
-        "lines past the load limit would be listed here, each with its fix."
-    )
     filter_hint = "words, a code such as overdue, or error, warning or hint"
     _hidden = False
 
     @property
     def heading(self) -> str:
         return "Snoozed and dismissed" if self._hidden else "Health"
+
+    @property
+    def empty(self) -> str:  # type: ignore[override]
+        if self._hidden:
+            return f"Nothing is snoozed or dismissed. {self.key('hidden')} goes back."
+        return (
+            "Nothing found.\n\nOverdue facts, stale threads, dead links, notes missing from their index and "
+            "lines past the load limit would be listed here, each with its fix."
+        )
 
     def update(self, progress: Progress) -> None:
         self.ws.health.update(progress)
@@ -53,6 +60,8 @@ class HealthPane(Pane[Finding]):
         return (Fix.UNHIDE,) if self._hidden else item.fixes
 
     def offers(self, verb: str, item: Finding | None) -> bool:
+        if self._hidden:
+            return verb == "fix" and item is not None
         if item is None or verb == "finish":
             return verb == "finish"
         return len(self._fixes(item)) >= {"fix": 1, "fix_kind": 1, "other_fix": 2}.get(verb, 0)
@@ -62,11 +71,12 @@ class HealthPane(Pane[Finding]):
         if fixes := self._fixes(item):
             lines.append(join((self.key("fix"), "key"), f" {fixes[0].label}"))
         if fixes[1:]:
-            lines.append(
-                join((self.key("other_fix"), "key"), " or ", ", ".join(fix.label for fix in fixes[1:]))
-            )
+            others = ", or ".join(fix.label for fix in fixes[1:])
+            lines.append(join((self.key("other_fix"), "key"), f" {others}"))
+        if (memory := self.ws.health.memory(item)) and not fixes:
+            lines.append(join((self.key("editor"), "key"), " edit it in $EDITOR"))
         yield Section(f"{item.level.capitalize()}: {item.code}", lines)
-        if (memory := self.ws.health.memory(item)) is None or item.code == "secret-material":
+        if memory is None or item.code == "secret-material":
             yield Section(
                 "Where", facts(("File", item.place), ("Link", item.target), ("Perhaps", item.suggestion))
             )
@@ -136,7 +146,18 @@ class HealthPane(Pane[Finding]):
         self._hidden = not self._hidden
         await self.desk.view.reload()
 
-    async def do_open(self) -> None:
+    async def leave_view(self) -> None:
+        if self._hidden:
+            await self.do_hidden()
+
+    @property
+    def _memory(self) -> Memory:
         if (memory := self.ws.health.memory(self.current)) is None:
             raise Refused(f"This finding is about {self.current.place}, not about one memory.")
-        await self.desk.reveal("memories", memory.id)
+        return memory
+
+    async def do_open(self) -> None:
+        await self.desk.reveal("memories", self._memory.id)
+
+    async def do_editor(self) -> None:
+        await edit_in_editor(self.desk, self._memory)

@@ -12,7 +12,7 @@ from memdesk.core.search import split_filters
 from memdesk.core.text import counted
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field
-from memdesk.tui.ink import Hanging, Line, Row, Section, brief, ink, join, labelled
+from memdesk.tui.ink import Line, Row, Section, brief, ink, join, labelled
 from memdesk.tui.panes import memory_view
 from memdesk.tui.panes.memory_actions import MemoryActions
 from memdesk.tui.pictures import meter
@@ -32,6 +32,8 @@ class MemoriesPane(MemoryActions):
         if self.ws.index.empty:
             message = str(self.ws.discovery.nothing_found())
             return message[0].upper() + message[1:].replace("\n", "\n\n")
+        if self._as_of:
+            return f"Nothing was known by then. {self.desk.keymap.key('back')} lists everything again."
         return f"No memories yet. {self.key('add')} writes the first."
 
     def keys(self, query: str) -> Sequence[str]:
@@ -40,6 +42,11 @@ class MemoriesPane(MemoryActions):
             return keys
         answers = {memory.id: answer for memory, answer in self.ws.memories.as_of(self._as_of)}
         return [key for group in (AsOf.KNOWN, AsOf.CANNOT_TELL) for key in keys if answers.get(key) is group]
+
+    async def leave_view(self) -> None:
+        if self._as_of:
+            self._as_of = None
+            await self.desk.view.reload(self)
 
     async def do_as_of(self) -> None:
         field, problem = Field("when", hint="a date or a time; blank lists everything"), ""
@@ -75,7 +82,8 @@ class MemoriesPane(MemoryActions):
     def row(self, item: Memory, position: int) -> Row:
         written = item.stamp.written
         day = written.day or (str(written)[:10] if written.known else written)
-        when = join((f"{day!s:10}", "muted"), ("? " if self._unsure(item, position) else "  ", "warn"))
+        mark = "? " if self._unsure(item, position) else "  "
+        when = join((f"{day!s:10}", "muted"), (mark, "warn" if written.known else "muted"))
         text = join(when, brief(item.title, "" if item.live else "muted"))
         if self._as_of and as_of(written, self._as_of) is AsOf.CANNOT_TELL:
             return Row(text, ink("cannot tell", "warn"), 12)
@@ -103,9 +111,11 @@ class MemoriesPane(MemoryActions):
         ws = self.ws
         pairs, revisions = ws.conflicts.open_for(item.id), ws.history.revisions(item.id)
         found: dict[str, list[Line]] = {
-            "In open pairs with": [labelled(p.kind, memory_view.mention(p.other(item))) for p in pairs[:8]],
+            "In open pairs with": [
+                memory_view.mention(p.other(item), ink(f"{p.kind:11}", "muted")) for p in pairs[:8]
+            ],
             "Related memories": [
-                Hanging(ink("• ", "accent"), memory_view.mention(m)) for m in ws.conflicts.related(item)
+                memory_view.mention(m, ink("• ", "accent")) for m in ws.conflicts.related(item)
             ],
             f"History: {counted(len(revisions), 'version')}": [
                 labelled(r.origin, r.when) for r in revisions[-8:]

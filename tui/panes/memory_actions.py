@@ -2,20 +2,18 @@
 
 from functools import partial
 
-from memdesk.core.editing import editable_text
-from memdesk.core.errors import MemdeskError, Refused
+from memdesk.core.errors import Refused
 from memdesk.core.memory import Memory
 from memdesk.core.plan import Plan
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option, Values
 from memdesk.tui.diffs import text_diff
-from memdesk.tui.external import edit_outside
-from memdesk.tui.ink import Section, ink, prose
+from memdesk.tui.ink import Section, ink
+from memdesk.tui.markup import markdown
 from memdesk.tui.panes.base import Pane
-from memdesk.tui.panes.memory_view import text_section
+from memdesk.tui.panes.memory_editing import edit_here, edit_in_editor
+from memdesk.tui.panes.memory_view import short_place, text_section
 from memdesk.tui.writing import forget, write_form, write_guarded
-
-_CHANGES = ("revision", "minor")
 
 
 class MemoryActions(Pane[Memory]):
@@ -23,7 +21,7 @@ class MemoryActions(Pane[Memory]):
         places = await self.desk.work("Looking", self.ws.editing.places)
         fields = [
             Field("text", long=True),
-            Field("sources", hint="what produced it: task:ID, git:SHA, web:URL, conversation:ID or guess"),
+            Field("sources", hint="what produced it: task:ID, git:SHA, web:URL or guess"),
             Field("type", hint="for a note: project, user, feedback or reference"),
             *([Field("into", choices=places)] if len(places) > 1 else []),
         ]
@@ -39,32 +37,18 @@ class MemoryActions(Pane[Memory]):
         if plan and plan.results:
             await self.desk.reveal(self.name, plan.results[0].id)
 
-    async def _edit(self, memory: Memory, text: str, problem: str = "") -> None:
-        def plan(values: Values) -> Plan:
-            return self.ws.editing.plan_edit(memory.id, values["text"], values["change"] == "minor", memory)
-
-        fields = [Field("text", text, long=True), Field("change", choices=_CHANGES)]
-        await self._follow(await write_form(self.desk, f"Edit {memory.place}", fields, plan, problem))
-
     async def do_edit(self) -> None:
-        await self._edit(self.current, editable_text(self.current))
+        await self._follow(await edit_here(self.desk, self.current))
 
     async def do_editor(self) -> None:
-        memory = self.current
-        text = edit_outside(self.desk, editable_text(memory))
-        try:
-            await self._follow(
-                await self.desk.write(partial(self.ws.editing.plan_edit, memory.id, text, False, memory))
-            )
-        except MemdeskError as error:
-            await self._edit(memory, text, str(error))
+        await self._follow(await edit_in_editor(self.desk, self.current))
 
     async def _other(self, title: str, memory: Memory, verb: str) -> Memory | None:
         """Offers the related memories, and searches all the others as the person types."""
 
         def options(found: list[Memory]) -> list[Option[Memory]]:
             return [
-                Option(other, other.title, other.place)
+                Option(other, other.title, short_place(other))
                 for other in found
                 if other.id != memory.id and other.live
             ]
@@ -131,7 +115,9 @@ class MemoryActions(Pane[Memory]):
             changed = [Section("What it changed", text_diff(before.text, this.text))] if before else []
             return [
                 *changed,
-                Section("Its text", [*([ink(this.note, "muted")] if this.note else []), *prose(this.text)]),
+                Section(
+                    "Its text", [*([ink(this.note, "muted")] if this.note else []), *markdown(this.text)]
+                ),
             ]
 
         options = [Option(n, f"v{n + 1}  {r.when}", r.origin) for n, r in enumerate(revisions)]

@@ -7,7 +7,8 @@ from rich.text import Text
 from memdesk.core.formats.load import MAX_LINES, MAX_UNITS
 from memdesk.core.memory import Load, Memory
 from memdesk.store.workspace import Workspace
-from memdesk.tui.ink import Line, Section, brief, facts, ink, join, labelled, markdown
+from memdesk.tui.ink import Line, Picture, Section, brief, facts, ink, join, labelled
+from memdesk.tui.markup import markdown
 from memdesk.tui.pictures import meter, use_chart
 
 _SHOWN_FIELDS = (
@@ -47,7 +48,7 @@ def about_section(ws: Workspace, memory: Memory) -> Section:
         "About",
         facts(
             ("Status", status),
-            ("Id", memory.id),
+            ("Id", "" if memory.id == memory.path else memory.id),
             ("Written", stamp.written.describe()),
             ("Revised", "" if stamp.revised.absent else stamp.revised.describe()),
             ("Sources", ", ".join(stamp.sources)),
@@ -65,7 +66,9 @@ def use_sections(ws: Workspace, memory: Memory) -> list[Section]:
 def load_lines(load: Load) -> list[Line]:
     meters: list[Line] = [meter("lines", load.lines, MAX_LINES), meter("units", load.units, MAX_UNITS)]
     if load.cut is None:
-        room = f"All loads; room for {MAX_LINES - load.lines:,} lines or {MAX_UNITS - load.units:,} units."
+        room = (
+            f"All of it loads; room for {MAX_LINES - load.lines:,} lines, {MAX_UNITS - load.units:,} units."
+        )
         return [*meters, ink(room, "muted")]
     return [*meters, ink(f"Nothing from line {load.cut + 1} on is loaded.", "bad")]
 
@@ -77,5 +80,20 @@ def source_sections(ws: Workspace, memory: Memory) -> list[Section]:
     return [Section("Sources", lines)] if lines else []
 
 
-def mention(memory: Memory) -> Text:
-    return join(brief(memory.title), (f"  {memory.place}", "muted"))
+def short_place(memory: Memory) -> str:
+    return memory.place.rpartition("/")[2]
+
+
+def mention(memory: Memory, lead: Text) -> Picture:
+    """On one line, with its file at the right edge if there is room."""
+
+    def draw(width: int) -> Iterator[Text]:
+        line, place = join(lead, brief(memory.title)), ink(f" {short_place(memory)}", "muted")
+        room = width - place.cell_len
+        if room < width // 2:
+            yield line
+        else:
+            line.truncate(room, overflow="ellipsis", pad=True)
+            yield join(line, place)
+
+    return draw

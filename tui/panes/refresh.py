@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from memdesk.core.decay.refresh import Change
 from memdesk.core.errors import Refused
 from memdesk.tui.diffs import text_diff
-from memdesk.tui.ink import Row, Section, brief, facts, ink, markdown
+from memdesk.tui.ink import Row, Section, brief, facts, ink
+from memdesk.tui.markup import markdown
 from memdesk.tui.panes.base import Pane, Progress
 from memdesk.tui.pictures import use_chart
 
@@ -35,8 +36,10 @@ class RefreshPane(Pane[Change]):
     def row(self, item: Change, position: int) -> Row:
         if item.before.tier != item.after.tier:
             aside = ink(f"→ {item.after.tier}", "good" if item.after.tier == "active" else "warn")
+        elif item.before.uses != item.after.uses:
+            aside = ink(f"uses {item.before.uses} → {item.after.uses}", "muted")
         else:
-            aside = ink("uses" if item.before.uses != item.after.uses else "last_used", "muted")
+            aside = ink("last_used", "muted")
         return Row(brief(item.id), aside, 20)
 
     def detail(self, item: Change) -> Iterator[Section]:

@@ -9,7 +9,8 @@ from memdesk.core.text import counted
 from memdesk.core.timeline import views
 from memdesk.core.timeline.model import Source, Version
 from memdesk.tui.diffs import text_diff
-from memdesk.tui.ink import Line, Row, Section, brief, facts, ink, join, labelled, markdown, prose
+from memdesk.tui.ink import Line, Row, Section, brief, facts, ink, join, labelled
+from memdesk.tui.markup import markdown
 from memdesk.tui.panes.base import Progress
 from memdesk.tui.panes.timeline_actions import TimelineActions
 from memdesk.tui.pictures import activity
@@ -93,7 +94,7 @@ class TimelinePane(TimelineActions):
             for label, targets in (("Memory", entry.memories), ("Revision", entry.revisions))
             for target in targets
         ]
-        yield Section("Entry", [ink(entry.title, "strong"), *prose(entry.summary)])
+        yield Section("Entry", [ink(entry.title, "strong"), *markdown(entry.summary)])
         about = facts(("Id", entry.id), ("Tags", " ".join(entry.tags)))
         yield Section("About", [*facts(("Status", _status(entry.status))), *when, *about, *links])
         if len(chain := timeline.chain(entry.id)) > 1:

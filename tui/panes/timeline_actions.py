@@ -14,6 +14,7 @@ from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.diffs import text_diff
 from memdesk.tui.ink import Section, ink, prose
 from memdesk.tui.panes.base import Pane
+from memdesk.tui.writing import NOT_WRITTEN
 
 _LISTS = ("sources", "memories", "revisions")
 _BETWEEN = " | "
@@ -67,7 +68,7 @@ class TimelineActions(Pane[views.Row]):
             else:
                 if plan and plan.timeline:
                     return await desk.reveal(self.name, views.ENTRY_KEY + plan.timeline.writes[0].entry.id)
-                problem = "Nothing was written."
+                problem = NOT_WRITTEN
 
     async def do_add(self) -> None:
         await self._fill("New entry", blank_form(self.ws.now()))
@@ -170,7 +171,7 @@ class TimelineActions(Pane[views.Row]):
                 return
         purge = await desk.work("Planning", lambda: purges.preview(sources))
         lines = [ink(f"This deletes {purge.summary} for good.", "strong"), *map(ink, purge.describe())]
-        if await desk.ask(dialogs.TypedConfirmation([Section("Purge", lines)], "purge")):
+        if await desk.ask(dialogs.TypedConfirmation([Section("Purge", lines)], "purge", widest=100)):
             await desk.work("Purging", lambda: purges.purge(sources, purge))
             await desk.changed()
             desk.say(f"✓ Purged {purge.summary}", "good")

@@ -9,6 +9,7 @@ from textual.strip import Strip
 
 from memdesk.tui.ink import ink, join
 from memdesk.tui.widgets.painted import Painted
+from memdesk.tui.wrapping import elided
 
 _METER = 16
 _RAISED = str.maketrans("1234567", "¹²³⁴⁵⁶⁷")
@@ -73,9 +74,9 @@ class TabBar(Bar):
             line = self.lay(list(_tabs(self.tabs, brevity)))
             if line.cell_len <= width:
                 break
-        place = ink(f"{self.place} ", "muted")
-        if (spare := width - line.cell_len - place.cell_len) > 1:
-            line = join(line, " " * spare, place)
+        if name := elided(self.place, width - line.cell_len - 3):
+            place = ink(f"{name} ", "muted")
+            line = join(line, " " * (width - line.cell_len - place.cell_len), place)
         return [self.palette.strip(line, width, "bar")]
 
 

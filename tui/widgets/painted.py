@@ -9,6 +9,7 @@ from textual.widget import Widget
 
 from memdesk.tui.ink import ink
 from memdesk.tui.palette import Palette, palette_of
+from memdesk.tui.wrapping import elided
 
 WHEEL_LINES = 3
 
@@ -68,13 +69,17 @@ class Frame(NamedTuple):
         return "focus" if self.active else "border"
 
     def rule(self, corners: str, label: str = "", style: str = "strong", right: bool = False) -> Strip:
-        text = ink(f" {label[: self.width]} " if label else "", style)
         room = max(self.width - 4, 0)
+        text = ink(f" {elided(label, room - 2)} " if label else "", style)
         words = self.palette.strip(text, min(text.cell_len, room))
         fill = "─" * (room - words.cell_length)
         before = self.palette.piece(f"{corners[0]}─{fill if right else ''}", self._edge)
-        after = self.palette.piece(f"{'' if right else fill}─{corners[1]}", self._edge)
-        return Strip([before, *words, after])
+        after = self.palette.piece(f"{'' if right else fill}─", self._edge)
+        corner = self.palette.piece(corners[1], "focus" if corners[1] == "┨" else self._edge)
+        return Strip([before, *words, after, corner])
+
+    def divider(self, title: str, thumb: bool) -> Strip:
+        return self.rule("├┨" if thumb else "├┤", title)
 
     def top(self, title: str) -> Strip:
         return self.rule("╭╮", title, "title" if self.active else "strong")

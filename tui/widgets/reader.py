@@ -54,6 +54,8 @@ class Reader(Painted):
         super().__init__()
         self.active = active
         self.top = 0
+        self.airy: bool | None = None
+        """Whether a blank line precedes each section; by default, if there is room."""
         self._source = _flatten(sections)
         self._sheet: Sheet | None = None
 
@@ -66,15 +68,25 @@ class Reader(Painted):
     def _room(self) -> int:
         return max(self.size.height - 2, 1)
 
+    def _sheet_for(self, width: int) -> Sheet:
+        airy = self.size.height >= _AIRY_HEIGHT if self.airy is None else self.airy
+        if self._sheet is None or self._sheet.made_for != (self.palette, width - 4, airy):
+            self._source, copy = tee(self._source)
+            self._sheet = Sheet(copy, self.palette, width - 4, airy)
+        return self._sheet
+
+    def height_for(self, width: int, most: int) -> int:
+        """The height that shows everything, or more than `most`."""
+        sheet = self._sheet_for(width)
+        sheet.reach(most)
+        return len(sheet.lines) + 1
+
     def sheet(self) -> Sheet:
         """Wrapped to one line past the window, with `top` brought within what there is."""
-        palette, width, airy = self.palette, self.size.width - 4, self.size.height >= _AIRY_HEIGHT
-        if self._sheet is None or self._sheet.made_for != (palette, width, airy):
-            self._source, copy = tee(self._source)
-            self._sheet = Sheet(copy, palette, width, airy)
-        self._sheet.reach(self.top + self._room + 2)
-        self.top = max(min(self.top, len(self._sheet.lines) - 1 - self._room), 0)
-        return self._sheet
+        sheet = self._sheet_for(self.size.width)
+        sheet.reach(self.top + self._room + 2)
+        self.top = max(min(self.top, len(sheet.lines) - 1 - self._room), 0)
+        return sheet
 
     def move(self, move: str) -> None:
         self.scroll_lines(step(move, max(self._room - 1, 1)))
@@ -101,7 +113,7 @@ class Reader(Painted):
         for y in range(room):
             line = visible[y] if y < len(visible) else None
             if isinstance(line, str):
-                strips.append(frame.rule("├┤", line))
+                strips.append(frame.divider(line, y in bar))
             else:
                 strips.append(frame.around(frame.palette.strip(line, width - 4) if line else blank, y in bar))
         return [*strips, frame.bottom("more ↓" if self.top + room < total else "")]

@@ -35,7 +35,11 @@ class RowList(Painted):
         return max(self.size.height - 2 - self._banner_height, 1)
 
     def move(self, move: str) -> None:
-        self._go(self.listing.cursor + step(move, self._room))
+        """Keeps a row in view beyond the cursor. A click does not: its row must stay under the pointer."""
+        listing, room = self.listing, self._room
+        self._go(listing.cursor + step(move, room))
+        if room > 3:
+            listing.top = max(min(max(listing.top, listing.cursor - room + 2), listing.cursor - 1), 0)
 
     def _go(self, position: int) -> None:
         self.listing.go(position)

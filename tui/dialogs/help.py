@@ -1,0 +1,50 @@
+"""The page that `?` shows."""
+
+from memdesk.tui.dialogs.pages import Page
+from memdesk.tui.ink import Hanging, Section, ink
+from memdesk.tui.keymap import Keymap, shown
+from memdesk.tui.keys import SCOPES
+
+_UNSURE = ("? after a date", "Its order against a neighbour cannot be told")
+_LEGENDS = {
+    "timeline": [
+        ("○", "Uncovered: decided in a file, with no entry yet"),
+        ("● ◐", "Adopted; proposed"),
+        ("→ ↩ ✗", "Superseded; reverted; retracted"),
+        _UNSURE,
+    ],
+    "conflicts": [
+        ("< > =", "A was stated before B; after it; in the same second"),
+        ("?", "Their times do not say which is newer"),
+    ],
+    "memories": [_UNSURE, ("┃ in the meter", "The load limit: the agent never sees what lies past it")],
+    "health": [("✗ ! ·", "An error; a warning; a hint, which the tab does not count")],
+    "changes": [
+        ("+ ~ -", "Added, edited or removed since you last marked it seen"),
+        ("#", "An operation of memdesk's own journal"),
+    ],
+}
+
+
+def _table(title: str, rows: list[tuple[str, str]]) -> Section:
+    return Section(title, [Hanging(ink(f"{keys:15} ", "key"), ink(label)) for keys, label in rows])
+
+
+class Help(Page):
+    """The pane in view first, then what works everywhere, then the other panes."""
+
+    def __init__(self, keymap: Keymap, pane: str) -> None:
+        sections = [
+            _table(SCOPES[scope], [(" ".join(map(shown, a.keys)), a.label) for a in keymap.within([scope])])
+            for scope in dict.fromkeys([pane, "general", "go", "move", "dialog", "form", *SCOPES])
+        ]
+        if pane in _LEGENDS:
+            sections.insert(1, _table("Symbols", _LEGENDS[pane]))
+        super().__init__(sections, widest=80)
+
+    def press(self, key: str) -> bool:
+        action = self.keymap.find(key, ["general"])
+        if action and action.id == "help":
+            self.do_cancel()
+            return True
+        return super().press(key)
