@@ -14,7 +14,9 @@ class Indexer:
 
     def __init__(self, index: Index, prefix: str) -> None:
         self._sql = index.db.conn.execute
+        self._many = index.db.conn.executemany
         self._prefix = prefix
+        self._words: dict[int | None, tuple[str, str] | None] = {}
         self._names: set[str] = set()
         self._lent = self._lent_stamps()
         self.restamped: set[str] = set()
@@ -31,6 +33,15 @@ class Indexer:
         self._replace(path, Reading(), known=True)
 
     def settle(self) -> None:
+        self._settle_ids()
+        # All at once: FTS5 writes a segment whenever a statement with a trigger comes between two rows.
+        gone = [(number,) for number, words in self._words.items() if not words]
+        added = [(number, *words) for number, words in self._words.items() if words]
+        self._many("DELETE FROM search WHERE rowid = ?", gone)
+        self._many("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", added)
+        self._words.clear()
+
+    def _settle_ids(self) -> None:
         """Qualify by path the ids that would collide, and free those that no longer do."""
         for name in self._names:
             rows = self._sql("SELECT number, id, path, key FROM memories WHERE name = ?", (name,)).fetchall()
@@ -50,7 +61,7 @@ class Indexer:
             self._put_memory(self._stamped(memory), old)
         for (name, _), (number, _) in old.items():
             self._sql("DELETE FROM memories WHERE number = ?", (number,))
-            self._sql("DELETE FROM search WHERE rowid = ?", (number,))
+            self._words[number] = None
             self._names.add(name)
         for decision in map(self._stamped, reading.decisions):
             source, position = decision_source(decision, self._prefix), decision.stamp.written.position
@@ -87,10 +98,7 @@ class Indexer:
         ).lastrowid
         if memory.format != CANDIDATE:
             title, body = f"{memory.title} {name}", " ".join((memory.text, *memory.headings[1:]))
-            self._sql(
-                "INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)",
-                (number, searchable(title), searchable(body)),
-            )
+            self._words[number] = searchable(title), searchable(body)
         if name == memory.key:
             self._names.add(name)
 

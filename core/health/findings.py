@@ -131,7 +131,8 @@ class Hit(NamedTuple):
     suggestion: str = ""
     detail: str = ""
 
-    def finding(self, code: str, home: str) -> Finding:
+    def finding(self, code: str, home: str, wording: str) -> Finding:
+        """`wording` is a digest of the memory's, if there is a memory."""
         memory = self.memory
         identity = "\0".join((self.path, memory.key if memory else "", self.target, self.detail))
         return Finding(
@@ -146,7 +147,7 @@ class Hit(NamedTuple):
             self.target,
             self.suggestion,
             # Counts in a message move with every session, which must not end a snooze.
-            digest(memory.wording if memory else re.sub(r"[\d,]+", "", self.message), 12),
+            wording or digest(re.sub(r"[\d,]+", "", self.message), 12),
         )
 
 

@@ -1,8 +1,8 @@
 """Everything that the checks may know about one layout's folder, and the list of checks."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
@@ -12,6 +12,7 @@ from memdesk.core.decay.usage import Usage
 from memdesk.core.formats import roles
 from memdesk.core.health.findings import Finding, Hit
 from memdesk.core.memory import FACT, NOTE, Memory, MemoryFile, Outline, Problem, Status
+from memdesk.core.text import digest
 
 
 class Surroundings(Protocol):
@@ -97,27 +98,30 @@ def check(code: str) -> Callable[[Check], Check]:
     return register
 
 
-def _near_secret(hit: Hit, lines: Collection[int]) -> bool:
+def _near_secret(hit: Hit, lines: Sequence[int]) -> bool:
     """A quotation that is cut short may no longer look like the credential that it is part of."""
-    own = range(hit.memory.line, hit.memory.end + 1) if hit.memory and lines else ()
-    return hit.line in lines or any(line in lines for line in own)
+    spans = [(hit.line, hit.line), *([(hit.memory.line, hit.memory.end)] if hit.memory else [])]
+    return any(bisect_left(lines, first) < bisect_right(lines, last) for first, last in spans)
 
 
 def run_checks(survey: Survey, progress: Callable[[int, int], None] | None = None) -> Iterator[Finding]:
     from memdesk.core.health import check_files, check_layer, check_links, check_stamps  # noqa: F401
 
-    secrets: dict[str, set[int]] = defaultdict(set)
+    secrets: dict[str, list[int]] = defaultdict(list)
     for problem, _ in survey.problems:
         if problem.code == "secret-material":
-            secrets[problem.path].add(problem.line)
+            insort(secrets[problem.path], problem.line)
     seen: Counter[str] = Counter()
+    wordings: dict[str, str] = {}  # one long memory can draw thousands of hits
     for done, (code, function) in enumerate(_CHECKS):
         if progress:
             progress(done, len(_CHECKS))
         for hit in function(survey):
             if code in _QUOTING and _near_secret(hit, secrets.get(hit.path, ())):
                 hit = hit._replace(message="not quoted, since it may hold a credential")
-            finding = hit.finding(code, survey.home)
+            if (memory := hit.memory) and memory.place not in wordings:
+                wordings[memory.place] = digest(memory.wording, 12)
+            finding = hit.finding(code, survey.home, wordings[memory.place] if memory else "")
             seen[finding.key] += 1
             yield (
                 finding

@@ -41,6 +41,9 @@ SHAPES = {
     "10,000 identical memories": lambda k: {"MEMORY.md": "- The port is 8080, never 9090.\n" * (k * 2500)},
     "100,000 unclosed `<!--`": lambda k: everywhere("<!-- id: x \n<!-- " * (k * 12_500)),
     "100,000 unclosed `[[`": lambda k: everywhere("[[a [b](" * (k * 25_000)),
+    "40,000 different dead links": lambda k: everywhere(
+        "".join(f"[[gone{n}]] [a](gone{n}.md) `src/gone{n}.py`\n  " for n in range(k * 10_000))
+    ),
     "100,000 stray backticks and stars": lambda k: everywhere("``a ` **" * (k * 25_000)),
     "Lists nested 2,000 deep": lambda k: everywhere("".join(f"\n{'  ' * n}- x" for n in range(1, k * 500))),
     "A header nested 100,000 deep": lambda k: {"MEMORY.md": "", "a.md": f"---\na: {'[' * k * 25_000}\n---\n"},

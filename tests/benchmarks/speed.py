@@ -84,7 +84,7 @@ def measure_workbench(root, scratch, environment):
         terminal.until(ROWS)
         terminal.settle()
         keys = []
-        for pane in "1245621456":
+        for pane in "2456124561":
             keys += [terminal.press(pane, ROWS), *(terminal.press("j", ROWS) for _ in range(13))]
         figures["key"] = p95(keys)
         figures["search"] = p95(search_keystrokes(terminal, root))
