@@ -30,6 +30,8 @@ _SLOW_SECONDS = 0.2
 
 
 class Workbench(Shell[None]):
+    CSS = "Toast { width: 100%; max-width: 100%; padding: 0 1; margin: 0; }"
+
     def __init__(self, ws: Workspace, watch: bool = True) -> None:
         self.preferences = Preferences(ws.places)
         super().__init__(Keymap(ws.settings.keys), self.preferences.get("theme"))
@@ -47,6 +49,7 @@ class Workbench(Shell[None]):
         self.doing = ""
         """The label of the action under way, which its preview repeats."""
         self._watches_files = watch
+        self._toasted = False
         self.view.tabs.place = folder_label(ws.root.folder)
 
     def get_default_screen(self) -> Screen[None]:
@@ -87,6 +90,9 @@ class Workbench(Shell[None]):
     def perform(self, action_id: str) -> None:
         self.view.placed = True
         self.view.say()
+        if self._toasted:
+            self._toasted = False
+            self.clear_notifications()
         scope, _, verb = action_id.rpartition(".")
         if scope == "move":
             (self.view.reader if self.view.reader.active else self.view.rows).move(verb)
@@ -122,6 +128,7 @@ class Workbench(Shell[None]):
         """On the status line, and in a toast too if it does not fit there."""
         self.view.say(message, style)
         if ink(message).cell_len > self.size.width - 2:
+            self._toasted = True
             self.clear_notifications()
             severity = {"bad": "error", "warn": "warning"}.get(style, "information")
             self.notify(printable(message[:1000]), severity=severity, timeout=8, markup=False)  # type: ignore[arg-type]

@@ -99,7 +99,6 @@ class General:
 
     async def do_back(self) -> None:
         view = self._desk.view
-        self._desk.clear_notifications()
         if view.reader.active:
             view.focus_detail(False)
         elif view.pane.listing.selected:

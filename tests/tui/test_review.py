@@ -69,3 +69,15 @@ def test_escape_leaves_the_list_of_snoozed_findings(desk):
 
 def test_a_row_of_refresh_gives_the_new_count_of_uses(desk):
     assert "uses 3 → 5" in desk.press("4", "j").text
+
+
+def test_the_keys_of_the_first_review_page_do_what_it_says(desk, ws, read):
+    desk.press("7", "j", "r", "enter", "S", "4", "R", "enter", "2", "p", "enter", "x", "enter", "r", "enter")
+    assert (ws.decay.count(), ws.staging.count()) == (0, 2)
+    assert "stale-metadata" not in ws.health.counts()
+    pairs, uncovered = ws.conflicts.count(), ws.timeline.uncovered_count()
+    desk.press("3", "A", "enter", "d", "enter", "1", "a", "enter")
+    assert (ws.conflicts.count(), ws.timeline.uncovered_count()) == (pairs - 2, uncovered - 1)
+    desk.find("6", "overdue").press("g", "F", "enter", "R", "enter")
+    assert "overdue" not in ws.health.counts()
+    assert "**last_review:** 2026-09-01" in read(CONTINUITY)

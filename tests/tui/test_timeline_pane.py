@@ -80,3 +80,12 @@ def test_the_preview_of_an_edit_marks_only_the_fields_that_change(desk):
     assert "+ title: Keep gift card balances in a ledger!" in text
     assert "status: proposed" in text
     assert "- status" not in text
+
+
+def test_a_rivals_long_version_can_be_read_beside_the_whole_form(sample, start, ws):
+    desk = start((80, 24)).find("1", "ledger").press("e").type(" mine")
+    head, summary = ws.timeline.head("gift-card-ledger"), "\n".join(f"Point {n}." for n in range(12))
+    ws.writer.apply(ws.timeline.plan_save(replace(form_of(head.entry), summary=summary), head), "agent")
+    assert "Entry" in desk.press("enter").text
+    assert "Point 11." not in desk.text
+    assert "Point 11." in desk.press(*["pagedown"] * 4).text

@@ -212,3 +212,11 @@ def test_the_picker_leaves_the_home_folder_out_of_a_projects_name(tmp_path):
 def test_the_row_after_the_cursor_stays_in_view(sample, start):
     listing = start((80, 24)).press("6", *"j" * 8).pane.listing
     assert (listing.cursor, listing.top) == (8, 4)
+
+
+def test_a_message_too_long_for_the_status_line_is_shown_whole_until_the_next_key(sample, start):
+    desk = start((80, 24)).press("5", "T")
+    desk.until(lambda: desk.app.screen.query("Toast"))
+    assert "was written" in desk.text
+    desk.press("j").until(lambda: not desk.app.screen.query("Toast"))
+    assert "was written" not in desk.text

@@ -23,6 +23,7 @@ from memdesk.tui.wrapping import breaks, elided
 _LABEL = 12
 _LEAST_EXTRA = 2
 """A long field is at least this much taller than the others, as the CSS has it."""
+_LEAST_BESIDE = 5
 _MEASURED = 6000
 
 
@@ -67,7 +68,10 @@ class Form(Dialog[Values]):
     """Comes back with what was typed, and a `problem`, until the draft is written or given up."""
 
     DEFAULT_CSS = """
-    Form VerticalScroll { height: 3fr; border: round $primary; padding: 0 1; border-title-style: bold; }
+    Form VerticalScroll {
+        height: 1fr; padding: 0 1; border: round $primary; border-title-style: bold;
+        scrollbar-size-vertical: 1;
+    }
     Form.airy VerticalScroll { padding: 0 1 1 1; }
     Form Horizontal { height: 1; }
     Form.airy Horizontal { margin-top: 1; }
@@ -77,7 +81,6 @@ class Form(Dialog[Values]):
     Form Input, Form Input:focus { height: 1; width: 1fr; border: none; padding: 0; }
     Form TextArea, Form TextArea:focus { width: 1fr; border: none; padding: 0; }
     Form VerticalScroll > Label { width: 100%; }
-    Form Reader { height: 2fr; }
     Form #problem { color: $text-error; }
     """
     AUTO_FOCUS = "Input, TextArea, Picker"
@@ -96,6 +99,7 @@ class Form(Dialog[Values]):
         self.widest = 100
         self._title, self._fields, self._problem, self._beside = title, fields, problem, beside
         self._intro = intro
+        self._reader = Reader(beside)
         self._widgets: dict[str, Input | TextArea | Picker] = {}
         self._warned_of: Values | None = None
 
@@ -105,7 +109,7 @@ class Form(Dialog[Values]):
         intro = [Label(Content(printable(self._intro)))] if self._intro else []
         box = VerticalScroll(*intro, self._note, *map(self._line, self._fields), can_focus=False)
         box.border_title = Content(printable(elided(self._title, min(self.app.size.width, self.widest) - 10)))
-        return [*([Reader(self._beside)] if self._beside else []), box]
+        return [*([self._reader] if self._beside else []), box]
 
     def _line(self, field: Field) -> Widget:
         widget: Input | TextArea | Picker
@@ -123,12 +127,14 @@ class Form(Dialog[Values]):
         return Horizontal(Label(field.name.capitalize()), widget, classes="long" if field.long else "")
 
     def height_for(self, width: int, most: int) -> int:
-        if self._beside:
-            return most
         inside = max(width - 4, 4)
         long = [_lines(field.value[:_MEASURED], inside - _LABEL) for field in self._fields if field.long]
         notes = _lines(self._intro, inside) + _lines(self._said, inside)
         least, gaps = 2 + notes + len(self._fields) + _LEAST_EXTRA * len(long), len(self._fields) + 1
+        if self._beside:
+            shown = min(self._reader.height_for(width, most), max(most - least, _LEAST_BESIDE))
+            self._reader.styles.height = shown
+            least += shown
         airy = self.roomy and least + gaps <= most
         self.set_class(airy, "airy")
         return least + gaps * airy + sum(max(lines, 4) for lines in long)
@@ -147,6 +153,7 @@ class Form(Dialog[Values]):
         return [
             ("form.submit" if long else "dialog.accept", "continue"),
             ("dialog.cancel", "cancel"),
+            *([("move.page_down", "read on")] if self._beside else []),
             *([("form.next", "next field")] if self._fields[1:] else []),
             *([("form.editor", "$EDITOR")] if long else []),
         ]
@@ -156,6 +163,10 @@ class Form(Dialog[Values]):
         """A field that was not touched keeps its exact text, although it was shown with stand-ins."""
         typed = {name: w.text if isinstance(w, TextArea) else w.value for name, w in self._widgets.items()}
         return {f.name: f.value if typed[f.name] == _safe(f.value) else typed[f.name] for f in self._fields}
+
+    def move(self, move: str) -> bool:
+        self._reader.move(move)
+        return True
 
     def do_submit(self) -> None:
         self.finish(self.values)
@@ -174,6 +185,12 @@ class Form(Dialog[Values]):
             self._say(f"Press {self.keymap.key('dialog.cancel')} again to give up what you typed.")
         else:
             self.finish(None)
+
+    def press(self, key: str) -> bool:
+        """The page keys scroll what stands beside the form; ctrl+d and ctrl+u are left for editing."""
+        if self._beside and key in ("pagedown", "pageup"):
+            return self.move(key.replace("page", "page_"))
+        return super().press(key)
 
     def do_next(self) -> None:
         self.focus_next()

@@ -74,6 +74,8 @@ class TabBar(Bar):
             line = self.lay(list(_tabs(self.tabs, brevity)))
             if line.cell_len <= width:
                 break
+        if self.tabs and self.tabs[-1].current and line.cell_len < width:
+            line.append("▌", "focus")
         if name := elided(self.place, width - line.cell_len - 3):
             place = ink(f"{name} ", "muted")
             line = join(line, " " * (width - line.cell_len - place.cell_len), place)
