@@ -12,7 +12,6 @@ from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.ink import Row, Section, brief, facts, ink, join, labelled
 from memdesk.tui.panes import memory_view
 from memdesk.tui.panes.base import Pane, Progress
-from memdesk.tui.panes.memory_editing import edit_in_editor
 from memdesk.tui.writing import write_form
 
 _LOOKS = {Level.ERROR: ("✗", "bad"), Level.WARNING: ("!", "warn"), Level.HINT: ("·", "muted")}
@@ -160,4 +159,6 @@ class HealthPane(Pane[Finding]):
         await self.desk.reveal("memories", self._memory.id)
 
     async def do_editor(self) -> None:
+        from memdesk.tui.panes.memory_editing import edit_in_editor
+
         await edit_in_editor(self.desk, self._memory)

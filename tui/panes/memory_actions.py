@@ -11,7 +11,6 @@ from memdesk.tui.diffs import text_diff
 from memdesk.tui.ink import Section, ink
 from memdesk.tui.markup import markdown
 from memdesk.tui.panes.base import Pane
-from memdesk.tui.panes.memory_editing import edit_here, edit_in_editor
 from memdesk.tui.panes.memory_view import short_place, text_section
 from memdesk.tui.writing import forget, write_form, write_guarded
 
@@ -38,9 +37,13 @@ class MemoryActions(Pane[Memory]):
             await self.desk.reveal(self.name, plan.results[0].id)
 
     async def do_edit(self) -> None:
+        from memdesk.tui.panes.memory_editing import edit_here
+
         await self._follow(await edit_here(self.desk, self.current))
 
     async def do_editor(self) -> None:
+        from memdesk.tui.panes.memory_editing import edit_in_editor
+
         await self._follow(await edit_in_editor(self.desk, self.current))
 
     async def _other(self, title: str, memory: Memory, verb: str) -> Memory | None:
