@@ -92,6 +92,8 @@ class Draft:
         """
         if line := merge_marker_line(self.text(file.path) or ""):
             raise Refused(f"{file.path}:{line}: the file has merge markers; finish the merge first")
+        if merge_marker_line(text or ""):
+            raise Refused("a line of the text would read as a merge marker; indent it or put it in backticks")
         before, after = self.reading(file), self._read(file, text)
         kept = Counter(map(_identity, before.memories))
         kept.subtract(map(_identity, replaces))
@@ -115,6 +117,7 @@ class Draft:
             )
         self.replace(file.path, text)
         self._readings[file] = after
+        self.notes += _inherited_ids(before, after, replaces)
         return new
 
     def replace(self, path: str, text: str | None) -> None:
@@ -149,6 +152,18 @@ class Draft:
             return Reading() if text is None else read_file(file, text, self.zone)
         except Unreadable as error:
             raise Refused(f"{file.path}:{error.line}: {error}") from error
+
+
+def _inherited_ids(before: Reading, after: Reading, gone: Sequence[Memory]) -> list[str]:
+    """Only their order tells twins apart, so when one goes, the next takes its id."""
+    numbered = [memory for memory in before.memories if "~" in memory.key]
+    now = {memory.key: memory for memory in after.memories} if numbered else {}
+    thinned = {memory.bare_key for memory in numbered if memory.key not in now}
+    return [
+        f"the id {memory.id} passes to its twin at {now[memory.key].place}, so a repeat would act on that one"
+        for memory in gone
+        if memory.bare_key in thinned and memory.key in now
+    ]
 
 
 def _identity(memory: Memory) -> tuple[str, str, str]:

@@ -12,7 +12,17 @@ from memdesk.core.formats.indexed import add_note
 from memdesk.core.formats.registry import editor
 from memdesk.core.markdown.document import split_lines
 from memdesk.core.markdown.stamps import checked_sources
-from memdesk.core.memory import CANDIDATE, FACT, NO_STAMP, Memory, MemoryFile, Stamp, Status
+from memdesk.core.memory import (
+    CANDIDATE,
+    FACT,
+    NO_STAMP,
+    Memory,
+    MemoryFile,
+    Stamp,
+    Status,
+    is_outside,
+    renumbered,
+)
 from memdesk.core.moment import UNDATED, second_of
 from memdesk.core.text import squeeze
 
@@ -72,16 +82,24 @@ def supersede(draft: Draft, old: Memory, new: Memory) -> Memory:
     old, new = draft.current(old), draft.current(new)
     if old.status is Status.SUPERSEDED:
         raise Refused(f"{old.id} is already superseded")
-    # A superseded successor could close a cycle; facts follow their links to tell.
-    if not new.live and not (old.format == new.format == FACT):
+    # A superseded successor could close a cycle; facts of one layer follow their links to tell.
+    if not new.live and not (old.format == new.format == FACT and old.file.home == new.file.home):
         raise Refused(f"{new.id} is itself {new.status}, so it cannot replace {old.id}")
+    if is_outside(old.path) != is_outside(new.path):
+        draft.notes.append(
+            f"only one of {old.id} and {new.id} lies in the project, and no absolute path is written, "
+            "so a link between them gives the file's name but not the way to it"
+        )
+    new = renumbered(new, old)
     retired = editor(old).supersede(draft, old, new)
-    editor(new).credit(draft, draft.current(new), retired)
+    editor(new).credit(draft, new, retired)
     return retired
 
 
 def check_read_back(memory: Memory, text: str) -> None:
-    if squeeze(text) not in squeeze(memory.text):
+    # A note's description may repeat words that its body does not read back.
+    words = text.removeprefix(memory.get("description") + "\n\n")
+    if squeeze(words) not in squeeze(editable_text(memory)):
         raise Refused("the text would not read back as written; take any footer, stamp or checkbox out of it")
 
 

@@ -199,6 +199,15 @@ def number_twins(memories: Iterable[Memory]) -> tuple[Memory, ...]:
     return tuple(numbered)
 
 
+def renumbered(memory: Memory, gone: Memory) -> Memory:
+    """An entry or candidate under the key that it has once `gone`, perhaps a twin above it, has left."""
+    twins = (memory.file, memory.bare_key) == (gone.file, gone.bare_key) and memory.format != FACT
+    if not (twins and gone.start < memory.start):
+        return memory
+    number = int(memory.key.partition("~")[2]) - 1
+    return replace(memory, key=memory.bare_key + (f"~{number}" if number > 1 else ""))
+
+
 def stamp_problems(stamp: Stamp, path: str, line: int) -> list[Problem]:
     return [Problem(path, line, m.problem, "bad-time") for m in (stamp.written, stamp.revised) if m.problem]
 

@@ -61,6 +61,9 @@ def promote(
     draft: Draft, memory: Memory, text: str | None, known: Sessions, kept: Mapping[str, Memory]
 ) -> Memory:
     """`kept` are the live memories beside the queue, by their content key."""
+    # Before it is looked up: promoting its twin in the same plan has changed its key.
+    if twin := kept.get(content_key(memory.text if text is None else text)):
+        raise Refused(f"{memory.id} is already there, at {twin.place}; reject the candidate")
     staged = candidate(draft.current(memory), draft.now)
     if staged.obstacle:
         raise Refused(f"{memory.id} cannot be promoted: {staged.obstacle}")
@@ -70,8 +73,6 @@ def promote(
             f"{memory.id} cannot be promoted: its text has {len(text)} characters, "
             f"and must have 1 to {MAX_PROMOTED_LENGTH}; edit it first"
         )
-    if twin := kept.get(content_key(text)):
-        raise Refused(f"{memory.id} is already there, at {twin.place}; reject the candidate")
     sources = tuple(f"conversation:{session}" for session in known.get(memory.key, "").split())
     # The day last seen, so that promotion does not make an old claim look new.
     stamp = Stamp(staged.last_seen, sources=sources or ("guess",))

@@ -10,7 +10,8 @@ from memdesk.core.formats.base import join
 from memdesk.core.formats.continuity_editor import FactEditor, set_fields
 from memdesk.core.formats.continuity_facts import in_open_thread
 from memdesk.core.formats.continuity_footers import is_superseded, tier_of
-from memdesk.core.formats.continuity_placing import by_file, ids_in, live_paths, paths_in
+from memdesk.core.formats.continuity_placing import by_file, ids_in, paths_in
+from memdesk.core.formats.continuity_succession import check_succession, layer_paths
 from memdesk.core.formats.registry import editor
 from memdesk.core.memory import FACT, Memory, Status
 from memdesk.core.text import counted, has_control, squeeze
@@ -71,14 +72,13 @@ def _link_successor(draft: Draft, memories: Sequence[Memory], name: str) -> None
     for fact in memories:
         if fact.format != FACT:
             raise Refused(f"{fact.id} is no fact; use `memdesk supersede` to give it a successor")
-        home = fact.file.home
-        paths = [*live_paths(draft, home), *paths_in(draft, home), *paths_in(draft, join(home, "archive"))]
-        if name == fact.bare_key:
-            raise Refused(f"{fact.id} cannot supersede itself")
-        if name not in ids_in(draft, paths):
-            raise Refused(f"{fact.id} cannot be superseded by {name}: no fact has that id")
         if fact.get("superseded-by") not in ("", name):
             raise Refused(f"{fact.id} is already superseded by {fact.get('superseded-by')}")
+    for home in dict.fromkeys(fact.file.home for fact in memories):
+        own = [fact for fact in memories if fact.file.home == home]
+        if name not in ids_in(draft, layer_paths(draft, home)):
+            raise Refused(f"{own[0].id} cannot be superseded by {name}: no fact has that id")
+        check_succession(draft, home, {fact.bare_key for fact in own}, name)
     set_fields(draft, memories, {"tier": "superseded", "superseded-by": name})
 
 

@@ -10,7 +10,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
-from memdesk.core.formats.continuity_facts import DECISIONS, THREADS, indent_of
+from memdesk.core.formats.continuity_facts import DECISIONS, THREADS, fact_blocks, indent_of
 from memdesk.core.formats.continuity_footers import find_footers, is_superseded, with_fields
 from memdesk.core.formats.continuity_placing import (
     THREAD_FOLDER,
@@ -23,6 +23,7 @@ from memdesk.core.formats.continuity_placing import (
     spaced,
     thread_file,
 )
+from memdesk.core.markdown.blocks import Kind
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.memory import IndexLine, Memory, MemoryFile, Outline, Reading
 from memdesk.core.moment import today
@@ -136,7 +137,9 @@ def _cut_out(draft: Draft, file: MemoryFile, facts: list[Memory]) -> list[_Cut]:
             if footer.fault or footer.id not in moving:
                 cause = footer.fault or f"{footer.id} is nested in it; move both at once"
                 raise Refused(f"{cut.facts[0].id} cannot be moved whole: {cause}")
-    rest = document.edited(document.removals((cut.facts[0].start, cut.facts[0].end) for cut in cuts))
+    spans = [(cut.facts[0].start, cut.facts[0].end) for cut in cuts]
+    spans += _emptied_sections(document, spans) if file.role == roles.ARCHIVE else []
+    rest = document.edited(document.removals(spans))
     emptied = file.role == roles.THREAD and len(facts) == len(draft.reading(file).memories)
     if emptied and not any(find_footers(Document(rest).lines)):
         # The file goes, so whatever else it said is quoted above the block.
@@ -146,6 +149,26 @@ def _cut_out(draft: Draft, file: MemoryFile, facts: list[Memory]) -> list[_Cut]:
     else:
         draft.write(file, rest, facts)
     return cuts
+
+
+def _emptied_sections(document: Document, spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The sections, with their headings, that hold nothing but these spans."""
+    going = {number for span in spans for number in range(*span)}
+    found = fact_blocks(document.lines, list(find_footers(document.lines)))
+    emptied = []
+    for position, heading in enumerate(found):
+        if heading.kind is not Kind.HEADING or heading.level == 1:
+            continue
+        after = next(
+            (n for n in range(position + 1, len(found)) if 0 < found[n].level <= heading.level), None
+        )
+        end = None if after is None else found[after].start
+        content = [block for block in found[position:after] if not block.level]
+        if content and all(block.start in going for block in content):
+            # The last section takes the gap above it, so that the file does not end in a blank line.
+            start = document.content_end(0, heading.start) if end is None else heading.start
+            emptied.append((start, len(document.lines) if end is None else end))
+    return emptied
 
 
 def _follow(draft: Draft, old: Sequence[Memory], new: Sequence[Memory]) -> None:

@@ -11,6 +11,7 @@ from memdesk.core.formats.continuity_archive import archive_facts, drop_from_ind
 from memdesk.core.formats.continuity_facts import fact_passage
 from memdesk.core.formats.continuity_footers import Footer, find_footers, linked_ids, with_fields
 from memdesk.core.formats.continuity_placing import by_file
+from memdesk.core.formats.continuity_succession import check_succession
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.memory import FACT, Memory, Stamp, reference
 
@@ -39,6 +40,8 @@ class FactEditor(Editor):
     def supersede(self, draft: Draft, memory: Memory, successor: Memory) -> Memory:
         # memory-lint resolves `superseded-by` within the layer, so any other successor gets another field.
         if _same_layer(memory, successor):
+            if memory.bare_key != successor.bare_key:  # else they are two copies of one id
+                check_succession(draft, memory.file.home, {memory.bare_key}, successor.bare_key)
             link = {"superseded-by": successor.bare_key}
         else:
             link = {"replaced-by": _in_field(reference(successor, memory.path))}

@@ -1,15 +1,17 @@
 """Editing MEMORY.md's links to notes, line by line: an index is never regenerated."""
 
+import posixpath
+
 from memdesk.core.draft import Draft
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
 from memdesk.core.formats.entry_editor import appended_item
 from memdesk.core.markdown.document import Edit, split_lines
 from memdesk.core.markdown.links import LINK, WIKI_LINK, markdown_link
-from memdesk.core.markdown.passage import usual_bullet
-from memdesk.core.markdown.stamps import text_stamp_edits, with_inline_stamp
+from memdesk.core.markdown.passage import BULLET, usual_bullet
+from memdesk.core.markdown.stamps import has_bold_stamp, text_stamp_edits, with_inline_stamp
 from memdesk.core.memory import IndexLine, Memory, MemoryFile, Stamp, relative
-from memdesk.core.text import headline, squeeze
+from memdesk.core.text import counted, headline, squeeze
 
 INDEX_NAME = "MEMORY.md"
 _HOOK_LENGTH = 150
@@ -51,12 +53,50 @@ def warn_if_not_loaded(draft: Draft, index: MemoryFile) -> None:
         )
 
 
-def drop_index_lines(draft: Draft, note: Memory) -> list[str]:
-    """Returns the lines that went."""
-    links = index_lines_of(draft, note)
-    if not links:
+def unlist(draft: Draft, note: Memory) -> list[str]:
+    """Returns the lines that a retiring note loses, and warns of the links to it that must stay."""
+    if note.file.role != roles.INDEXED_NOTE:
         return []
     index = index_file(note.file.home)
+    own = [link for link in index_lines_of(draft, note) if not _only_listed_in(draft, index, link)]
+    lines = _drop(draft, index, own)
+    draft.notes += (
+        f"{index.path}:{link.start + 1} still links {note.path} among other things, "
+        "so the agent goes on seeing it; take it out by hand"
+        for link in draft.reading(index).outline.links
+        if link.target == note.path
+    )
+    return lines
+
+
+def drop_index_lines(draft: Draft, note: Memory) -> None:
+    _drop(draft, index_file(note.file.home), index_lines_of(draft, note))
+
+
+def warn_of_riders(draft: Draft, index: MemoryFile, item: IndexLine) -> None:
+    """Says what else goes with an index line."""
+    below = draft.document(index.path).lines[item.start + 1 : item.end]
+    nested = sum(bool(BULLET.match(line)) and not has_bold_stamp(line) for line in below)
+    riders = [counted(nested, "nested item")] if nested else []
+    riders += (f"the only link to {path}" for path in _only_listed_in(draft, index, item))
+    if riders:
+        draft.notes.append(f"{index.path}:{item.start + 1}: {' and '.join(riders)} will go with this line")
+
+
+def _only_listed_in(draft: Draft, index: MemoryFile, item: IndexLine) -> list[str]:
+    """The other notes that would be orphans without this list item."""
+    links = draft.reading(index).outline.links
+    inside = {link.target for link in links if item.start <= link.start < item.end} - {item.target}
+    outside = {link.target for link in links if not item.start <= link.start < item.end} if inside else ()
+    alone = sorted(inside.difference(outside))
+    return [path for path in alone if posixpath.basename(path) in draft.names(posixpath.dirname(path))]
+
+
+def _drop(draft: Draft, index: MemoryFile, links: list[IndexLine]) -> list[str]:
+    if not links:
+        return []
+    for link in links:
+        warn_of_riders(draft, index, link)
     document = draft.document(index.path)
     draft.edit(index, document.removals((link.start, link.end) for link in links))
     return [line for link in links for line in document.lines[link.start : link.end]]

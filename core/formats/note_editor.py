@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats.base import Editor
-from memdesk.core.formats.index_lines import add_index_line, drop_index_lines, retitle_index_lines
+from memdesk.core.formats.index_lines import add_index_line, drop_index_lines, retitle_index_lines, unlist
 from memdesk.core.formats.notes import body_stamp_lines, note_body
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.frontmatter import read_header
@@ -39,10 +39,12 @@ class NoteEditor(Editor):
         return draft.edit(memory.file, edits or header_stamp_edits(header, stamp), [memory], adds=1)[0]
 
     def supersede(self, draft: Draft, memory: Memory, successor: Memory) -> Memory:
-        drop_index_lines(draft, memory)
-        return set_keys(
-            draft, memory, {"status": "superseded", "superseded_by": reference(successor, memory.path)}
-        )
+        values = {"status": "superseded", "superseded_by": reference(successor, memory.path)}
+        # What stood under the index line is more than a summary of the note, and is nowhere else.
+        if len(lines := unlist(draft, memory)) > 1:
+            values["index_line"] = "\n".join(lines)
+            draft.notes.append(f"{memory.path} keeps the lines taken from the index, as index_line")
+        return set_keys(draft, memory, values)
 
     def credit(self, draft: Draft, memory: Memory, predecessor: Memory) -> None:
         earlier = read_header(draft.document(memory.path).lines).first("supersedes")
@@ -55,7 +57,7 @@ class NoteEditor(Editor):
                 raise Refused(f"{memory.id} is already {memory.status}")
             earlier = read_header(draft.document(memory.path).lines).text("status")
             # The index line's words are nowhere else, so the note keeps them for its return.
-            line = "\n".join(drop_index_lines(draft, memory))
+            line = "\n".join(unlist(draft, memory))
             kept = {"archived_because": reason, "previous_status": earlier, "index_line": line}
             set_keys(
                 draft, memory, {"status": "archived"} | {key: value for key, value in kept.items() if value}

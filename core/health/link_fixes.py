@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 
 from memdesk.core.draft import Draft
-from memdesk.core.errors import Refused, Stale
+from memdesk.core.errors import Stale
 from memdesk.core.formats import roles
 from memdesk.core.formats.continuity_footers import find_footers, linked_ids, with_fields
+from memdesk.core.formats.continuity_succession import check_succession
+from memdesk.core.formats.index_lines import warn_of_riders
 from memdesk.core.health.findings import Finding
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
 from memdesk.core.markdown.document import Edit
@@ -25,7 +27,7 @@ def fix_links(draft: Draft, file: MemoryFile, links: Sequence[tuple[Finding, str
             continue
         before = list(lines)
         if file.role in (roles.CONTINUITY, roles.THREAD, roles.ARCHIVE):
-            _fix_footer(lines, finding, new)
+            _fix_footer(draft, file.home, lines, finding, new)
         else:
             _fix_wiki_links(lines, finding.target, new)
         if lines == before:
@@ -59,16 +61,18 @@ def _fix_index(
             own = [LINK.sub(fixed, line) for line in lines[link.start : link.end]]
             _fix_wiki_links(own, stem(finding.target), new.removesuffix(".md"))
             lines[link.start : link.end] = own
+        elif file.role == roles.INDEX:
+            warn_of_riders(draft, file, link)
     return {(link.start, link.end) for link in links if link.leads and not new}
 
 
-def _fix_footer(lines: list[str], finding: Finding, new: str) -> None:
+def _fix_footer(draft: Draft, home: str, lines: list[str], finding: Finding, new: str) -> None:
     for footer in find_footers(lines):
         for field in ("supersedes", "superseded-by"):
             names = linked_ids(footer.fields.get(field, ""))
             if footer.line >= finding.line - 1 and finding.target in names:
-                if new == footer.id:
-                    raise Refused(f"{new} cannot supersede itself")
+                earlier, later = (new, footer.id) if field == "supersedes" else (footer.id, new)
+                check_succession(draft, home, {earlier}, later)
                 value = ", ".join(new if name == finding.target else name for name in names)
                 lines[footer.line] = with_fields(lines[footer.line], footer, {field: value})
                 return

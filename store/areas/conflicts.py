@@ -10,7 +10,7 @@ from memdesk.core.conflicts.model import Origin, Pair, pair_id
 from memdesk.core.conflicts.suggestion import suggest
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
-from memdesk.core.memory import CANDIDATE, Memory
+from memdesk.core.memory import CANDIDATE, Memory, renumbered
 from memdesk.core.moment import Order, compare, instant, second_of
 from memdesk.core.plan import Plan
 from memdesk.core.text import clip
@@ -85,11 +85,12 @@ class Conflicts:
         loser, draft = pair.other(winner), ws.draft()
         kept = ws.staging.promote(draft, winner) if winner.format == CANDIDATE else winner
         if loser.format == CANDIDATE:
-            deciding.reject(draft, loser)
+            deciding.reject(draft, renumbered(loser, winner))
         else:
             ws.editing.supersede(draft, loser, kept)
         deciding.close_threads_on(draft, self._queue.threads_on(id), pair)
-        plan = draft.plan(deciding.kept_summary(kept, loser), [kept])
+        summary, kept = deciding.kept_summary(kept, loser), renumbered(kept, loser)
+        plan = draft.plan(summary, [kept])
         return self._recorded(plan, deciding.kept_outcome(pair, winner), [kept, loser]) if record else plan
 
     def plan_dismiss(self, *ids: str, record: bool = False) -> Plan:
