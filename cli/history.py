@@ -27,16 +27,19 @@ def changes_command(run: Run, seen: bool) -> None:
       memdesk changes --seen
     """
     ws = run.ws
-    keys = ws.changes.keys()
-    if not keys and ws.index.empty:
+    keys, damage = ws.changes.keys(), ws.changes.warnings()
+    if not (keys or damage) and ws.index.empty:
         raise ws.discovery.nothing_found()
+    for warning in damage:
+        run.warn(warning)
     rows = ws.changes.rows(keys)
     data = [
         {"id": c.id, "change": c.change, "path": c.path, "title": c.title, "from": c.origin}
         | {"time": second_at(c.at_ms).text}
         for c in rows
     ]
-    run.emit(data, [f"{c.change:8} {c.id}  {c.title}" for c in rows] or ["nothing has changed"])
+    quiet = "nothing else has changed" if damage else "nothing has changed"
+    run.emit(data, [f"{c.change:8} {c.id}  {c.title}" for c in rows] or [quiet])
     if seen and not run.dry_run:
         ws.changes.mark_seen(keys)
 

@@ -88,7 +88,10 @@ def trace(
 
 def in_order(runs: Iterable[Sequence[Revision]]) -> list[Revision]:
     """Merged by time, but each run keeps its own order: clocks and author dates can run backwards."""
-    return _distinct(heapq.merge(*runs, key=lambda revision: revision.at_ms))
+    merged = heapq.merge(*runs, key=lambda revision: revision.at_ms)
+    alike = (list(same) for _, same in groupby(merged, lambda revision: revision.id))
+    # After a move and its return, the file that a wording reached last is not the one that held it last.
+    return [_joined(same[0], max(reversed(same), key=lambda r: r.source.at_ms)) for same in alike]
 
 
 def join(committed: Sequence[Revision], saved: Sequence[Revision]) -> list[Revision]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memdesk.core.errors import Refused
+from memdesk.core.formats import roles
 from memdesk.core.memory import Memory, memory_name
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
@@ -43,6 +44,21 @@ class Changes:
 
     def rows(self, keys: Sequence[str]) -> list[Change]:
         return [change for key in keys if (change := self._row(key))]
+
+    def warnings(self) -> list[str]:
+        """Damage to whole files, which no memory's row shows."""
+        ws = self._ws
+        unread = dict.fromkeys(p.path for p in ws.index.problems() if p.code == "unreadable")
+        saved = (path for path in unread if any(ws.versions.snapshots(ws.disk.real(path))))
+        found = list(filter(None, map(ws.history.obstacle, saved)))
+        files, key = "SELECT shown, home FROM root_files WHERE root = ?", ws.root.key
+        for index, home in ws.durable.rows(f"{files} AND role = ? AND NOT present", key, roles.INDEX):
+            # Without their index, the notes may have been taken for a vault's.
+            kinds = roles.INDEXED_NOTE, roles.VAULT_NOTE
+            notes = ws.durable.column(f"{files} AND home = ? AND role IN (?, ?)", key, home, *kinds)
+            if not ws.disk.exists(index) and any(map(ws.disk.exists, notes)):
+                found.append(f"{index} is gone, but not its notes; `memdesk restore {index}` brings it back")
+        return found
 
     def texts(self, key: str) -> tuple[str, str]:
         """As last seen and as it is now; either is empty where there was no memory."""

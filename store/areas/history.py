@@ -84,13 +84,19 @@ class History:
             raise Refused(f"{id} has no earlier version to restore")
         if not subject.removed and chosen.wording == wording_hash(subject.memory):
             return Plan(f"{subject.memory.id} already reads as revision {chosen.wording}")
-        draft = self._ws.draft()
-        restored = self.restore(
-            draft, chosen.source, chosen.memory, None if subject.removed else subject.memory
-        )
+        draft, current = self._ws.draft(), None if subject.removed else subject.memory
+        if subject.removed and chosen.source.file.path != subject.memory.path:
+            # That copy is from a file it passed through, such as the archive. It returns to its last place.
+            last = replace(chosen.source, file=subject.memory.file, text=subject.text)
+            current = self.restore(draft, last, subject.memory, None)
+            if revision is None or chosen.wording == wording_hash(current):
+                return draft.plan(f"restored {current.id} to revision {wording_hash(current)}", [current])
+        restored = self.restore(draft, chosen.source, chosen.memory, current)
         return draft.plan(f"restored {subject.memory.id} to revision {chosen.wording}", [restored])
 
     def restore(self, draft: Draft, source: Snapshot, version: Memory, current: Memory | None) -> Memory:
+        if obstacle := self.obstacle(current.path if current else source.file.path):
+            raise Refused(obstacle)
         if current is None:
             version = replace(version, file=source.file)
             if not version.key and draft.text(version.path) not in (None, source.text):
@@ -100,6 +106,17 @@ class History:
             index = self._ws.disk.real(index_file(restored.file.home).path)
             restore_index_line(draft, restored, self._ws.versions.snapshots(index))
         return restored
+
+    def obstacle(self, path: str) -> str:
+        """The way back for a file that is no longer text. The journal could not keep its present bytes."""
+        try:
+            self._ws.disk.text(path)
+        except Unreadable as error:
+            return (
+                f"{path}:{error.line}: {error}. For its last readable version, rename it to {path}.broken "
+                f"and run `memdesk restore {path}`"
+            )
+        return ""
 
     def subject(self, id: str) -> Subject:
         """A memory that stands, else one that was removed, else a whole file such as MEMORY.md."""
