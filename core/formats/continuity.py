@@ -9,7 +9,7 @@ from memdesk.core.formats import roles
 from memdesk.core.formats.base import Format, Tree, join
 from memdesk.core.formats.continuity_archive import read_archive_index
 from memdesk.core.formats.continuity_editor import FactEditor
-from memdesk.core.formats.continuity_facts import read_facts
+from memdesk.core.formats.continuity_facts import read_facts, state_key
 from memdesk.core.formats.continuity_footers import find_footers, linked_ids
 from memdesk.core.formats.continuity_logs import LOG_NAME, named_ids, read_log
 from memdesk.core.formats.continuity_placing import add_fact
@@ -22,6 +22,7 @@ _BESIDE = {"continuity.md": roles.CONTINUITY, "decay-policy.md": roles.POLICY, "
 _OTHER_LAYOUTS = {"MEMORY.md", "staging.md"}
 _INSTRUCTIONS = {"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
 _SETTING = re.compile(r"[\s*+`-]*+(\w++)[*`\s]*+[:=][*`\s]*+([^\s#*`]*+)")
+_NEAR_SETTING = re.compile(r"[\s*+`|-]*+([a-z][a-z_ -]{0,40}+)[*`\s]*+[:=|][*`\s]*+(\d{1,9})\b", re.I)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:
@@ -65,6 +66,14 @@ def read_policy(file: MemoryFile, document: Document, _zone: tzinfo | None) -> R
             settings.append(Setting(name, found[2], number))
         else:
             cause = f"{name} must be a whole number; until it is, {getattr(Policy(), name)} is used"
+            problems.append(Problem(file.path, number, cause))
+    # Teammates' scripts share the file, so a spelling outside the format is reported and not obeyed.
+    unset = set(Policy._fields) - {setting.key for setting in settings}
+    for number, line in enumerate(document.lines, 1):
+        near = _NEAR_SETTING.match(line)
+        name = state_key(near[1]) if near and all(p.line != number for p in problems) else ""
+        if near and name in unset and int(near[2]) != (default := getattr(Policy(), name)):
+            cause = f"write this as `- {name}: {near[2]}`; until then, {default} is used"
             problems.append(Problem(file.path, number, cause))
     return Reading(problems=tuple(problems), outline=Outline(settings=tuple(settings)))
 

@@ -14,7 +14,7 @@ from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.passage import item_lines, usual_bullet
 from memdesk.core.markdown.stamps import checked_sources
 from memdesk.core.memory import Memory, MemoryFile
-from memdesk.core.moment import second_of, today
+from memdesk.core.moment import today
 from memdesk.core.text import slug
 
 THREAD_FOLDER = "open-threads"
@@ -86,7 +86,7 @@ def add_fact(
     given = list(sources)
     fields = {
         "id": name,
-        "created": str(second_of(draft.now)),
+        "created": today(draft.now).isoformat(),
         "last_used": today(draft.now).isoformat(),
         "uses": "0",
         "tier": "working",

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import tzinfo
+from itertools import takewhile
 from typing import NamedTuple
 
 from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import Format, Tree, join
 from memdesk.core.formats.note_editor import NoteEditor, set_keys
@@ -25,6 +27,15 @@ _HEADINGS = [
     re.compile(rf"^\ufeff? *#{{1,6}}[\s*\d.]{{0,12}}{word}", re.I | re.M) for word in ("context", "decision")
 ]
 _BODY_BEGINS = re.compile(r" *#{2,6}[\s*\d.]*+(?:context|decision|considered|consequences)", re.I)
+_UNDERLINE = re.compile(r" {0,3}(?:-{2,}|={2,})\s*")
+_STRUCK = re.compile(r"~~[^~]*+~~|<(del|s|strike)>[^<]*+</\1>", re.I)
+_VERDICT = re.compile(
+    r"(?:(?:now|later|partly|partially) )?"
+    r"(?:super[sc]ee?ded|deprecated|rejected|withdrawn|reverted|obsolete|accepted)\b",
+    re.I,
+)
+_UNFILLED = re.compile(r"(?::|\bby)\W*+(?:none|n/?a|nothing|tbd)?\W*+$", re.I)
+_SUPERSEDED = re.compile(r"^[ *_]*+super[sc]ee?ded\b(?! in part| partly| partially).*", re.I | re.M)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:
@@ -65,11 +76,35 @@ def _labelled(lines: Sequence[str], first: int, label: str) -> _Labelled | None:
             continue
         if in_preamble and (found := pattern.match(line)):
             return _Labelled(number, found[1], found[2], found[3])
-        if line.lstrip().startswith("#") and line.strip("#*_: \t").lower() == label:
-            below = next((n for n in range(number + 1, len(lines)) if lines[n].strip()), None)
-            if below is not None and not lines[below].lstrip().startswith("#"):
+        if line.strip("#*_: \t").lower() == label and (height := _heading_height(lines, number)):
+            below = next((n for n in range(number + height, len(lines)) if lines[n].strip()), None)
+            # Under a heading with hashes, dashes below the value are more likely a rule.
+            if below is not None and not 0 < _heading_height(lines, below) <= height:
                 return _Labelled(below, "", lines[below])
     return None
+
+
+def _heading_height(lines: Sequence[str], number: int) -> int:
+    """1 for a heading with hashes, 2 for an underlined one, 0 for any other line."""
+    if lines[number].lstrip().startswith("#"):
+        return 1
+    return 2 if lines[number].strip() and _UNDERLINE.fullmatch("".join(lines[number + 1 : number + 2])) else 0
+
+
+def _status_text(lines: Sequence[str], first: int) -> str:
+    """The status, and on lines of their own any verdicts that were added below it."""
+    if not (found := _labelled(lines, first, "status")):
+        return ""
+    section = takewhile(lambda n: not _heading_height(lines, n), range(found.number + 1, len(lines)))
+    below = (_plain(_Labelled(number, "", lines[number])) for number in section)
+    # A template's `Superseded by: none` is no verdict.
+    later = (line for line in below if _VERDICT.match(line) and not _UNFILLED.search(line))
+    return "\n".join([_plain(found), *later])
+
+
+def standing(status: str) -> str:
+    """Without the words that were struck out."""
+    return _STRUCK.sub("", status).strip()
 
 
 def _plain(found: _Labelled | None) -> str:
@@ -81,12 +116,12 @@ def read_record(file: MemoryFile, document: Document, zone: tzinfo | None) -> Re
     header = read_header(lines)
     record = whole_file_memory(RECORD, file, lines, header, zone)
     dated = _labelled(lines, header.end, "date")
-    said = header.text("status") or _plain(_labelled(lines, header.end, "status"))
+    said = header.text("status") or _status_text(lines, header.end)
     fields = {**record.fields, "status_text": said}
     status = record.status
-    if re.match(r"super[sc]ee?ded\b", said, re.I):
+    if superseded := _SUPERSEDED.search(standing(said)):
         status = Status.SUPERSEDED
-        link = LINK.search(said)
+        link = LINK.search(superseded[0])
         if target := note_target(link) if link else record.get("superseded_by").partition("#")[0]:
             fields["superseded_by"] = beside(file.path, target)
     stamp = record.stamp.over(Stamp(parse_leading_moment(_plain(dated), zone)))
@@ -97,6 +132,18 @@ def read_record(file: MemoryFile, document: Document, zone: tzinfo | None) -> Re
 
 
 class RecordEditor(NoteEditor):
+    def revise(self, draft: Draft, memory: Memory, text: str) -> Memory:
+        """The date and status often stand in the body, where new text could drop them unnoticed."""
+        new = super().revise(draft, memory, text)
+        lost = ["date"] if new.stamp.written.absent and not memory.stamp.written.absent else []
+        lost += ["status"] if memory.get("status_text") and not new.get("status_text") else []
+        if lost:
+            raise Refused(
+                f"the text replaces the whole record, and {memory.id} would lose its {' and '.join(lost)}; "
+                "keep those lines in it"
+            )
+        return new
+
     def supersede(self, draft: Draft, memory: Memory, successor: Memory) -> Memory:
         status = f"Superseded by {markdown_link(successor.title, relative(successor.path, memory.path))}"
         lines = draft.document(memory.path).lines

@@ -20,9 +20,13 @@ NAME = "staging.md"
 TITLE = "# Memory Staging"
 _TITLED = re.compile(r"^[\ufeff# \t]*+memory +staging\b", re.I | re.M)
 _START = re.compile(r"^[\ufeff \t]*+[-*+][^\S\n]*+\[(?! ?[xX ] ?\])[^\[\]\n]{0,12}\](?!\()", re.M)
+# With a number or no bullet at all, it takes more to tell a candidate from prose.
+_UNBULLETED = re.compile(r"[\ufeff \t]*+(?:\d{1,9}[.)]\s*+)?\[\s*+\d++\s*+(?:[x×✕]\s*+\](?!\()|\].*::)", re.I)
 _COUNTED = re.compile(r".*\[\s*(?:[\d-]+|[x×] ?\d+|\w* ?[x×])\s*\]|.*\[\s*\d", re.I)
 _HEAD = re.compile(
-    r"\s*+[-*+]\s*+\[\s*+(?P<count>\d{1,9})\s*+[x×✕]?\s*+\]\s*+\[\s*+(?P<type>[^\[\]]*+)\]\s*+", re.I
+    r"\s*+(?:[-*+]|\d{1,9}[.)])?\s*+"
+    r"\[\s*+(?P<count>\d{1,9})\s*+[x×✕]?\s*+\]\s*+\[\s*+(?P<type>[^\[\]]*+)\]\s*+",
+    re.I,
 )
 _ARROW = re.compile(r"→|⟶|➔|➜|(?:--?|[–—=])>")
 
@@ -46,7 +50,7 @@ def claim(tree: Tree) -> Iterator[MemoryFile]:
 
 def _starts_like_candidate(line: str) -> bool:
     start = _START.match(line)
-    return bool(start and (_COUNTED.match(start[0]) or "::" in line))
+    return bool((_COUNTED.match(start[0]) or "::" in line) if start else _UNBULLETED.match(line))
 
 
 def read_staging(file: MemoryFile, document: Document, zone: tzinfo | None) -> Reading:

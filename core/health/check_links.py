@@ -10,6 +10,7 @@ from memdesk.core.health.findings import Fix, Hit, about
 from memdesk.core.health.guessing import guesser
 from memdesk.core.health.mentions import body_of, file_links, link_name, names_of, supersession_links
 from memdesk.core.health.survey import Survey, check
+from memdesk.core.markdown.document import split_lines
 from memdesk.core.markdown.links import wiki_links
 from memdesk.core.memory import FACT, NOTE, RECORD, Memory, beside, relative, stem
 from memdesk.core.text import clip
@@ -83,18 +84,25 @@ def dead_wiki_link(survey: Survey) -> Iterator[Hit]:
     known = cache(lambda: {name for memory in survey.memories for name in names_of(memory)})
     guess = guesser(map(stem, survey.notes))
     for note in survey.live:
-        first, body = body_of(note)
         seen = set()
-        for number, name in wiki_links(body) if note.format == NOTE else ():
+        for line, name in _note_links(survey, note) if note.format == NOTE else ():
             wanted = link_name(
                 beside(note.path, name) if name.startswith(("./", "../")) else name.lstrip("/")
             )
             if wanted in seen or wanted in known() or survey.around.knows(wanted):
                 continue
             seen.add(wanted)
-            yield _dead(
-                note.path, first + number, note, f"[[{clip(name, 80)}]] names nothing", name, guess(name)
-            )
+            yield _dead(note.path, line, note, f"[[{clip(name, 80)}]] names nothing", name, guess(name))
+
+
+def _note_links(survey: Survey, note: Memory) -> Iterator[tuple[int, str]]:
+    """Each `[[name]]` with its line. A vault also links from headers, which the index does not keep."""
+    first, body = body_of(note)
+    yield from ((first + number, name) for number, name in wiki_links(body))
+    if note.file.role == roles.VAULT_NOTE:
+        header = "\n".join(split_lines(survey.around.text(note.path) or "")[: first - 1])
+        checked = {name for _, name in supersession_links(note)}
+        yield from ((number + 1, name) for number, name in wiki_links(header) if name not in checked)
 
 
 def _wiki_names(survey: Survey, index: str) -> set[str]:

@@ -147,3 +147,9 @@ def test_findings_follow_the_files(write, run):
 def test_the_manual_gives_every_code_with_its_level():
     manual = (Path(__file__).parents[2] / "docs/health.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| `([\w-]+)` \| (error|warning|hint) \|", manual, re.M) == list(LEVELS.items())
+
+
+def test_a_link_in_the_header_of_a_vault_note_can_dangle(write, run):
+    header = '---\nrelated:\n  - "[[b]]"\n  - "[[gone]]"\nsupersedes: "[[lost]]"\n---\n'
+    write({"a.md": f"{header}Text.\n", "b.md": "---\ntitle: B\n---\nText.\n"})
+    assert sorted(found(run, "dangling", "line")) == [1, 4]

@@ -238,3 +238,30 @@ def test_backfill_invents_nothing(run, write, root, scratch):
     git(scratch, "clone", "-q", "--depth", "1", root.as_uri(), "shallow")
     outcome = run("stamp", "m/a.md", at=scratch / "shallow")
     assert (outcome.code, "shallow" in outcome.err) == (1, True)
+
+
+def test_a_new_fact_is_created_on_a_date(write, run):
+    write({"continuity.md": FACT})
+    assert run("add", "A new fact", "--source", "task:1", "--json").json["written"] == "2026-09-01"
+
+
+def test_an_edit_may_not_drop_the_date_or_status_of_a_record(write, run):
+    record = "# 1. Port\n\nDate: 2026-01-02\n\n## Status\n\nAccepted\n\n## Decision\n\nPort 80.\n"
+    write({"adr/0001-a.md": record})
+    assert "would lose its date and status" in run("edit", "adr/0001-a.md", "--text", "Port 90.").err
+    edited = run("edit", "adr/0001-a.md", "--text", record.replace("80", "90"), "--json").json
+    assert (edited["written"], edited["status_text"]) == ("2026-01-02", "Accepted")
+
+
+@pytest.mark.parametrize("command", [("add", "--source", "guess", "--into", "."), ("edit", "a.md", "--text")])
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("note `[written_at: 2020-01-01 source_event: git:dead]`", "would not read back"),
+        ("a\n=======\n<<<<<<< HEAD\nb", "would read as a merge marker"),
+    ],
+)
+def test_text_that_a_note_would_not_keep_as_text_is_refused(write, run, root, command, words, cause):
+    write({"MEMORY.md": "", "a.md": "---\ndescription: Old.\n---\nOld.\n"})
+    words_and_place = [str(root) if word == "." else word for word in (*command, words)]
+    assert cause in run(*words_and_place).err

@@ -115,3 +115,9 @@ def test_use_across_sessions_falls_into_buckets(write, ws):
     ws.decay.update()
     chart = ws.decay.use(ws.memories.get("a-b"))
     assert (chart.buckets(4), chart.idle, chart.last_day) == ([2, 0, 1, 0], 4, "2026-01-12")
+
+
+@pytest.mark.parametrize("line", ["- active window: 2", "| active_window | 2 |", "Active-Window = 2"])
+def test_a_misspelt_policy_line_is_reported(write, run, line):
+    write(layer(fact("a-a")) | {"memory/decay-policy.md": f"{line}\n"})
+    assert "write this as `- active_window: 2`; until then, 8 is used" in run("check").out

@@ -1,0 +1,32 @@
+import pytest
+
+from memdesk.core.formats import roles
+from memdesk.core.formats.registry import read_file
+from memdesk.core.memory import MemoryFile
+from memdesk.core.timeline.proposals import record_status
+
+
+@pytest.mark.parametrize(
+    ("top", "listed", "adopted_as"),
+    [
+        ("## Status\n\nAccepted\n\nSuperseded by [2](2-b.md)", "superseded", None),
+        ("Status: Accepted\n* Superseded by [2](2-b.md)", "superseded", None),
+        ("## Status\n\nAccepted\n\nPartly superseded by [2](2-b.md)", "live", None),
+        ("## Status\n\nSuperseded in part by [2](2-b.md)", "live", None),
+        ("## Status\n\nAccepted\n\nDeprecated in 2025", "live", None),
+        ("Status: Accepted, now deprecated", "live", None),
+        ("Status: ~~Accepted~~", "live", None),
+        ("Status: ~~Accepted~~ Deprecated", "live", "reverted"),
+        ("Status: ~~Accepted~~ Superseded by [2](2-b.md)", "superseded", "superseded"),
+        ("Status\n------\n\nSuperceded by [2](2-b.md)", "superseded", "superseded"),
+        ("Status\n------\n\nNotes\n-----\n\nAccepted", "live", None),
+        ("## Status\n\nAccepted\n\nSupersedes [0](0-z.md)", "live", "adopted"),
+        ("Status: Accepted\nSuperseded by: N/A", "live", "adopted"),
+        ("## Status\n\nAccepted\n---", "live", "adopted"),
+    ],
+)
+def test_a_status_is_read_with_whatever_takes_it_back(top, listed, adopted_as):
+    text = f"# 1. A\n\n{top}\n\n## Context\n\nRejected ideas.\n"
+    (record,) = read_file(MemoryFile("adr/1-a.md", roles.RECORD, "adr"), text, None).memories
+    assert (record.status, record_status(record.get("status_text"))) == (listed, adopted_as)
+    assert record.get("superseded_by") == ("adr/2-b.md" if listed == "superseded" else "")
