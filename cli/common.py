@@ -67,7 +67,10 @@ class Run:
         for note in plan.notes:
             self.warn(note)
         if self.json:
-            self.emit(data(plan) if data else self._receipt(plan))
+            shown = data(plan) if data else self._receipt(plan)
+            if self.dry_run and isinstance(shown, dict):
+                shown = shown | {"dry_run": True, "diff": _diff(plan)}
+            self.emit(shown)
         elif self.dry_run and not plan.empty:
             self._preview(plan)
         else:
@@ -90,20 +93,25 @@ class Run:
         return plan
 
     def _preview(self, plan: "Plan") -> None:
-        from memdesk.core.diff import unified_diff
-
-        described = plan.timeline.describe() if plan.timeline else []
-        diff = plan.diff() + "".join(
-            unified_diff(label, old + "\n" if old else None, new + "\n" if new else None)
-            for label, old, new in described
-        )
+        diff = _diff(plan)
         # A pipe gets the exact bytes, so that the diff applies; a terminal must not get control characters.
         click.echo(printable(diff.replace("\r\n", "\n")) if sys.stdout.isatty() else diff.encode(), nl=False)
         self.warn(f"dry run, nothing written: {plan.summary}")
+        if not diff:
+            self.warn("there is no diff, since this changes no file; only memdesk's store would note it")
 
     def _receipt(self, plan: "Plan") -> dict[str, object]:
-        receipt = {"summary": plan.summary, "files": [change.path for change in plan.changes]}
-        return {**receipt, "dry_run": self.dry_run} | ({"diff": plan.diff()} if self.dry_run else {})
+        return {"summary": plan.summary, "files": [change.path for change in plan.changes], "dry_run": False}
+
+
+def _diff(plan: "Plan") -> str:
+    from memdesk.core.diff import unified_diff
+
+    described = plan.timeline.describe() if plan.timeline else []
+    return plan.diff() + "".join(
+        unified_diff(label, old + "\n" if old else None, new + "\n" if new else None)
+        for label, old, new in described
+    )
 
 
 def command(

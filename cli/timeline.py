@@ -163,13 +163,9 @@ def _save(run: Run, form: Form, base: Version | None) -> None:
             version = Version(entry, (writes[0].expected_version or 0) + 1, milliseconds(run.ws.now()))
         else:
             version = timeline.head(entry.id)
-        return write_receipt(version, timeline.project, bool(writes)) | _dry(run)
+        return write_receipt(version, timeline.project, bool(writes))
 
     run.write(lambda: timeline.plan_save(form, base), receipt)
-
-
-def _dry(run: Run) -> Json:
-    return {"dry_run": True} if run.dry_run else {}
 
 
 @command(timeline_command, "supersede", writes=True, needs_layout=False)
@@ -202,7 +198,7 @@ def capture(run: Run, source: str, content: str, kind: str, outcome: str, origin
     """
     run.write(
         lambda: timeline_of(run).plan_capture(Source(source, kind, outcome, origin, content)),
-        lambda plan: capture_receipt(source, not plan.empty) | _dry(run),
+        lambda plan: capture_receipt(source, not plan.empty),
     )
 
 

@@ -81,6 +81,13 @@ class Traces:
             likeness(memory.text, wording) >= _SAME_CANDIDATE for wording in self.wordings
         )
 
+    def kin(self, removed: Iterable[Memory], others: Iterable[Memory]) -> list[Memory]:
+        """Those that `cut` spares although they share a word with it that none of the `others` has."""
+        rare = _words(" ".join(self.wordings))
+        for other in others:
+            rare -= _words(other.text)
+        return [memory for memory in removed if rare & _words(memory.text) and not self.matches(memory)]
+
 
 def cut(
     traces: Traces, file: MemoryFile, text: str, keys: Collection[str], live: str, zone: tzinfo | None
@@ -127,6 +134,10 @@ def cut(
 def _phrases(memory: Memory) -> set[str]:
     parts = (*split_lines(memory.text), memory.title.rstrip("…") if not memory.key else "")
     return {squeeze(part.lstrip(" \t#>*+-"))[:_OPENING].rstrip() for part in parts}
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w{4,}", text.lower()))
 
 
 def _token(name: str) -> str:

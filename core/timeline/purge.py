@@ -4,18 +4,24 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from memdesk.core.text import counted, squeeze
+from memdesk.core.text import counted, slug, squeeze
 from memdesk.core.timeline.model import Source, Version
 from memdesk.core.timeline.wire import Json
+
+PURGED = "(purged)"
 
 
 @dataclass(frozen=True, slots=True)
 class Purge:
-    """`entries` cite one of `sources` in some version. `dangling` pairs a survivor with its lost target."""
+    """`entries` cite one of `sources` in some version. `dangling` pairs a survivor with its lost target.
+
+    `telling` are the entries whose id spells out their title, so that links may not keep it.
+    """
 
     sources: tuple[Source, ...] = ()
     entries: tuple[str, ...] = ()
     dangling: tuple[tuple[str, str], ...] = ()
+    telling: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:
@@ -34,6 +40,13 @@ class Purge:
         ]
         lines += [f"entry {entry}, with every version" for entry in self.entries]
         return lines + [f"{entry} stays, with a broken link to {gone}" for entry, gone in self.dangling]
+
+
+def spells_title(versions: Sequence[Version]) -> bool:
+    """Whether an entry's id is one that `form.named` makes from a title."""
+    return any(
+        re.fullmatch(rf"\d{{4}}-\d\d-{re.escape(slug(v.entry.title))}(?:-\d+)?", v.entry.id) for v in versions
+    )
 
 
 def sources_holding(

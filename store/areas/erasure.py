@@ -9,6 +9,7 @@ from memdesk.core.formats.index_lines import drop_index_lines
 from memdesk.core.formats.registry import editor
 from memdesk.core.history.erasing import Traces
 from memdesk.core.history.snapshots import WHOLE_FILE, read_memories
+from memdesk.core.memory import Memory
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.store.areas.history import Subject
@@ -66,7 +67,7 @@ class Erasure:
     def _prepare(self, id: str) -> _Forgetting:
         ws, subject = self._ws, self._subject(id)
         memory, revisions = subject.memory, ws.history.revisions_of(subject)
-        others = ws.index.memories("NOT (path = ? AND key = ?)", memory.path, memory.key)
+        others = list(ws.index.memories("NOT (path = ? AND key = ?)", memory.path, memory.key))
         traces = Traces.of([memory, *(revision.memory for revision in revisions)], others)
         draft = ws.draft()
         if subject.removed:
@@ -79,7 +80,9 @@ class Erasure:
             f"this erases {memory.id} and its {counted(len(revisions), 'version')} for good; "
             "earlier operations on its files can no longer be undone",
             *(f"it purges the timeline's source {source}, and entries that cite it" for source in sources),
+            *plan.notes,
             *self._elsewhere(traces, plan),
+            *self._removed_kin(memory, traces, others),
             GIT_REMINDER,
         ]
         return _Forgetting(subject, traces, sources, replace(plan, notes=tuple(notes)))
@@ -116,6 +119,29 @@ class Erasure:
                 continue
             if traces.found_in(text) and (mention := traces.pattern.search(text)):
                 found.append(f"{path}:{text.count(chr(10), 0, mention.start()) + 1}")
-        more = f" and {len(found) - _FILES_NAMED:,} more" if len(found) > _FILES_NAMED else ""
-        places = ", ".join(found[:_FILES_NAMED]) + more
-        return [f"its words or name also stand in {places}; those stay, in the store too"] if found else []
+        if not found:
+            return []
+        return [f"its words or name also stand in {_some(found)}; those stay, in the store too"]
+
+    def _removed_kin(self, memory: Memory, traces: Traces, others: list[Memory]) -> list[str]:
+        """A thorough rewording is saved as a removal and an addition, and no list shows the removed half."""
+        ws, own = self._ws, set(self._ws.history.places(memory))
+        keys: dict[int, set[str]] = {}
+        sql = "SELECT version, path, key FROM removed_memories JOIN root_files USING (path) WHERE root = ?"
+        for version, path, key in ws.durable.rows(sql, ws.root.key):
+            if (path, key) not in own:
+                keys.setdefault(version, set()).add(key)
+        removed = (
+            old
+            for version, copy in zip(keys, map(ws.versions.snapshot, keys), strict=True)
+            for old in read_memories(copy.file, copy.text, ws.settings.zone)
+            if old.key in keys[version]
+        )
+        if not (keys and (found := sorted(old.id for old in traces.kin(removed, others)))):
+            return []
+        return [f"removed memories that share words with it stay until you forget them too: {_some(found)}"]
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _FILES_NAMED:,} more" if len(names) > _FILES_NAMED else ""
+    return ", ".join(names[:_FILES_NAMED]) + more

@@ -142,6 +142,15 @@ class Ledger:
         for source in sources:
             self._delete("sources", "source = ?", source)
 
+    def redirect(self, entries: Sequence[str], target: str) -> None:
+        """Points every version that supersedes one of `entries` at `target`."""
+        for table, change, link in (
+            ("versions", "data = json_set(data, '$.supersedes', ?)", "json_extract(data, '$.supersedes')"),
+            ("heads", "supersedes = ?", "supersedes"),
+        ):
+            sql = f"UPDATE timeline_{table} SET {change} WHERE project = ? AND {link} {_AMONG}"
+            self.db.execute(sql, target, self.project, dumps(entries))
+
     def clear(self) -> None:
         for table in ("versions", "heads", "citations", "sources"):
             self._delete(table, "1")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from memdesk.core.errors import Refused
 from memdesk.core.moment import DAY, milliseconds
 from memdesk.core.timeline import rules
-from memdesk.core.timeline.purge import Purge, sources_holding
+from memdesk.core.timeline.purge import PURGED, Purge, sources_holding, spells_title
 from memdesk.store.areas.timeline_decisions import Decisions
 from memdesk.store.areas.timeline_ledger import Ledger
 
@@ -58,6 +58,7 @@ class Purges:
         with self._ledger.db.transaction():
             found = self._reach(sources)
             self._ledger.delete(sources, found.entries)
+            self._ledger.redirect(found.telling, PURGED)
             self._ws.journal.erase_entries(self._ledger.project, [*found.entries, *sources])
         return found
 
@@ -70,9 +71,9 @@ class Purges:
         dangling = [
             (heir, id) for id in sorted(entries) for heir in ledger.successors(id) if heir not in entries
         ]
-        return Purge(
-            tuple(filter(None, map(ledger.source, sources))), tuple(sorted(entries)), tuple(dangling)
-        )
+        telling = (id for id in sorted(entries) if spells_title(ledger.versions(id)))
+        stored = filter(None, map(ledger.source, sources))
+        return Purge(tuple(stored), tuple(sorted(entries)), tuple(dangling), tuple(telling))
 
     def _scrub(self) -> None:
         from memdesk.store.durable import scrub

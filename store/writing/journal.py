@@ -18,6 +18,7 @@ _HERE = """phase != 'pending' AND (root = ?1 OR (
     SELECT min(instr(path, ?2) = 1
         OR EXISTS (SELECT 1 FROM root_files r WHERE r.root = ?3 AND r.path = f.path))
     FROM operation_files f WHERE operation = number))"""
+_OWN = "actor = 'person' AND undoes IS NULL AND NOT undone"
 
 
 class Operation(NamedTuple):
@@ -69,18 +70,19 @@ class Journal:
         return [FileChange(shown(f.path), f.before, f.after) for f in self._operations.files(number)]
 
     def plan_undo(self, number: int | None = None) -> Plan:
-        """Without a number: the person's newest operation that is neither undone nor an undo."""
-        operation = self.get(self._newest() if number is None else number)
-        number = operation.number
+        """Without a number: the person's newest operation that is not undone, an undo or final."""
+        ws, draft = self._ws, self._ws.draft()
+        if number is None:
+            newest = self._newest()
+            number = next(iter(self._numbers(f"{_OWN} AND NOT final", limit=1)), newest)
+            if number != newest:
+                draft.notes.append(f"operation {newest} is final, so this takes back operation {number}")
+        operation = self.get(number)
         if operation.state == "undone":
             raise Refused(f"operation {number} is already undone")
         if operation.state == "final":
-            raise Refused(
-                f"operation {number} cannot be undone, since forget or purge erased its text; "
-                "`memdesk undo N` takes back another that `memdesk journal` lists"
-            )
-        ws, draft, effects = self._ws, self._ws.draft(), self._operations.effects(number)
-        shown = ws.versions.shown
+            raise Refused(f"operation {number} cannot be undone, since forget or purge erased its text")
+        effects, shown = self._operations.effects(number), ws.versions.shown
         try:
             for path, before, after, _ in reversed(self._operations.files(number)):
                 take_back(draft, FileChange(shown(path), before, after), ws.versions.file(path))
@@ -104,8 +106,8 @@ class Journal:
         """Drop every trace of purged entries. What their operations did to files can still be undone."""
         db, purged = self._ws.durable, set(entry_ids)
         with db.transaction():
-            for number, encoded in db.rows(
-                "SELECT number, effects FROM operations WHERE project = ?", project
+            for number, summary, encoded in db.rows(
+                "SELECT number, summary, effects FROM operations WHERE project = ?", project
             ):
                 effects = Effects.decode(encoded)
                 kept = [pair for pair in effects.entries if pair[0] not in purged]
@@ -116,12 +118,15 @@ class Journal:
                         not (kept or files or effects.marks),
                     )
                     self._operations.update(number, summary=ERASED, effects=encoded, final=final)
+                elif effects.entries and any(f" {id} " in f" {summary} " for id in purged):
+                    # It names an entry that it did not write, such as one that was superseded already.
+                    self._operations.update(number, summary=ERASED)
 
     def move_project(self, old: str, new: str) -> None:
         self._ws.durable.execute("UPDATE operations SET project = ? WHERE project = ?", new, old)
 
     def _newest(self) -> int:
-        found = self._numbers("actor = 'person' AND undoes IS NULL AND NOT undone", limit=1)
+        found = self._numbers(_OWN, limit=1)
         if not found:
             raise Refused("nothing to undo")
         return found[0]

@@ -263,3 +263,9 @@ def test_an_outcome_goes_on_the_timeline_in_the_same_step(write, ws, run, pairs,
     assert "port 2525" in recorded and "port 1025" in recorded and pairs() == []
     run("undo")
     assert pairs() == [pair]
+
+
+def test_a_dry_run_that_changes_no_file_says_why_it_has_no_diff(write, run):
+    write({"MEMORY.md": "- The API listens on port 8080\n- The API listens on port 9090\n"})
+    (pair,) = run("conflicts", "list", "--json").json
+    assert "this changes no file" in run("conflicts", "dismiss", pair["id"], "--dry-run").err

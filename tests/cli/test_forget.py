@@ -123,8 +123,9 @@ def test_text_that_still_stands_in_another_file_is_named_and_left(run, root, wri
 def test_operations_on_other_files_can_still_be_undone(run, root, write):
     write({"MEMORY.md": "", "login.md": NOTE, "other.md": "Deploys.\n"})
     run("edit", "other.md", "--text", "Releases.", "--minor"), run("forget", "login.md", "--yes")
-    assert "cannot be undone" in run("undo").err
-    assert run("undo", 1).code == 0 and (root / "other.md").read_text() == "Deploys.\n"
+    assert "operation 2 is final, so this takes back operation 1" in run("undo").err
+    assert (root / "other.md").read_text() == "Deploys.\n"
+    assert run("undo").code == 1 and "cannot be undone" in run("undo", 2).err
 
 
 @pytest.mark.parametrize(("flags", "code"), [((), 1), (("--dry-run",), 0), (("--dry-run", "--yes"), 0)])
@@ -147,3 +148,12 @@ def test_a_staged_candidate_can_be_forgotten_even_once_rejected(run, write, forg
 def test_a_section_goes_with_its_heading(run, write, forget):
     write({"MEMORY.md": f"# Memory\n\n## {MARKER}\n\nAsk the operator first.\n\n## Style\n\n- Use tabs.\n"})
     forget(id_of(run, "operator"))
+
+
+def test_a_removed_wording_that_shares_the_secret_is_named(run, write):
+    write({"MEMORY.md": "- Deploy key: zqxmarker\n- Tabs, always\n"})
+    old = run("search", "zqxmarker", "--json").json[0]["id"]
+    write({"MEMORY.md": "- Credentials for shipping are zqxmarker, rotate monthly\n- Other\n"})
+    new = run("search", "zqxmarker", "--json").json[0]["id"]
+    assert f"until you forget them too: {old}\n" in run("forget", new, "--yes").out
+    assert run("forget", old, "--yes").code == 0 and "zqxmarker" not in run("changes").out

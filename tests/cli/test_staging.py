@@ -126,3 +126,16 @@ def test_beside_an_index_promotion_writes_a_note_with_its_sessions(run, write, r
     assert (note["type"], note["written"]) == ("feedback", "2026-09-01")
     assert note["sources"] == ["conversation:a", "conversation:b"]
     assert f"({note['path']})" in (root / "MEMORY.md").read_text()
+
+
+@pytest.mark.parametrize("lead", ["1. ", "12) ", ""])
+def test_a_candidate_needs_no_bullet(write, run, lead):
+    lines = ["[2x] [project] Read :: 2026-08-30 → 2026-08-31", "[2x] broken", "[1] A footnote."]
+    write({"staging.md": "".join(f"{lead}{line}\n" for line in lines)})
+    assert [c["state"] for c in run("staging", "list", "--json").json] == ["eligible", "malformed"]
+
+
+def test_a_dry_run_says_so_in_json(write, run):
+    write({"staging.md": "- [1x] [project] Old :: 2026-01-01 → 2026-01-01\n"})
+    shown = run("staging", "reap", "--dry-run", "--json").json
+    assert (shown["reaped"], shown["dry_run"]) == (1, True) and "-- [1x] [project] Old" in shown["diff"]

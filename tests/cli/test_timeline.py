@@ -223,3 +223,15 @@ def test_forgetting_a_memory_takes_the_entry_made_from_it_and_no_other(timeline,
     assert run("forget", "adr/1-key.md", "--yes").code == 0
     assert [entry["title"] for entry in entries(timeline)] == ["certificates"]
     assert [name for name, data in tree(scratch / "store").items() if b"quokka" in data] == []
+
+
+def test_purge_leaves_no_id_that_spells_out_the_title(run, scratch):
+    run("timeline", "add", "--title", "zqxmarker", "--summary", "One.", "--status", "superseded")
+    (old,) = run("timeline", "list", "--json").json["entries"]
+    run("timeline", "add", "heir", "--title", "Heir", "--summary", "Two.", "--supersedes", old["entry"])
+    run("timeline", "add", "other", "--title", "Other", "--summary", "Three.")
+    run("timeline", "supersede", old["entry"], "other")
+    assert run("timeline", "purge", *old["sources"], "--yes").code == 0
+    assert [e["supersedes"] for e in run("timeline", "list", "--json").json["entries"]] == ["(purged)"] * 2
+    assert not any(b"zqxmarker" in f.read_bytes() for f in (scratch / "store").rglob("*") if f.is_file())
+    assert run("timeline", "edit", "heir", "--tag", "kept").code == 0
