@@ -102,6 +102,10 @@ class Tally(NamedTuple):
     def parse(cls, summary: str) -> "Tally":
         return cls(*map(int, summary.split()[1::3]))
 
+    def after(self, steps: Iterable["Tally"]) -> "Tally":
+        """The sum of a pass's steps, with what waits as of this one."""
+        return Tally(*map(sum, zip(*steps, strict=True)))._replace(waiting=self.waiting)
+
 
 def still_waiting(candidates: Iterable[Candidate], gone: Iterable[str] = ()) -> int:
     taken = set(gone)

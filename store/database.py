@@ -5,18 +5,18 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sqlite_utils import Database
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 BUSY_SECONDS = 60
 
 
 def schemas(prefix: str) -> list[tuple[str, str]]:
     """The name and text of each file in sql/ that starts with the prefix, in order."""
-    found = (file for file in (files("memdesk.store") / "sql").iterdir() if file.name.startswith(prefix))
+    found = (file for file in Path(__file__).with_name("sql").iterdir() if file.name.startswith(prefix))
     return sorted((file.name.removesuffix(".sql"), file.read_text(encoding="utf-8")) for file in found)
 
 
@@ -27,29 +27,38 @@ class SharedDatabase:
         self.path = path
         self._pragmas = pragmas
         self._local = threading.local()
-        self._opened: list[Database] = []
+        self._opened: list[sqlite3.Connection] = []
 
     @property
-    def db(self) -> Database:
-        db: Database | None = getattr(self._local, "db", None)
-        if db is None:
+    def connection(self) -> sqlite3.Connection:
+        """Outside a transaction each statement commits by itself."""
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
             # SQLite gives the WAL the mode of the database, so the file is made private first.
             if not self.path.exists():
                 os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
-            connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, check_same_thread=False)
-            db = Database(connection, execute_plugins=False)
-            self._opened.append(db)
+            connection = sqlite3.connect(
+                self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._opened.append(connection)
             for pragma in self._pragmas:
-                db.execute(f"PRAGMA {pragma}").fetchall()
-            self._local.db = db
-        return db
+                connection.execute(f"PRAGMA {pragma}").fetchall()
+            self._local.connection = connection
+        return connection
+
+    @property
+    def db(self) -> "Database":
+        """For schemas, migrations and savepoints. A first screen needs none, and so is spared the import."""
+        from sqlite_utils import Database
+
+        return Database(self.connection, recursive_triggers=False, execute_plugins=False)
 
     def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
-        return self.db.execute(sql, parameters)
+        return self.connection.execute(sql, parameters)
 
     def many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
-            self.db.conn.executemany(sql, rows)
+            self.connection.executemany(sql, rows)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         return self.execute(sql, *parameters).fetchall()
@@ -65,17 +74,17 @@ class SharedDatabase:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Takes the write lock at once, since a deferred one fails if a rival got in first. Nests."""
-        db = self.db
-        if db.conn.in_transaction:
-            with db.atomic():
+        connection = self.connection
+        if connection.in_transaction:
+            with self.db.atomic():
                 yield
             return
-        db.conn.execute("BEGIN IMMEDIATE")
+        connection.execute("BEGIN IMMEDIATE")
         try:
             yield
-            db.conn.commit()
+            connection.commit()
         except BaseException:
-            db.conn.rollback()
+            connection.rollback()
             raise
 
     def compact(self) -> None:

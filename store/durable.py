@@ -6,19 +6,20 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlite_utils import Database, Migrations
-
 from memdesk.core.errors import MemdeskError
 from memdesk.store.database import BUSY_SECONDS, SharedDatabase, schemas
 from memdesk.store.writing.lock import Lock
 
 if TYPE_CHECKING:
+    from sqlite_utils import Database
+
     from memdesk.store.places import Places
     from memdesk.store.workspace import Workspace
 
 PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 # Checking every page would slow each start of a larger store; there, damage shows when it is met.
 CHECKED_BYTES = 4 << 20
+MIGRATIONS_TABLE = "_sqlite_migrations"  # where sqlite-utils records them
 
 
 class StoreError(MemdeskError):
@@ -79,8 +80,8 @@ def _applied(path: Path, known: dict[str, str]) -> set[str]:
         probe.execute("BEGIN")
         tables = {name for (name,) in probe.execute("SELECT name FROM sqlite_master")}
         applied: set[str] = set()
-        if Migrations.migrations_table in tables:
-            applied = {name for (name,) in probe.execute(f"SELECT name FROM {Migrations.migrations_table}")}
+        if MIGRATIONS_TABLE in tables:
+            applied = {name for (name,) in probe.execute(f"SELECT name FROM {MIGRATIONS_TABLE}")}
         if applied - set(known) or probe.execute("PRAGMA user_version").fetchone()[0] > len(known):
             raise StoreError(f"{path} was written by a newer memdesk and is left untouched; upgrade memdesk")
         if tables and not applied:
@@ -93,6 +94,8 @@ def _applied(path: Path, known: dict[str, str]) -> set[str]:
 
 
 def _migrate(database: Durable, known: dict[str, str]) -> None:
+    from sqlite_utils import Migrations
+
     applied = _applied(database.path, known)
     if applied == set(known):
         return
@@ -109,8 +112,8 @@ def _migrate(database: Durable, known: dict[str, str]) -> None:
         database.execute(f"PRAGMA user_version = {len(known)}")
 
 
-def _running(script: str) -> Callable[[Database], None]:
-    def run(db: Database) -> None:
+def _running(script: str) -> Callable[["Database"], None]:
+    def run(db: "Database") -> None:
         db.executescript(script)
 
     return run

@@ -13,8 +13,8 @@ class Indexer:
     """Use it inside one transaction, and call `settle` before that ends."""
 
     def __init__(self, index: Index, prefix: str) -> None:
-        self._sql = index.db.conn.execute
-        self._many = index.db.conn.executemany
+        self._sql = index.connection.execute
+        self._many = index.connection.executemany
         self._prefix = prefix
         self._words: dict[int | None, tuple[str, str] | None] = {}
         self._names: set[str] = set()
@@ -82,18 +82,21 @@ class Indexer:
             memory.get("type").lower(),
             "\n".join(memory.stamp.sources),
             memory.stamp.written.position,
+            memory.line,
             data,
         )
         if kept := old.pop((name, words), None):
             if kept[1] != hash(data):
                 self._sql(
-                    "UPDATE memories SET type = ?, sources = ?, position = ?, data = ? WHERE number = ?",
+                    "UPDATE memories SET type = ?, sources = ?, position = ?, line = ?, data = ?"
+                    " WHERE number = ?",
                     (*details, kept[0]),
                 )
             return
         number = self._sql(
-            "INSERT INTO memories (id, name, path, key, format, status, words, type, sources, position, data)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO memories"
+            " (id, name, path, key, format, status, words, type, sources, position, line, data)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (name, name, memory.path, memory.key, memory.format, memory.status.value, words, *details),
         ).lastrowid
         if memory.format != CANDIDATE:

@@ -106,8 +106,8 @@ class General:
         elif view.pane.query:
             view.pane.query = ""
             await view.load(view.pane)
-        elif leave_view := getattr(view.pane, "leave_view", None):
-            await leave_view()
+        else:
+            await view.pane.leave_view()
         await view.open(view.pane)
 
     async def do_filter(self) -> None:

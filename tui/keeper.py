@@ -22,6 +22,14 @@ class Stopped(Exception):
     """Raised inside long work when the person quits."""
 
 
+class GaveWay(Exception):
+    """Raised inside long work that will be taken up again after something more pressing."""
+
+
+def _never() -> bool:
+    return False
+
+
 class Keeper:
     def __init__(self, desk: "Workbench") -> None:
         self._desk, self._ws = desk, desk.ws
@@ -29,7 +37,7 @@ class Keeper:
         self.scanned = False
         self._paths: set[str] = set()
         self._everything = False
-        self._wanted = False
+        self._wanted = self._awaited = False
         self._running: asyncio.Task[None] | None = None
         self._relisting: asyncio.Task[None] | None = None
         self._watching: threading.Event | None = None
@@ -46,33 +54,60 @@ class Keeper:
             self._running = self._desk.chore(self._run())
 
     async def _run(self) -> None:
+        """The pane in view comes first, and work for the others gives way to it."""
         desk = self._desk
         if not self.scanned:
             await desk.view.load_all()
-        while self._wanted:
-            paths = None if self._everything else self._paths
-            self._paths, self._everything, self._wanted = set(), False, False
-            if paths is None or paths:
-                await self.stage("Reading files", partial(self._scan, paths), relist=not self.scanned)
-            if paths == set() or self._ws.index.generation != self._generation:
-                self._generation = self._ws.index.generation
-                await desk.view.reload()
-            with suppress(OSError):
-                self._store_seen = self._store_state()
-            for pane in sorted(desk.panes, key=lambda pane: pane is not desk.view.pane):
-                if pane.updates:
-                    await self.update(pane)
-                    await desk.view.reload(pane)
-            first, self.scanned = not self.scanned, True
-            await desk.caught_up(first)
+        stale: list[Pane[Any]] = []
+
+        def needed_elsewhere() -> bool:
+            return self._wanted or self._awaited or desk.view.pane in stale[1:]
+
+        while self._wanted or stale:
+            if self._wanted:
+                await self._look()
+                stale = [pane for pane in desk.panes if pane.updates]
+            stale.sort(key=lambda pane: pane is not desk.view.pane)
+            pane = stale[0]
+            with suppress(GaveWay):
+                await self.stage(
+                    pane.working, pane.update, _never if pane is desk.view.pane else needed_elsewhere
+                )
+                stale.remove(pane)
+                await desk.view.reload(pane)
+            if not stale:
+                first, self.scanned = not self.scanned, True
+                await desk.caught_up(first)
+
+    async def _look(self) -> None:
+        paths = None if self._everything else self._paths
+        self._paths, self._everything, self._wanted = set(), False, False
+        if paths is None or paths:
+            await self.stage("Reading files", partial(self._scan, paths), relist=not self.scanned)
+        if paths == set() or self._ws.index.generation != self._generation:
+            self._generation = self._ws.index.generation
+            await self._desk.view.reload()
+        with suppress(OSError):
+            self._store_seen = self._store_state()
 
     def _scan(self, paths: Collection[str] | None, progress: Progress) -> None:
         self._ws.scanner.scan(paths, progress=progress)
 
     async def update(self, pane: Pane[Any]) -> None:
-        await self.stage(pane.working, pane.update)
+        """For an action that waits on it."""
+        self._awaited = True
+        try:
+            await self.stage(pane.working, pane.update)
+        finally:
+            self._awaited = False
 
-    async def stage(self, label: str, work: Callable[[Progress], object], relist: bool = False) -> None:
+    async def stage(
+        self,
+        label: str,
+        work: Callable[[Progress], object],
+        gives_way: Callable[[], bool] = _never,
+        relist: bool = False,
+    ) -> None:
         """A stage that fails is reported, and the others still run."""
         loop = asyncio.get_running_loop()
         drawn, listed = time.monotonic(), 0.0
@@ -81,6 +116,8 @@ class Keeper:
             nonlocal drawn, listed
             if self.stop.is_set():
                 raise Stopped
+            if gives_way():
+                raise GaveWay
             if (now := time.monotonic()) - drawn >= _REDRAW_SECONDS:
                 drawn = now
                 loop.call_soon_threadsafe(self._desk.view.show_work, (label, done, total))
@@ -94,6 +131,8 @@ class Keeper:
             await self._desk.lanes.upkeep(lambda: self._ws.scanner.repairing(lambda: work(progress)))
         except Stopped:
             raise asyncio.CancelledError from None
+        except GaveWay:
+            raise
         except Exception as error:
             self._desk.complain(error)
         self._desk.view.show_work(None)

@@ -20,6 +20,8 @@ class Listing(Generic[Item]):
         self.selected: set[str] = set()
         self.draw = draw
         self.revision = 0
+        self.seen = False
+        """Until its pane has been in view, the cursor stays at the top."""
         self._fetch = fetch
         self._pages: dict[int, Mapping[str, Item]] = {}
 
@@ -61,7 +63,7 @@ class Listing(Generic[Item]):
         self.revision += 1
         if self.selected:
             self.selected.intersection_update(keys)
-        if key is not None and not self.go_to(key):
+        if self.seen and key is not None and not self.go_to(key):
             kept = set(keys)
             self.go(sum(earlier in kept for earlier in old[: self.cursor]))
         self.top = max(self.cursor - line, 0)

@@ -1,12 +1,15 @@
 """Small pictures, for where they are quicker than words."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from memdesk.core.decay.usage import UseChart
 from memdesk.core.moment import Moment, Order, Precision, order
 from memdesk.tui.ink import Line, Picture, ink, join
+
+if TYPE_CHECKING:
+    from memdesk.core.decay.usage import UseChart
 
 _LEVELS = "·▁▂▃▄▅▆▇█"
 _TIME_LABEL = 21
@@ -33,7 +36,7 @@ def activity(counts: Sequence[int], first: Moment, last: Moment) -> Picture:
     return draw
 
 
-def use_chart(chart: UseChart) -> list[Line]:
+def use_chart(chart: "UseChart") -> list[Line]:
     def draw(width: int) -> Iterator[Text]:
         yield join(
             (f"{chart.first_day} ", "muted"), bars(chart.buckets(width - 22)), (f" {chart.last_day}", "muted")

@@ -139,6 +139,7 @@ class View(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         pane, rows = self.pane, self.rows
         rows.listing = pane.listing
+        pane.listing.seen = True
         rows.heading = pane.heading + (f" / {pane.query}" if pane.query else "")
         rows.banner = [*pane.shown_banner, *([] if pane.listing.keys else self._why_empty())]
         rows.repaint()
@@ -167,10 +168,14 @@ class View(Screen[None], inherit_bindings=False):
     def _show_hints(self, item: object) -> None:
         keymap, pane = self._desk.keymap, self.pane
         own = [a for a in keymap.within([pane.name]) if a.hint and pane.offers(a.verb, item)]
-        general = [a for a in keymap.within(["general"]) if a.hint]
+        needless = () if pane.listing.keys or pane.query else ("select", "filter")
+        general = [a for a in keymap.within(["general"]) if a.hint and a.id not in needless]
         hints = [Hint(a.id, keymap.key(a.id), a.hint) for a in own + general if a.keys]
         always = [hint for hint in hints if hint.action in ("help", "quit")]
         hints = [hint for hint in hints if hint not in always]
+        if self._desk.filter:
+            keep = Hint(f"go.{pane.name}", keymap.key("dialog.accept"), "keep the filter")
+            hints, always = [keep, Hint("back", keymap.key("dialog.cancel"), "clear it")], []
         if hints != self.footer.hints:
             self.footer.hints, self.footer.always = hints, always
             self.footer.repaint()

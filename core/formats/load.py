@@ -1,12 +1,23 @@
 """How much of a MEMORY.md Claude Code loads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from memdesk.core.markdown.blocks import Block, Kind
 from memdesk.core.memory import Load
 
 MAX_LINES = 200
 MAX_UNITS = 25_000
+
+
+def measures(load: Load) -> list[tuple[str, int, int]]:
+    """The name of each limit, how much of it is used, and the limit."""
+    return [("lines", load.lines, MAX_LINES), ("units", load.units, MAX_UNITS)]
+
+
+def fullest(loads: Iterable[Load]) -> tuple[str, int, int] | None:
+    """The measure that runs out first."""
+    found = (measure for load in loads for measure in measures(load))
+    return max(found, key=lambda measure: measure[1] / measure[2], default=None)
 
 
 def measure_load(lines: Sequence[str], found: Sequence[Block]) -> Load:

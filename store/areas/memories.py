@@ -60,20 +60,30 @@ class Memories:
     def as_of(self, when: Moment, filters: Filters = NO_FILTERS) -> Iterator[tuple[Memory, AsOf]]:
         return ((memory, as_of(memory.stamp.written, when)) for memory in self.all(filters))
 
+    def known_by(self, when: Moment, keys: Sequence[str]) -> list[str]:
+        """Those written by then, followed by those of which it cannot be told."""
+        answers = {memory.id: answer for memory, answer in self.as_of(when)}
+        return [key for group in (AsOf.KNOWN, AsOf.CANNOT_TELL) for key in keys if answers.get(key) is group]
+
     def count(self) -> int:
         index = self._ws.index
         staged = index.value("SELECT count(*) FROM memories WHERE format = ?", CANDIDATE)
         return int(index.value("SELECT count(*) FROM memories") - staged)
 
     def keys(self, query: str = "", filters: Filters = NO_FILTERS, limit: int = -1) -> list[str]:
-        """Ids in time order or, for a query, best match first. It may hold filters: `type:feedback`."""
+        """Ids in time order, then as in their files; for a query, best match first.
+
+        A query may hold filters, such as `type:feedback`.
+        """
         if filters == NO_FILTERS:
             query, filters = split_filters(query)
         where, parameters = _where(filters)
         index = self._ws.index
         if not query.strip():
             return index.column(
-                f"SELECT id FROM memories WHERE {where} ORDER BY position, id LIMIT ?", *parameters, limit
+                f"SELECT id FROM memories WHERE {where} ORDER BY position, path, line LIMIT ?",
+                *parameters,
+                limit,
             )
         if expression := match_expression(query):
             return index.column(

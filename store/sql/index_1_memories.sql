@@ -11,16 +11,16 @@ CREATE TABLE memories (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL, name TEXT NOT NULL, path TEXT NOT NULL, key TEXT NOT NULL,
     format TEXT NOT NULL, status TEXT NOT NULL, type TEXT NOT NULL, sources TEXT NOT NULL,
-    position INTEGER NOT NULL, words TEXT NOT NULL, data TEXT NOT NULL
+    position INTEGER NOT NULL, line INTEGER NOT NULL, words TEXT NOT NULL, data TEXT NOT NULL
 );
 CREATE INDEX memories_by_id ON memories (id);
 CREATE INDEX memories_by_name ON memories (name);
 CREATE INDEX memories_by_path ON memories (path);
-CREATE INDEX memories_in_order ON memories (position, id, format, status);
+CREATE INDEX memories_in_order ON memories (position, path, line, id, format, status);
 CREATE INDEX memories_by_format ON memories (format);
 
--- The prefix index makes the first letter typed as quick as the rest.
-CREATE VIRTUAL TABLE search USING fts5(title, body, prefix = 1, tokenize = "unicode61 remove_diacritics 2");
+-- The prefix indexes make the first letters typed as quick as the rest.
+CREATE VIRTUAL TABLE search USING fts5(title, body, prefix = "1 2 3", tokenize = "unicode61 remove_diacritics 2");
 
 -- Decisions that stand in files, under their stable source id. `data` is a Memory.
 CREATE TABLE decisions (

@@ -110,6 +110,7 @@ def edits(terminal, root):
     first, second = (root / f".claude/memory/project_{n}.md" for n in (1, 2))
     saved = {note: note.read_bytes() for note in (first, second)}
     terminal.press("3", "Conflicts")
+    terminal.press("/billing\r", "/ billing")
     try:
         first.write_bytes(saved[first] + b"\nThe billing gateway listens on port 7000.\n")
         for port in range(8001, 8006):

@@ -17,7 +17,7 @@ Progress = Callable[[int, int], None]
 class Pane(Generic[Item]):
     """An action `name.verb` of the key table calls the coroutine `do_verb`.
 
-    `update`, `waiting`, `keys`, `banner` and `late` run on other threads and may be slow.
+    `update`, `waiting`, `keys`, `first_keys`, `banner` and `late` run on other threads and may be slow.
     `rows`, `row` and `detail` run as the cursor moves and must be quick.
     """
 
@@ -44,6 +44,13 @@ class Pane(Generic[Item]):
 
     def keys(self, query: str) -> Sequence[str]:
         raise NotImplementedError
+
+    def first_keys(self, query: str) -> Sequence[str] | None:
+        """Some of the keys at once, if all of them would take longer than a keystroke."""
+        return None
+
+    async def leave_view(self) -> None:
+        """Go back to the pane's usual list, if it has another."""
 
     def banner(self, query: str) -> list[Line]:
         return []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import index_file
-from memdesk.core.formats.load import MAX_LINES, MAX_UNITS
+from memdesk.core.formats.load import fullest
 from memdesk.core.memory import Memory
 from memdesk.core.moment import AsOf, Moment, as_of, uncertain
 from memdesk.core.moment_parser import parse_moment
@@ -38,10 +38,10 @@ class MemoriesPane(MemoryActions):
 
     def keys(self, query: str) -> Sequence[str]:
         keys = self.ws.memories.keys(query)
-        if self._as_of is None:
-            return keys
-        answers = {memory.id: answer for memory, answer in self.ws.memories.as_of(self._as_of)}
-        return [key for group in (AsOf.KNOWN, AsOf.CANNOT_TELL) for key in keys if answers.get(key) is group]
+        return self.ws.memories.known_by(self._as_of, keys) if self._as_of else keys
+
+    def first_keys(self, query: str) -> Sequence[str] | None:
+        return None if self._as_of else self.ws.memories.first_keys(query)
 
     async def leave_view(self) -> None:
         if self._as_of:
@@ -61,13 +61,8 @@ class MemoriesPane(MemoryActions):
 
     def banner(self, query: str) -> list[Line]:
         """The meter of the fullest MEMORY.md, in the measure that runs out first."""
-        measures = [
-            measure
-            for load in ([] if query else self.ws.memories.loads().values())
-            for measure in (("lines", load.lines, MAX_LINES), ("units", load.units, MAX_UNITS))
-        ]
-        fullest = max(measures, key=lambda measure: measure[1] / measure[2], default=None)
-        return [meter(*fullest, "MEMORY.md ")] if fullest else []
+        measure = None if query else fullest(self.ws.memories.loads().values())
+        return [meter(*measure, "MEMORY.md ")] if measure else []
 
     def rows(self, keys: Sequence[str]) -> Mapping[str, Memory]:
         return {memory.id: memory for memory in self.ws.memories.rows(keys)}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from memdesk.core.formats.load import MAX_LINES, MAX_UNITS
+from memdesk.core.formats.load import measures
 from memdesk.core.memory import Load, Memory
 from memdesk.store.workspace import Workspace
 from memdesk.tui.ink import Line, Picture, Section, brief, facts, ink, join, labelled
@@ -64,12 +64,10 @@ def use_sections(ws: Workspace, memory: Memory) -> list[Section]:
 
 
 def load_lines(load: Load) -> list[Line]:
-    meters: list[Line] = [meter("lines", load.lines, MAX_LINES), meter("units", load.units, MAX_UNITS)]
+    meters: list[Line] = [meter(*measure) for measure in measures(load)]
     if load.cut is None:
-        room = (
-            f"All of it loads; room for {MAX_LINES - load.lines:,} lines, {MAX_UNITS - load.units:,} units."
-        )
-        return [*meters, ink(room, "muted")]
+        room = ", ".join(f"{limit - used:,} {name}" for name, used, limit in measures(load))
+        return [*meters, ink(f"All of it loads; room for {room}.", "muted")]
     return [*meters, ink(f"Nothing from line {load.cut + 1} on is loaded.", "bad")]
 
 

@@ -133,5 +133,5 @@ class StagingPane(Pane[Candidate]):
         if plan:
             latest = self._passed[self.desk.last_operation] = Tally.parse(plan.summary)
             done = [tally for number, tally in self._passed.items() if number not in self.desk.undone]
-            total = Tally(*map(sum, zip(*done, strict=True)))._replace(waiting=latest.waiting)
+            total = latest.after(done)
             self.desk.say(f"✓ {total} · {self.desk.keymap.key('undo')} undoes the last", "good")

@@ -5,13 +5,21 @@ from typing import TYPE_CHECKING
 
 from textual.widgets import Input
 
+from memdesk.tui.ink import ink
+
 if TYPE_CHECKING:
     from memdesk.tui.app import Workbench
+
+_WIDTH_STEP = 256
+_PAUSE_SECONDS = 0.25
+"""A slow search waits this long for the next keystroke, which would make it needless."""
 
 
 class FilterBox(Input):
     DEFAULT_CSS = """
-    FilterBox, FilterBox:focus { dock: bottom; height: 1; border: none; padding: 0 1; background: $panel; }
+    FilterBox, FilterBox:focus {
+        height: 1; border: none; border-left: thick $primary; padding: 0 1; background: $panel;
+    }
     """
 
     def __init__(self, desk: "Workbench") -> None:
@@ -20,9 +28,16 @@ class FilterBox(Input):
         self.cursor_blink = False
         self._search: asyncio.Task[None] | None = None
 
+    @property
+    def content_width(self) -> int:
+        """In steps, since each change of it lays the whole screen out again."""
+        return -(-super().content_width // _WIDTH_STEP) * _WIDTH_STEP
+
     async def open(self) -> None:
         self._desk.filter = self
-        await self._desk.view.mount(self)
+        self._desk.view.status.display = False
+        await self._desk.view.mount(self, before=self._desk.view.footer)
+        self._desk.view.redraw()
         self._desk.view.set_focus(self)
 
     async def close(self) -> None:
@@ -31,6 +46,8 @@ class FilterBox(Input):
             await asyncio.wait([self._search])
         self._desk.view.set_focus(None)
         await self.remove()
+        self._desk.view.status.display = True
+        self._desk.view.redraw()
 
     async def press(self, key: str) -> bool:
         action = None if len(key) == 1 or key == "space" else self._desk.keymap.find(key, ("dialog", "move"))
@@ -56,7 +73,15 @@ class FilterBox(Input):
             self._search = self._desk.chore(self._show(query))
 
     async def _show(self, query: str) -> None:
-        await self._desk.view.load(self._pane)
-        if query:
-            self._pane.listing.go(0)
-        self._desk.view.redraw()
+        view, pane = self._desk.view, self._pane
+        if some := await self._desk.lanes.lists(lambda: pane.first_keys(query)):
+            pane.listing.replace(some)
+            pane.listing.go(0)
+            pane.shown_banner, pane.loaded_for = [ink("Ranking…", "muted")], None
+            view.redraw()
+            await asyncio.sleep(_PAUSE_SECONDS)
+        follows = not (some and pane.listing.cursor)
+        await view.load(pane)
+        if query and follows:
+            pane.listing.go(0)
+        view.redraw()
