@@ -1,7 +1,7 @@
 """The `memdesk` command: loads a subcommand only when it is asked for, and turns failures into messages."""
 
-import importlib
 import gc
+import importlib
 import os
 import sys
 from pathlib import Path

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from memdesk.core.conflicts.clauses import Clause, clauses
 from memdesk.core.conflicts.doubt import HOPELESS, clause_doubt, is_record, sentence_doubt
-from memdesk.core.conflicts.quantities import with_people, with_quantities
+from memdesk.core.conflicts.names import with_names
+from memdesk.core.conflicts.quantities import with_quantities
 from memdesk.core.conflicts.sentences import sentences
 from memdesk.core.conflicts.tokens import Tokenizer
 from memdesk.core.conflicts.vocabulary import Token, Vocabulary
@@ -14,6 +15,7 @@ from memdesk.core.conflicts.vocabulary import Token, Vocabulary
 MOST_SENTENCES = 10_000
 _CONTEXT = 200
 _MOST_CLAUSES = 8
+_MOST_ABOUT = 6
 _NOT_PLAIN = " "
 
 
@@ -32,7 +34,10 @@ class Statement(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """`asserted` are the clauses that can clash, and `around` all that they and their context are about."""
+    """`asserted` are the clauses that can clash, and `around` all that they and their context are about.
+
+    `about` are the terms of the memory's first sentence, if this one takes up its subject.
+    """
 
     statement: Statement
     tokens: list[Token]
@@ -40,6 +45,7 @@ class Claim:
     asserted: list[Clause]
     terms: frozenset[str]
     around: frozenset[str]
+    about: frozenset[str]
     topic: Clause
     record: bool
 
@@ -65,6 +71,8 @@ class ClaimReader:
     def plain_terms(self, statement: Statement) -> frozenset[str] | None:
         """The terms of a sentence made only of words with no special meaning, which needs no parsing."""
         first, *rest = statement.text.rstrip(".").split() or [""]
+        if rest and rest[0].endswith("s"):  # the first word may be a name
+            return None
         terms = {self._plain_term(first.lower() if first.istitle() else first), *map(self._plain_term, rest)}
         return None if _NOT_PLAIN in terms else frozenset(terms - {""})
 
@@ -72,13 +80,14 @@ class ClaimReader:
         words, tokens = self._words, self._tokenizer.tokens(word)
         if len(tokens) != 1 or not (word.isalpha() and word.islower()) or word in words.cues:
             return _NOT_PLAIN
-        return _NOT_PLAIN if tokens[0].stem in words.phrase_starts else tokens[0].term
+        special = tokens[0].stem in words.phrase_starts or tokens[0].term in words.duties
+        return _NOT_PLAIN if special else tokens[0].term
 
     def scopes(self, setting: str) -> dict[str, set[str]]:
         return {group: members for each in self._context(setting) for group, members in each.scopes.items()}
 
     def _tokens(self, text: str) -> list[Token]:
-        return with_people(with_quantities(self._tokenizer.tokens(text), self._words), self._words)
+        return with_names(with_quantities(self._tokenizer.tokens(text), self._words), self._words)
 
     def _read(self, statement: Statement) -> Claim:
         tokens = self._tokens(statement.text)
@@ -98,7 +107,10 @@ class ClaimReader:
             topic.terms.pop(term, None)
         terms = frozenset(term for clause in found for term in clause.terms)
         around = terms.union(topic.terms, *(clause.terms for clause in (*lead, *previous)))
-        return Claim(statement, tokens, found, asserted, terms, around, topic, is_record(tokens, found))
+        takes_up = found and lead and (found[0].leans or lead[0].terms.keys() & found[0].subject)
+        about = frozenset(list(lead[0].terms)[:_MOST_ABOUT] if takes_up else ())
+        record = is_record(tokens, found)
+        return Claim(statement, tokens, found, asserted, terms, around, about, topic, record)
 
     def _read_context(self, text: str) -> list[Clause]:
         return clauses(self._tokens(text), self._words)

@@ -2,11 +2,22 @@
 
 from dataclasses import dataclass, field, replace
 
-from memdesk.core.conflicts.vocabulary import NAME, SETTING, TRAIT, Token, Value, Vocabulary
+from memdesk.core.conflicts.vocabulary import (
+    NAME,
+    QUANTITY,
+    SCHEDULE,
+    SETTING,
+    STATUS,
+    TRAIT,
+    Token,
+    Value,
+    Vocabulary,
+)
 
 WEAK, PART, CODE, INHERITED, SUPPOSED = 0.4, 0.3, 1.3, 0.8, 0.7
 _ENDS_PHRASE = ("preposition", "purpose", "source", "over", "and", "comma", "colon", "condition", "value")
 _STARTS_CLAUSE = ("pronoun", "speaker", "negation", "light", "past", "contrast", "example", "and")
+_QUALIFYING = ("for", "on", "in")
 _COORDINATING = (";", ":", "and", "but", "so")
 _INTRODUCES = ("preposition", "source", "light", "colon", "change", "contrast", "negation")
 _NOTHING = Token()
@@ -18,6 +29,7 @@ class Clause:
 
     `families` has the kind of each family of values named.
     `modifiers` gives, for a term, the terms that narrow it: "audit" for the "logs" of "audit logs".
+    `qualifiers` gives the terms that follow "for", "on" or "in".
     A `hedged` clause holds only under a condition; an `aside` (an example, a guess, the past) not at all.
     """
 
@@ -26,6 +38,7 @@ class Clause:
     rejected: list[Value] = field(default_factory=list)
     scopes: dict[str, set[str]] = field(default_factory=dict)
     modifiers: dict[str, set[str]] = field(default_factory=dict)
+    qualifiers: dict[str, set[str]] = field(default_factory=dict)
     subject: list[str] = field(default_factory=list)
     denied: list[str] = field(default_factory=list)
     negation: str = ""
@@ -53,7 +66,7 @@ class Clause:
 
 def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
     found: list[Clause] = []
-    for run in _runs(tokens, words):
+    for run in _runs(_with_particles(tokens), words):
         clause = _ClauseReader(run, words).read()
         if found:
             clause.subordinate = run[:1] != [] and run[0].text not in _COORDINATING
@@ -67,6 +80,21 @@ def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
     return found
 
 
+def _with_particles(tokens: list[Token]) -> list[Token]:
+    """In "keep threads off" and "leave it alone" the verb negates."""
+    for at, token in enumerate(tokens):
+        if token.stem in ("keep", "leav", "turn", "switch") and not token.text.endswith("ing"):
+            for end, after in enumerate(tokens[at + 2 : at + 6], at + 2):
+                if after.text in ("off", "alone"):
+                    return [
+                        *tokens[:at],
+                        Token(token.text, role="negation"),
+                        *tokens[at + 1 : end],
+                        *tokens[end + 1 :],
+                    ]
+    return tokens
+
+
 def _runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
     """The main clause comes first; one in brackets follows the clause that it interrupts."""
     runs: list[list[Token]] = [[]]
@@ -77,18 +105,27 @@ def _runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
             run.append(token)
             continue
         after = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
+        if token.text == "see" and run and run[-1].role not in ("comma", "open", "break", "colon"):
+            token, role = Token(token.text, token.stem, term="see"), ""
         preferring |= token.stem in ("prefer", "keep")
         if role == "over" and preferring:
             token, role = Token(token.text, role="contrast"), "contrast"
         if role == "close":
             run, outer = run if outer is None else outer, None
-        elif role in ("open", "break", "contrast", "without", "example") or _joins(token, after, run, words):
+        elif role in ("open", "break", "contrast", "without", "example") or (
+            _joins(token, after, run, words) and not _names_it(tokens[at + 1 : at + 4])
+        ):
             outer = run if role == "open" and outer is None else outer
             run = [token]
             runs.append(run)
         else:
             run.append(token)
     return runs
+
+
+def _names_it(following: list[Token]) -> bool:
+    """As in "`trunk`, which is the default branch"."""
+    return [token.text for token in following] in (["which", "is", "the"], ["which", "is", "our"])
 
 
 def _joins(token: Token, after: Token, run: list[Token], words: Vocabulary) -> bool:
@@ -113,6 +150,7 @@ class _ClauseReader:
         self._clause = Clause()
         self._phrase: list[str] = []  # the latest unbroken run of terms
         self._in_subject = True
+        self._qualifying = ""
         self._denying = self._rejecting = self._supposing = False
 
     def read(self) -> Clause:
@@ -133,8 +171,29 @@ class _ClauseReader:
                     clause.scopes.setdefault(group, set()).add(member)
             previous = token
         self._end_denial()
+        self._read_idioms()
         clause.denied.sort(key=lambda term: clause.terms[term] < 1)
         return clause
+
+    def _read_idioms(self) -> None:
+        """Negations that are really a status or a limit, and "still", which is a status too."""
+        clause, texts = self._clause, [token.text.lower() for token in self._tokens]
+        if clause.negation and "yet" in texts:
+            self._restate(Value(STATUS, "progress", "inprogress", "yet", terms=("yet",)))
+        elif (
+            clause.negation
+            and "than" in texts
+            and (limits := [v for v in clause.rejected if v.kind == QUANTITY])
+        ):
+            self._restate(*limits)
+        elif "still" in texts and not (clause.negation or STATUS in clause.families.values()):
+            self._restate(Value(STATUS, "support", "islive", "still", terms=("still",)))
+
+    def _restate(self, *values: Value) -> None:
+        clause = self._clause
+        clause.negation, clause.denied, clause.rejected = "", [], []
+        clause.values += values
+        clause.families |= {value.family: value.kind for value in values}
 
     def _add_term(self, token: Token, previous: Token, at: int) -> None:
         clause, term = self._clause, token.term
@@ -153,6 +212,8 @@ class _ClauseReader:
             self._phrase.append(term)
         if self._in_subject and len(clause.subject) < 3:
             clause.subject.append(term)
+        if self._qualifying and weight >= 1 and not (token.values and token.values[0].kind == SCHEDULE):
+            clause.qualifiers.setdefault(self._qualifying, set()).add(term)
         if self._denying:
             clause.denied.append(term)
 
@@ -166,6 +227,8 @@ class _ClauseReader:
         if token.values[0].kind == SETTING and self._narrows(at):
             clause.scopes.setdefault(token.values[0].family, set()).add(token.values[0].key)
             return
+        if token.values[0].kind == SETTING and self._supposing:
+            return
         if token.values[0].kind == NAME and not self._is_stated(token, at):
             return
         terms = (token.term, *(part for part in token.parts if clause.terms[part] == PART))
@@ -176,6 +239,8 @@ class _ClauseReader:
     def _is_stated(self, token: Token, at: int) -> bool:
         """Whether a name answers where, which or who ("kept in `a/`"), as opposed to being the subject."""
         if token.values[0].family in ("person", "channel", "address", "region", "variable"):
+            return True
+        if token.values[0].family == "name" and at == 0:
             return True
         if [after.text for after in self._tokens[at + 1 : at + 3]] in (["is", "the"], ["is", "our"]):
             return True
@@ -191,6 +256,8 @@ class _ClauseReader:
     def _follow(self, token: Token, at: int) -> None:
         clause, role = self._clause, token.role
         clause.past |= role in ("past", "former")
+        if role not in ("filler", "possessive"):
+            self._qualifying = token.text.lower() if token.text.lower() in _QUALIFYING else ""
         if role == "possessive":
             clause.owner = self._phrase[-1] if self._phrase and self._in_subject else clause.owner
             return

@@ -15,14 +15,15 @@ from memdesk.core.conflicts.claims import Claim, ClaimReader, Statement, stateme
 from memdesk.core.conflicts.clauses import Clause
 from memdesk.core.conflicts.model import Finding, Kind, Quote
 from memdesk.core.conflicts.quotes import differing, marked
-from memdesk.core.conflicts.rules import clash, implies_topic
+from memdesk.core.conflicts.rules import OPEN_FAMILIES, clash, implies_topic
 from memdesk.core.conflicts.subjects import terms_needed
-from memdesk.core.conflicts.vocabulary import Choices, as_key, vocabulary
+from memdesk.core.conflicts.vocabulary import TOOL, Choices, as_key, vocabulary
 from memdesk.core.memory import Memory
 from memdesk.core.text import CJK, clip, digest, squeeze
 
 # A key is a term behind the name of its block: the whole memory, any sentence, a denial, a kind of value.
 _WHOLE, _SAID, _DENIED = "w_", "s_", "n_"
+_NAMED = "named_"
 _CUED = "cued"
 _WHOLE_BUDGET = 300
 _MOST_COMPARED = 200
@@ -84,9 +85,11 @@ class Detector:
     def probes(self, keys: str, statement: Statement, for_denials: bool = True) -> Iterator[Probe]:
         """Looking `for_denials` can be left out when every denial will look for this sentence itself."""
         if is_cued(keys):
-            for clause in self._reader.read(statement).asserted:
+            for clause in (claim := self._reader.read(statement)).asserted:
                 for block, needed in _blocks(clause):
-                    yield Probe((block, *(block + term for term in sorted(clause.terms))), needed)
+                    yield Probe(
+                        (block, *(block + term for term in sorted({*clause.terms, *claim.about}))), needed
+                    )
                 if clause.denied:
                     yield Probe(tuple(_SAID + term for term in sorted(clause.terms)), terms_needed(clause))
         if for_denials and keys and (found := (claim := self._reader.read(statement)).asserted):
@@ -165,6 +168,8 @@ def _blocks(clause: Clause) -> Iterator[tuple[str, int]]:
     """The block of each kind of value in a clause, and how many keys a rival must share, the block's too."""
     for family, kind in clause.families.items():
         yield f"{as_key(family)}_", 1 if implies_topic(family, kind) else 1 + terms_needed(clause)
+    if any(kind == TOOL or family in OPEN_FAMILIES for family, kind in clause.families.items()):
+        yield _NAMED, 1 + terms_needed(clause)
 
 
 def _claim_keys(claim: Claim) -> str:
@@ -176,6 +181,6 @@ def _claim_keys(claim: Claim) -> str:
 def _cue_keys(claim: Claim) -> Iterator[str]:
     for clause in claim.asserted:
         for block, _ in _blocks(clause):
-            yield from (block, *(block + term for term in clause.terms))
+            yield from (block, *(block + term for term in (*clause.terms, *sorted(claim.about))))
         if clause.denied:
             yield from (_DENIED + term for term in clause.terms)

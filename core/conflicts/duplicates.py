@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from memdesk.core.conflicts.claims import Claim
 from memdesk.core.conflicts.clauses import Clause
+from memdesk.core.conflicts.parallel import are_parallel
 from memdesk.core.conflicts.rules import same_value
 from memdesk.core.conflicts.subjects import narrowed_apart
-from memdesk.core.conflicts.vocabulary import NAME, QUANTITY
+from memdesk.core.conflicts.vocabulary import NAME, QUANTITY, SCHEDULE
 
 _LEAST_COMMON, _LEAST_COMMON_IN_PAGE = 0.25, 0.35
 _BAR, _PARAGRAPH_BAR, _SAME_CODE = 0.58, 0.42, 0.1
 _PARAGRAPH, _PAGE, _SENTENCES = 12, 50, 3
 _BALANCE = 0.55
-_SUMMARY_TERMS, _SUMMARY_COVER = 6, 0.8
+_SUMMARY_TERMS, _SUMMARY_COVER = 4, 0.8
 _MOST_VALUES = 40
 
 
@@ -29,10 +30,13 @@ class Whole(NamedTuple):
     sentences: int
     forbids: bool
     affirms: bool
+    affirmed: frozenset[str]
+    denied: frozenset[str]
 
 
 def whole(claims: Sequence[Claim]) -> Whole:
     bag, clauses = _merged(claims), [clause for claim in claims for clause in claim.clauses]
+    denied = frozenset(term for clause in clauses for term in clause.denied[:1])
     return Whole(
         bag,
         round(sum(bag.terms.values()), 6),
@@ -41,6 +45,9 @@ def whole(claims: Sequence[Claim]) -> Whole:
         len(claims),
         forbids=any(clause.denied for clause in clauses[:1]),
         affirms=not any(clause.negation or clause.hedged for clause in clauses),
+        affirmed=frozenset(term for clause in clauses[:1] if not clause.negation for term in clause.terms)
+        - denied,
+        denied=denied,
     )
 
 
@@ -72,6 +79,8 @@ def likeness(a: Whole, b: Whole) -> float:
         return 0
     terse = long.weight < _PARAGRAPH
     opposed = (a.forbids and b.affirms) or (b.forbids and a.affirms)
+    opposed |= any(not x.affirmed.isdisjoint(y.denied) for x, y in ((a, b), (b, a)))
+    opposed &= not (a.code & b.code and any(side.opening[0].clauses[1:] for side in (a, b)))
     if _differ(a.bag, b.bag, terse) or _apart(a.opening[0], b.opening[0]) or (terse and opposed):
         return 0
     return round(share, 3)
@@ -99,10 +108,14 @@ def _differ(a: Clause, b: Clause, terse: bool) -> bool:
     if any(a.scopes[group].isdisjoint(b.scopes[group]) for group in a.scopes.keys() & b.scopes):
         return True
     if terse and all(
-        any(not term.isalpha() for term in x.terms.keys() - y.terms) for x, y in ((a, b), (b, a))
+        any(not term.isalpha() and x.terms[term] >= 1 for term in x.terms.keys() - y.terms)
+        for x, y in ((a, b), (b, a))
     ):
         return True  # "node1" and "node2"
-    amounts_a, amounts_b = ({v.family for v in side.values if v.kind == QUANTITY} for side in (a, b))
+    amounts_a, amounts_b = (
+        {v.family for v in side.values if v.kind in (QUANTITY, SCHEDULE) and v.text != "one"}
+        for side in (a, b)
+    )
     if terse and amounts_a != amounts_b:
         return True
     for family in {value.family for value in a.values} & {value.family for value in b.values}:
@@ -119,5 +132,7 @@ def _apart(a: Claim, b: Claim) -> bool:
         owners = {side.owner for side in (x, y) if side.terms.get(side.owner) == 1}
         if owners - (a.around & b.around) or narrowed_apart(x, y, a, b, ()):
             return True
+    if are_parallel(a, b, ()):
+        return True
     ours, theirs = a.topic.scopes, b.topic.scopes
     return any(ours[group].isdisjoint(theirs[group]) for group in ours.keys() & theirs)

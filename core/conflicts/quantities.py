@@ -1,15 +1,16 @@
-"""Reads numbers, dates and people's names in the light of the tokens around them."""
+"""Reads numbers and dates in the light of the tokens around them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memdesk.core.conflicts.vocabulary import NAME, QUANTITY, SCHEDULE, TOOL, Token, Value, Vocabulary, as_key
+from memdesk.core.conflicts.vocabulary import QUANTITY, SCHEDULE, TOOL, Token, Value, Vocabulary, as_key
 
 _NOTHING = Token()
 _MONTH_NAMES = "January February March April May June July August September October November December"
 _MONTHS = {spelling: name[:3] for name in _MONTH_NAMES.split() for spelling in (name, name[:3])}
 _QUARTERS = ("Q1", "Q2", "Q3", "Q4")
 _FREQUENCIES = {3600: "hourly", 86400: "daily", 604800: "weekly", 1209600: "fortnightly", 2592000: "monthly"}
+_YEARS = range(1980, 2100)
 _ORDINALS = ("st", "nd", "rd", "th")
 _MULTIPLIERS = {"k": 1e3, "thousand": 1e3, "million": 1e6}
 _MOST_DIGITS = 15
@@ -32,31 +33,6 @@ def with_quantities(tokens: list[Token], words: Vocabulary) -> list[Token]:
     return result
 
 
-def with_people(tokens: list[Token], words: Vocabulary) -> list[Token]:
-    """A capitalised word that is nothing else is a name: a person's, if the sentence gives out a duty."""
-    duty = any(token.term in words.duties or token.text == "maintained" for token in tokens)
-    result = list(tokens)
-    for at, token in enumerate(tokens):
-        if not (token.text[:1].isupper() and token.term) or token.values or token.scopes or token.role:
-            continue
-        if token.text.isupper() or token.term in words.weak or token.term in words.duties:
-            continue
-        if at or (duty and _acts(tokens, words)) or [each.text for each in tokens[1:3]] == ["is", "our"]:
-            family = "person" if duty and token.text.istitle() else "name"
-            result[at] = replace(token, values=(Value(NAME, family, token.term),))
-    return result
-
-
-def _acts(tokens: Sequence[Token], words: Vocabulary) -> bool:
-    """Whether the first word is the one with the duty: "Ana owns", "Ana is the", not "Billing is owned"."""
-    if tokens[0].term in words.verbs or tokens[0].text.endswith("ing"):
-        return False
-    rest = [token for token in tokens[1:5] if not token.text.istitle() and token.text != "now"]
-    if rest and rest[0].term in words.duties:
-        return rest[0].text.endswith("s")
-    return len(rest) > 1 and rest[0].text == "is" and not rest[1].text.endswith("ed")
-
-
 def _weekday(tokens: Sequence[Token], at: int) -> Token:
     """A day that recurs is also a frequency, unless the sentence gives another."""
     token, before = tokens[at], _near(tokens, at - 1).text.lower()
@@ -72,13 +48,23 @@ def _near(tokens: Sequence[Token], at: int) -> Token:
 
 def _spelled(tokens: Sequence[Token], at: int, words: Vocabulary) -> str:
     low = tokens[at].text.lower()
+    if low == "once":
+        return "1" if _rate(tokens, at, "1", words) else ""
     if low == "single" and _near(tokens, at - 1).text == "a":
         return "1"
-    if low not in words.numbers and low != "an":
+    if low not in words.numbers and low not in ("a", "an"):
         return ""
-    after = _near(tokens, at + 1)
+    before, after = _near(tokens, at - 1), _near(tokens, at + 1)
+    if low == "a":  # "kept for a week", but "500 a minute"
+        spans = before.text in ("for", "after", "within", "last", "lasts", "to", "is")
+        return "1" if spans and after.text in words.units else ""
     if low in ("one", "an"):  # also articles
-        return "1" if after.text in words.units or (low == "one" and after.term) else ""
+        counts = (
+            low == "one"
+            and after.term
+            and before.text not in (",", "but", "the", "any", "each", "this", "that")
+        )
+        return "1" if after.text in words.units or counts else ""
     return str(words.numbers[low])
 
 
@@ -109,8 +95,11 @@ def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = 
     unit, both = after.text.lower(), f"{text} {after.text}"
     if ":" in digits or unit in ("am", "pm", "o"):
         return _clock(text, digits, after)
-    numbers_it = not spelled and unit != "times" and not before.text.endswith(("s", "ed"))
-    if before.term in words.series and numbers_it and unit not in words.units:
+    if rate := _rate(tokens, at, digits, words):
+        return rate
+    if digits.isdecimal() and len(text) == 4 and int(digits) in _YEARS and not _counts(before, after, words):
+        return Token(text, role="date"), 1
+    if before.text.lower() in words.series and not (spelled or before.values) and unit not in words.units:
         return Token(text, role="label", scopes=((before.term, digits),)), 1
     opens = at == 1 and not before.values and "." not in digits  # its capital says nothing: "Widget 7"
     if _is_version(digits, before, unit in words.units or opens, words.measures):
@@ -120,13 +109,18 @@ def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = 
     if len(digits) > _MOST_DIGITS:
         return Token(text, role="reference"), 1
     number = float(digits)
+    if [token.text for token in tokens[at + 1 : at + 4]] == ["and", "a", "half"]:
+        rest = [replace(tokens[at], text=str(number + 0.5)), *tokens[at + 4 : at + 7]]
+        token, used = _number(rest, 0, words)
+        return token, used + 3
     if before.role == "sign" and before.text != "%":
         return _valued(text, QUANTITY, "amount", f"{number * _MULTIPLIERS.get(unit, 1):.15g}"), 1
     if unit in words.units:
         family, size = words.units[unit]
         if family == "duration" and before.text.lower() in ("every", "каждые"):
-            key = _FREQUENCIES.get(int(number * size), f"{number * size:g}")
-            return _valued(f"{before.text} {both}", SCHEDULE, "frequency", key), 2
+            return _every(f"{before.text} {both}", number * size), 2
+        if family == "duration" and _near(tokens, at + 2).text.startswith("interval"):
+            return _every(both, number * size), 3
         return _valued(both, QUANTITY, family, f"{number * size:.15g}"), 2
     if any(_near(tokens, at - back).stem in ("port", "порт", "端口") for back in (1, 2, 3, 4)):
         return _valued(text, QUANTITY, "port", digits), 1
@@ -134,10 +128,36 @@ def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = 
         return _valued(both, QUANTITY, "number", f"{number * _MULTIPLIERS[unit]:.15g}"), 2
     if before.term and before.term not in words.measures and not after.term and before.text[-1] != "s":
         return Token(text, role="label", scopes=((before.term, digits),)), 1
-    if len(digits) == 4 and digits[:2] == "20" and before.text in ("in", "since", "of"):
-        return Token(text, role="date"), 1
     last = after if not _near(tokens, at + 2).term or after.text.endswith("s") else tokens[at + 2]
-    return _valued(text, QUANTITY, "number", f"{number:.15g}", "" if unit == "times" else last.term), 1
+    counted = "" if last.role or last.term in words.weak else last.term
+    return _valued(text, QUANTITY, "number", f"{number:.15g}", counted), 1
+
+
+def _counts(before: Token, after: Token, words: Vocabulary) -> bool:
+    """Whether a number that could be a year is an amount, a port or a version."""
+    plural = bool(after.term) and after.text.endswith("s") and before.role != "preposition"
+    given = before.role in ("light", "sign", "colon") or before.text in ("to", "at") or before.values
+    return plural or bool(given) or after.text.lower() in words.units or before.term in words.measures
+
+
+def _rate(tokens: Sequence[Token], at: int, digits: str, words: Vocabulary) -> tuple[Token, int] | None:
+    """As in "twice a year" and "three times a day"."""
+    length = (
+        3
+        if tokens[at].text.lower() in ("once", "twice")
+        else 4
+        if _near(tokens, at + 1).text == "times"
+        else 0
+    )
+    parts = [token.text for token in tokens[at : at + length]]
+    if len(parts) < 3 or parts[-2] not in ("a", "an", "per") or not digits[:4].isdecimal() or digits[4:]:
+        return None
+    family, size = words.units.get(parts[-1], ("", 0))
+    return (_every(" ".join(parts), size / max(1, int(digits))), length) if family == "duration" else None
+
+
+def _every(text: str, seconds: float) -> Token:
+    return _valued(text, SCHEDULE, "frequency", _FREQUENCIES.get(int(seconds), f"{seconds:g}"))
 
 
 def _is_version(digits: str, before: Token, has_unit: bool, measures: frozenset[str]) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from memdesk.core.conflicts import vocabulary as kinds
 from memdesk.core.conflicts.claims import Claim
 from memdesk.core.conflicts.clauses import Clause
+from memdesk.core.conflicts.parallel import are_parallel
 from memdesk.core.conflicts.subjects import Overlap, Side, agreement, overlap, share_enough
 from memdesk.core.conflicts.vocabulary import STATUS, TOOL, Value, Vocabulary
 from memdesk.core.text import clip
@@ -18,29 +19,36 @@ from memdesk.core.text import clip
 _BARS = {
     kinds.TOOL: 0.42,
     kinds.QUANTITY: 0.4,
-    kinds.SCHEDULE: 0.4,
+    kinds.SCHEDULE: 0.36,
     kinds.STATUS: 0.42,
     kinds.SETTING: 0.5,
     kinds.TRAIT: 0.5,
-    kinds.NAME: 0.5,
+    kinds.NAME: 0.46,
 }
 _FAMILY_BARS = {"person": 0.45, "channel": 0.4, "variable": 0.45, "identifier": 0.55, "command": 0.55}
-_DENIAL_BAR = 0.5
+OPEN_FAMILIES = ("name", "person", "path", "identifier")
+"""Those whose members cannot be told from each other's by their spelling."""
+_KINDRED = ({"name", "person"}, {"path", "identifier"})
+_OTHER_NAME_BAR = 0.5
+_NAME_SHARED = 1.3
+_DENIAL_BAR = 0.6
 _DENIAL_COVER = 0.6
+_TERSE = 3
 _LEAST_SHARED = 0.95
-_ONE_RECORD = 0.8
+_ONE_RECORD = 0.65
 _GIVEN_UP = 0.2
-_ONE_WORD = 2
+_ONE_WORD, _LOOSE = 2, 1.6
 _MOST_MARGIN = 0.6
 
 
 class Clash(NamedTuple):
-    """`a` and `b` are the words that differ."""
+    """`a` and `b` are the words that differ. Long notes yield `loose` clashes by chance."""
 
     score: float
     reason: str
     a: tuple[str, ...]
     b: tuple[str, ...]
+    loose: bool = True
 
 
 def clash(a: Claim, b: Claim, words: Vocabulary) -> Clash | None:
@@ -53,8 +61,9 @@ def clash(a: Claim, b: Claim, words: Vocabulary) -> Clash | None:
         common = sum(x.terms[term] > 0.5 for term in x.terms.keys() & y.terms)
         doubt = (x.doubt + y.doubt) * (1 if common > 1 else _ONE_WORD)
         for each in _clashes(Side(a, x), Side(b, y), words) if doubt < _MOST_MARGIN else ():
-            if each.score >= doubt:
-                found.append(each._replace(score=round(min(0.99, 0.5 + 0.8 * (each.score - doubt)), 3)))
+            margin = each.score - doubt * (_LOOSE if each.loose else 1)
+            if margin >= 0 and not are_parallel(a, b, (*each.a, *each.b)):
+                found.append(each._replace(score=round(min(0.99, 0.5 + 0.8 * margin), 3)))
     return max(found, default=None)
 
 
@@ -70,6 +79,8 @@ def _clashes(a: Side, b: Side, words: Vocabulary) -> Iterator[Clash]:
             found := _other_value(a, b, family, words)
         ):
             yield found
+    if close and (found := _other_name(a, b)):
+        yield found
     if close and (found := _denial(a, b)):
         yield found
     if close and (found := _denial(b, a)):
@@ -79,15 +90,21 @@ def _clashes(a: Side, b: Side, words: Vocabulary) -> Iterator[Clash]:
 def _other_value(a: Side, b: Side, family: str, words: Vocabulary) -> Clash | None:
     kind = a.clause.families[family]
     ours, theirs = (_of(side.clause.values, family) for side in (a, b))
-    if not any(_comparable(x, y, a, b) for x, y in product(ours, theirs)):
+    if kind == kinds.NAME:  # one that both mention is what they are about
+        ours = [value for value in ours if not _also_given([value], b.claim)][:3] if ours[1:] else ours
+        theirs = (
+            [value for value in theirs if not _also_given([value], a.claim)][:3] if theirs[1:] else theirs
+        )
+    if not (rivals := [(x, y) for x, y in product(ours, theirs) if _comparable(x, y, a, b)]):
         return _unreached(a, b, family) if kind == STATUS else None
+    ours, theirs = (list(dict.fromkeys(values)) for values in zip(*rivals, strict=True))
     if (
         (kind == kinds.NAME and len(ours) + len(theirs) > 3)
         or _also_given(ours, b.claim)
         or _also_given(theirs, a.claim)
     ):
         return None
-    named = (value for side in (a, b) for value in _of((*side.clause.values, *side.clause.rejected), family))
+    named = (*ours, *theirs, *_of((*a.clause.rejected, *b.clause.rejected), family))
     ignored = {term for value in named for term in value.terms}
     common = overlap(a, b, ignored)
     ignored |= words.about.get(family, frozenset())
@@ -107,7 +124,29 @@ def _other_value(a: Side, b: Side, family: str, words: Vocabulary) -> Clash | No
     texts = [tuple(dict.fromkeys(value.text for value in values)) for values in (ours, theirs)]
     shown = " against ".join(sorted(clip(", ".join(each), 60) for each in texts))
     reason = f"different {'status' if kind == STATUS else family}: {shown}"
-    return Clash(likeness * agreement(a, b, ignored, family) - bar, reason, *texts)
+    margin = likeness * agreement(a, b, ignored, family) - bar
+    return Clash(margin, reason, texts[0], texts[1], loose=kind == kinds.NAME)
+
+
+def _other_name(a: Side, b: Side) -> Clash | None:
+    """Each has one name that the other lacks, and not both are of one listed family."""
+    ours, theirs = _own_names(a, b), _own_names(b, a)
+    if not (0 < len(ours) <= 2 and 0 < len(theirs) <= 2):
+        return None
+    x, y = ours[-1], theirs[-1]
+    families = {x.family, y.family}
+    if families not in _KINDRED and not ("name" in families and TOOL in (x.kind, y.kind)):
+        return None
+    ignored = {term for value in (*ours, *theirs) for term in value.terms}
+    common = overlap(a, b, ignored)
+    margin = common.likeness * agreement(a, b, ignored, *families) - _OTHER_NAME_BAR
+    reason = f"different name: {' against '.join(sorted((x.text, y.text)))}"
+    return Clash(margin, reason, (x.text,), (y.text,)) if common.shared >= _NAME_SHARED else None
+
+
+def _own_names(side: Side, other: Side) -> list[Value]:
+    named = (value for value in side.clause.values if value.kind in (TOOL, kinds.NAME))
+    return list({value.text: value for value in named if value.terms[0] not in other.claim.around}.values())
 
 
 def _unreached(a: Side, b: Side, family: str) -> Clash | None:
@@ -123,7 +162,7 @@ def _unreached(a: Side, b: Side, family: str) -> Clash | None:
                 margin = common.likeness * agreement(a, b, ignored, family) - _BARS[STATUS]
                 texts = [(said.text,), (no.clause.negation, denied.text)]
                 reason = f"different status: {said.text} against not {denied.text}"
-                return Clash(margin, reason, *(texts if yes is a else texts[::-1]))
+                return Clash(margin, reason, texts[yes is not a], texts[yes is a])
     return None
 
 
@@ -142,6 +181,8 @@ def _comparable(x: Value, y: Value, a: Side, b: Side) -> bool:
     """Three retries are no rival of five workers, nor Python 3.12 of Node 20."""
     if x.unit == y.unit or x.family == "date":
         return x.unit == y.unit
+    if x.family == "number" and "one" in (x.text.lower(), y.text.lower()):
+        return False
     if x.family == "number":
         return not (x.unit and y.unit) or x.unit in b.claim.terms or y.unit in a.claim.terms
     return all(not value.unit or value.unit in other.claim.around for value, other in ((x, b), (y, a)))
@@ -175,6 +216,9 @@ def _gives_up(side: Side, values: Sequence[Value]) -> bool:
 
 def _denial(no: Side, yes: Side) -> Clash | None:
     if not no.clause.denied or yes.clause.negation or yes.clause.hedged or no.claim.record:
+        return None
+    one_word = len(no.clause.terms.keys() & yes.claim.around) < 2
+    if one_word and not no.clause.rejected and sum(yes.clause.terms.values()) > _TERSE:
         return None
     phrase = {term: no.clause.terms[term] for term in no.clause.denied}
     key = no.clause.denied[0]

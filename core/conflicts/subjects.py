@@ -15,6 +15,8 @@ _LEAN = 0.6
 _FROM_CONTEXT = 0.6
 _OTHER_SUBJECT = 0.6
 _OTHER_THING = 0.7
+_NARROWED = 0.6
+_QUALIFIED = 0.6
 _ONE_SIDED_SCOPE = 0.85
 
 
@@ -44,7 +46,9 @@ def terms_needed(clause: Clause) -> int:
 
 
 def share_enough(a: Side, b: Side) -> bool:
-    return len(a.clause.terms.keys() & b.clause.terms) >= max(terms_needed(a.clause), terms_needed(b.clause))
+    ours, theirs = a.clause.terms.keys(), b.clause.terms.keys()
+    common = (ours & theirs) | (ours & b.claim.about) | (theirs & a.claim.about)
+    return bool(ours & theirs) and len(common) >= max(terms_needed(a.clause), terms_needed(b.clause))
 
 
 def overlap(a: Side, b: Side, ignored: Collection[str]) -> Overlap:
@@ -63,25 +67,25 @@ def overlap(a: Side, b: Side, ignored: Collection[str]) -> Overlap:
     return Overlap(round(shared, 6), round(only[0], 6), round(only[1], 6))
 
 
-def agreement(a: Side, b: Side, ignored: Collection[str], family: str = "") -> float:
+def agreement(a: Side, b: Side, ignored: Collection[str], *disputed: str) -> float:
     """0 if the clauses speak of different scopes, 1 if nothing suggests so, between for doubt."""
     scopes_a, scopes_b = (side.claim.topic.scopes | side.clause.scopes for side in (a, b))
     if any(scopes_a[group].isdisjoint(scopes_b[group]) for group in scopes_a.keys() & scopes_b):
         return 0
-    if (
-        _other_owner(a, b)
-        or _other_owner(b, a)
-        or narrowed_apart(a.clause, b.clause, a.claim, b.claim, ignored)
-    ):
+    if _other_owner(a, b) or _other_owner(b, a):
         return 0
     factor = 1.0
+    if narrowed_apart(a.clause, b.clause, a.claim, b.claim, ignored):
+        factor *= _NARROWED
+    if _qualified_apart(a, b, ignored):
+        factor *= _QUALIFIED
     if ("environment" in a.clause.scopes) != ("environment" in b.clause.scopes):
         factor *= _ONE_SIDED_SCOPE
     if _own_subject(a, b, ignored) and _own_subject(b, a, ignored):
         factor *= _OTHER_SUBJECT
     if narrowed_apart(a.claim.topic, b.claim.topic, a.claim, b.claim, ignored):
         factor *= _OTHER_SUBJECT
-    return factor * _other_things(a, b, family)
+    return factor * _other_things(a, b, disputed)
 
 
 def narrowed_apart(a: Clause, b: Clause, claim_a: Claim, claim_b: Claim, ignored: Collection[str]) -> bool:
@@ -93,9 +97,23 @@ def narrowed_apart(a: Clause, b: Clause, claim_a: Claim, claim_b: Claim, ignored
     )
 
 
+def _qualified_apart(a: Side, b: Side, ignored: Collection[str]) -> bool:
+    """As in "for maize" and "for wheat"."""
+    ours, theirs = a.clause.qualifiers, b.clause.qualifiers
+    return any(
+        all(
+            terms.difference(ignored) and terms.difference(ignored).isdisjoint(other.claim.around)
+            for terms, other in ((ours[word], b), (theirs[word], a))
+        )
+        for word in ours.keys() & theirs
+    )
+
+
 def _other_owner(side: Side, other: Side) -> bool:
     owner = side.clause.owner
-    return side.clause.terms.get(owner) == 1 and owner not in other.claim.around
+    return side.clause.terms.get(owner) == 1 and other.claim.around.isdisjoint(
+        (owner, *side.clause.modifiers.get(owner, ()))
+    )
 
 
 def _own_subject(side: Side, other: Side, ignored: Collection[str]) -> bool:
@@ -103,7 +121,7 @@ def _own_subject(side: Side, other: Side, ignored: Collection[str]) -> bool:
     return any(term not in other.claim.around and term not in ignored for term in list(strong)[:1])
 
 
-def _other_things(a: Side, b: Side, disputed: str) -> float:
+def _other_things(a: Side, b: Side, disputed: Collection[str]) -> float:
     """Clauses that also name different files, tools or versions are likely about those."""
     named: list[dict[str, set[str]]] = [{}, {}]
     for side, families in zip((a, b), named, strict=True):
@@ -111,7 +129,7 @@ def _other_things(a: Side, b: Side, disputed: str) -> float:
             identifying = value.kind in (NAME, TOOL, SETTING) or value.family in ("version", "port")
             if (
                 identifying
-                and value.family != disputed
+                and value.family not in disputed
                 and value.terms[0] not in (b if side is a else a).claim.terms
             ):
                 families.setdefault(value.family, set()).add(value.key)

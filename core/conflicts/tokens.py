@@ -38,6 +38,7 @@ _PORT = re.compile(r"(?:\w+://)?(localhost|[\d.]{7,15})?:(\d{2,5})(?:/\S*)?")
 _SETTING = re.compile(r"([\w.-]+) ?[=:] ?([\w.]+)")
 _PART = re.compile(r"[A-Z][^\W\dA-Z_]+|[^\W\dA-Z_]{2,}|[A-Z]{2,}(?![a-z])")
 _CONTRACTION = re.compile(r"(.+?)(n['’]t|['’](?:s|re|ve|ll|d|m))", re.I)
+_PREFIXED = re.compile(r"(co|re|e|de|sub|un)-([a-z]+)", re.I)
 _CJK = re.compile(f"[{CJK}]")
 
 
@@ -91,6 +92,8 @@ class Tokenizer:
                 return (Token(text, "not", "negation"),)
             word = self._words.word(short[1])
             return (word, Token(short[2], role="possessive")) if word.term else (word,)
+        if prefixed := _PREFIXED.fullmatch(text):
+            return (replace(self._words.word("".join(prefixed.groups())), text=text),)
         pieces = re.split(r"[-/:&~.@'’]+", text)
         if len(pieces) > 1:
             return tuple(chain.from_iterable(map(self._plain, filter(None, pieces))))

@@ -66,9 +66,10 @@ class Vocabulary:
         self.about: dict[str, frozenset[str]] = {}
         self._read_words(words)
         self._read_choices(choices)
-        self.weak, self.verbs, self.series, self.measures, self.duties, self.deadlines, self.filing = (
+        self.series, self.acronyms = (frozenset(words["classes"][n].split()) for n in ("series", "acronyms"))
+        self.weak, self.verbs, self.measures, self.duties, self.deadlines, self.filing = (
             frozenset(map(self.term, words["classes"][name].split()))
-            for name in ("weak", "verbs", "series", "measures", "duties", "deadlines", "filing")
+            for name in ("weak", "verbs", "measures", "duties", "deadlines", "filing")
         )
         headings = "|".join(words["classes"]["muted_headings"].split()).replace("_", " ")
         self.muted_heading = re.compile(rf"^\W*(?:{headings})\b", re.I)

@@ -43,6 +43,8 @@ class ClaimIndex:
             index.execute("INSERT INTO conflict_index (conflict_index) VALUES ('optimize')")
         if match:
             self._match(report, len(waiting))
+        if len(waiting) > 10 * _BATCH:
+            del self._detector  # its caches have grown to tens of megabytes
 
     def findings(self) -> Iterator[tuple[Memory, Memory, Finding]]:
         index = self._ws.index
