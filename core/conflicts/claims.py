@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memdesk.core.conflicts.clauses import Clause, clauses
 from memdesk.core.conflicts.doubt import HOPELESS, clause_doubt, is_record, sentence_doubt
+from memdesk.core.conflicts.idioms import with_idioms
 from memdesk.core.conflicts.names import with_names
 from memdesk.core.conflicts.quantities import with_quantities
 from memdesk.core.conflicts.sentences import sentences
@@ -87,7 +88,8 @@ class ClaimReader:
         return {group: members for each in self._context(setting) for group, members in each.scopes.items()}
 
     def _tokens(self, text: str) -> list[Token]:
-        return with_names(with_quantities(self._tokenizer.tokens(text), self._words), self._words)
+        tokens = with_idioms(self._tokenizer.tokens(text))
+        return with_names(with_quantities(tokens, self._words), self._words)
 
     def _read(self, statement: Statement) -> Claim:
         tokens = self._tokens(statement.text)

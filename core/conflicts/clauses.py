@@ -18,6 +18,7 @@ WEAK, PART, CODE, INHERITED, SUPPOSED = 0.4, 0.3, 1.3, 0.8, 0.7
 _ENDS_PHRASE = ("preposition", "purpose", "source", "over", "and", "comma", "colon", "condition", "value")
 _STARTS_CLAUSE = ("pronoun", "speaker", "negation", "light", "past", "contrast", "example", "and")
 _QUALIFYING = ("for", "on", "in")
+_OBLIGING = ("must", "requires", "require")
 _COORDINATING = (";", ":", "and", "but", "so")
 _INTRODUCES = ("preposition", "source", "light", "colon", "change", "contrast", "negation")
 _NOTHING = Token()
@@ -66,10 +67,13 @@ class Clause:
 
 def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
     found: list[Clause] = []
-    for run in _runs(_with_particles(tokens), words):
+    for run in _runs(tokens, words):
         clause = _ClauseReader(run, words).read()
         if found:
             clause.subordinate = run[:1] != [] and run[0].text not in _COORDINATING
+            if run and run[0].role == "without" and found[-1].negation:  # "never X without Y" asks for Y
+                for each in (found[-1], clause):
+                    each.negation, each.denied, each.hedged = "", [], True
             clause.aside |= clause.past and clause.subordinate
             if clause.leans or len(clause.terms) < 2:
                 clause.inherit(found[0], everything=len(clause.terms) < 3)
@@ -78,21 +82,6 @@ def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
         if clause.terms or clause.values:
             found.append(clause)
     return found
-
-
-def _with_particles(tokens: list[Token]) -> list[Token]:
-    """In "keep threads off" and "leave it alone" the verb negates."""
-    for at, token in enumerate(tokens):
-        if token.stem in ("keep", "leav", "turn", "switch") and not token.text.endswith("ing"):
-            for end, after in enumerate(tokens[at + 2 : at + 6], at + 2):
-                if after.text in ("off", "alone"):
-                    return [
-                        *tokens[:at],
-                        Token(token.text, role="negation"),
-                        *tokens[at + 1 : end],
-                        *tokens[end + 1 :],
-                    ]
-    return tokens
 
 
 def _runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
@@ -105,8 +94,6 @@ def _runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
             run.append(token)
             continue
         after = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
-        if token.text == "see" and run and run[-1].role not in ("comma", "open", "break", "colon"):
-            token, role = Token(token.text, token.stem, term="see"), ""
         preferring |= token.stem in ("prefer", "keep")
         if role == "over" and preferring:
             token, role = Token(token.text, role="contrast"), "contrast"
@@ -188,6 +175,9 @@ class _ClauseReader:
             self._restate(*limits)
         elif "still" in texts and not (clause.negation or STATUS in clause.families.values()):
             self._restate(Value(STATUS, "support", "islive", "still", terms=("still",)))
+        elif (must := next((text for text in texts if text in _OBLIGING), "")) and not clause.negation:
+            clause.values.append(Value(TRAIT, "obligation", "mandatory", must, terms=(must,)))
+            clause.families["obligation"] = TRAIT
 
     def _restate(self, *values: Value) -> None:
         clause = self._clause

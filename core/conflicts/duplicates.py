@@ -13,10 +13,10 @@ from memdesk.core.conflicts.subjects import narrowed_apart
 from memdesk.core.conflicts.vocabulary import NAME, QUANTITY, SCHEDULE
 
 _LEAST_COMMON, _LEAST_COMMON_IN_PAGE = 0.25, 0.35
-_BAR, _PARAGRAPH_BAR, _SAME_CODE = 0.58, 0.42, 0.1
+_BARS, _PARAGRAPH_BARS = (0.58, 0.4), (0.42, 0.32)  # the second is for two that name the same code
 _PARAGRAPH, _PAGE, _SENTENCES = 12, 50, 3
 _BALANCE = 0.55
-_SUMMARY_TERMS, _SUMMARY_COVER = 4, 0.8
+_SUMMARY_TERMS, _SUMMARY_COVER = 4, 0.72
 _MOST_VALUES = 40
 
 
@@ -70,7 +70,7 @@ def likeness(a: Whole, b: Whole) -> float:
     share = (covered + sum(long.bag.terms[term] for term in common)) / (a.weight + b.weight)
     # Two tellings of a paragraph share few words, but two pages on one subject share many.
     paragraphs = _PARAGRAPH <= short.weight < _PAGE and min(a.sentences, b.sentences) >= _SENTENCES
-    bar = (_PARAGRAPH_BAR if paragraphs else _BAR) - _SAME_CODE * bool(a.code & b.code)
+    bar = (_PARAGRAPH_BARS if paragraphs else _BARS)[bool(a.code & b.code)]
     summary = (
         len(common) >= _SUMMARY_TERMS and covered >= _SUMMARY_COVER * short.weight and long.weight < _PAGE
     )
@@ -81,7 +81,8 @@ def likeness(a: Whole, b: Whole) -> float:
     opposed = (a.forbids and b.affirms) or (b.forbids and a.affirms)
     opposed |= any(not x.affirmed.isdisjoint(y.denied) for x, y in ((a, b), (b, a)))
     opposed &= not (a.code & b.code and any(side.opening[0].clauses[1:] for side in (a, b)))
-    if _differ(a.bag, b.bag, terse) or _apart(a.opening[0], b.opening[0]) or (terse and opposed):
+    narrowed = not a.code & b.code and _narrowed(a.opening[0], b.opening[0])
+    if _differ(a.bag, b.bag, terse) or _apart(a.opening[0], b.opening[0]) or narrowed or (terse and opposed):
         return 0
     return round(share, 3)
 
@@ -127,10 +128,14 @@ def _differ(a: Clause, b: Clause, terse: bool) -> bool:
     return False
 
 
+def _narrowed(a: Claim, b: Claim) -> bool:
+    return any(narrowed_apart(x, y, a, b, ()) for x, y in zip(a.clauses[:1], b.clauses[:1], strict=False))
+
+
 def _apart(a: Claim, b: Claim) -> bool:
     for x, y in zip(a.clauses[:1], b.clauses[:1], strict=False):
         owners = {side.owner for side in (x, y) if side.terms.get(side.owner) == 1}
-        if owners - (a.around & b.around) or narrowed_apart(x, y, a, b, ()):
+        if owners - (a.around & b.around):
             return True
     if are_parallel(a, b, ()):
         return True

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 
 from memdesk.core.conflicts.claims import Claim
-from memdesk.core.conflicts.vocabulary import Token
+from memdesk.core.conflicts.vocabulary import SCHEDULE, Token
 
 _ALIKE = 0.6
 _MOST_TOKENS = 60
@@ -32,6 +32,7 @@ def _has_own(tokens: Sequence[Token], other: Claim, disputed: Collection[str]) -
     texts = {token.text for token in other.tokens}
     return any(
         token.text not in disputed
+        and not any(value.kind == SCHEDULE for value in token.values)
         and (token.term not in other.around if token.term else token.values and token.text not in texts)
         for token in tokens
     )

@@ -119,8 +119,10 @@ def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = 
         family, size = words.units[unit]
         if family == "duration" and before.text.lower() in ("every", "каждые"):
             return _every(f"{before.text} {both}", number * size), 2
-        if family == "duration" and _near(tokens, at + 2).text.startswith("interval"):
-            return _every(both, number * size), 3
+        if family == "duration" and any(
+            t.text.startswith("interval") for t in tokens[max(0, at - 6) : at + 3]
+        ):
+            return _every(both, number * size), 2
         return _valued(both, QUANTITY, family, f"{number * size:.15g}"), 2
     if any(_near(tokens, at - back).stem in ("port", "порт", "端口") for back in (1, 2, 3, 4)):
         return _valued(text, QUANTITY, "port", digits), 1
@@ -163,7 +165,9 @@ def _every(text: str, seconds: float) -> Token:
 def _is_version(digits: str, before: Token, has_unit: bool, measures: frozenset[str]) -> bool:
     if digits[0] == "v" or digits.count(".") > 1 or digits[-1] == "x":
         return True
-    product = bool(before.term and (before.values or not before.text.islower()) and before.text[-1] != "s")
+    product = bool(
+        before.term and (before.values or before.text != before.text.lower()) and before.text[-1] != "s"
+    )
     return not has_unit and (
         before.stem == "version" or (product and before.term not in measures) or _names_tool(before)
     )

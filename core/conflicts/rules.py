@@ -181,7 +181,7 @@ def _comparable(x: Value, y: Value, a: Side, b: Side) -> bool:
     """Three retries are no rival of five workers, nor Python 3.12 of Node 20."""
     if x.unit == y.unit or x.family == "date":
         return x.unit == y.unit
-    if x.family == "number" and "one" in (x.text.lower(), y.text.lower()):
+    if x.family == "number" and "1" in (x.key, y.key) and x.unit and y.unit:
         return False
     if x.family == "number":
         return not (x.unit and y.unit) or x.unit in b.claim.terms or y.unit in a.claim.terms

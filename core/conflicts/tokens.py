@@ -121,7 +121,7 @@ class Tokenizer:
         if setting := _SETTING.fullmatch(text):
             return self._name(setting[1], "setting", valued=False), *self._code(setting[2])
         if " " not in text:
-            name = _NAMES.fullmatch(text)
+            name = None if text.startswith("@") else _NAMES.fullmatch(text)  # in code, an annotation
             return (
                 self._name(text, str(name.lastgroup) if name else "path" if "/" in text else "identifier"),
             )

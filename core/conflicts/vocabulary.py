@@ -88,7 +88,7 @@ class Vocabulary:
             word
             for word in (*self.known, *self.numbers, "single")
             if word not in self._entries or self._entries[word].role not in _QUIET_ROLES
-        )
+        ) | set(words["classes"]["idioms"].split())
 
     def term(self, word: str) -> str:
         if "_" in word:

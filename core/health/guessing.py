@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import count
 
 from memdesk.core.memory import stem
 
@@ -12,6 +13,7 @@ _MAX_COMPARISONS = 20_000_000
 
 def guesser(names: Iterable[str]) -> Callable[[str], str]:
     """Gives the name that differs only in spelling or in a prefix such as `feedback_`, or nothing."""
+    guesses = count(1)
 
     @cache
     def known() -> dict[str, str]:
@@ -23,7 +25,7 @@ def guesser(names: Iterable[str]) -> Callable[[str], str]:
         from rapidfuzz import fuzz, process
 
         words = _plain(dead)
-        if words in known() or guess.cache_info().misses * len(known()) > _MAX_COMPARISONS:
+        if words in known() or next(guesses) * len(known()) > _MAX_COMPARISONS:
             return known().get(words, "")
         near = process.extractOne(words, list(known()), scorer=fuzz.ratio, score_cutoff=90)
         return known()[near[0]] if near else ""

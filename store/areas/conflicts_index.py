@@ -1,5 +1,6 @@
 """Keeps the detector's inverted index and its findings in step with the memories."""
 
+import gc
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -44,7 +45,8 @@ class ClaimIndex:
         if match:
             self._match(report, len(waiting))
         if len(waiting) > 10 * _BATCH:
-            del self._detector  # its caches have grown to tens of megabytes
+            del self._detector
+            gc.collect()  # its caches, and the look-ups', have grown to tens of megabytes
 
     def findings(self) -> Iterator[tuple[Memory, Memory, Finding]]:
         index = self._ws.index

@@ -20,7 +20,7 @@ CREATE INDEX memories_in_order ON memories (position, path, line, id, format, st
 CREATE INDEX memories_by_format ON memories (format);
 
 -- The prefix indexes make the first letters typed as quick as the rest.
-CREATE VIRTUAL TABLE search USING fts5(title, body, prefix = "1 2 3", tokenize = "unicode61 remove_diacritics 2");
+CREATE VIRTUAL TABLE search USING fts5(title, body, prefix = "1 2", tokenize = "unicode61 remove_diacritics 2");
 
 -- Decisions that stand in files, under their stable source id. `data` is a Memory.
 CREATE TABLE decisions (

@@ -40,6 +40,17 @@ def marked(quote):
         ("This project uses OAuth.", "We moved to API keys; OAuth was removed.", ["OAuth", "API keys"]),
         ("Install with npm.", "Install with pnpm, not npm.", ["npm", "pnpm"]),
         ("The deploy target is staging.", "The deploy target is production.", ["staging", "production"]),
+        ("Invoices are rendered by WeasyPrint.", "Typst renders the invoices.", ["WeasyPrint", "Typst"]),
+        ("Formulas are drawn with MathJax.", "KaTeX draws all formulas.", ["MathJax", "KaTeX"]),
+        ("Mirela owns the ledger.", "The owner of the ledger is Osric.", ["Mirela", "Osric"]),
+        ("Drivers must be at least 21.", "The minimum age for drivers is 25.", ["21", "25"]),
+        ("The title limit is 80 characters.", "Titles can't be longer than 60 characters.", ["80", "60"]),
+        ("The poll interval is 10 seconds.", "We poll twice a minute.", ["10 seconds", "twice a minute"]),
+        ("Dark mode is live.", "Dark mode is not built yet.", ["is live", "yet"]),
+        ("We still run the fax gateway.", "The fax gateway has been retired.", ["still", "retired"]),
+        ("Pull requests must have a label.", "A label is optional on pull requests.", ["must", "optional"]),
+        ("Keep source maps off in builds.", "Builds include source maps.", ["Keep", "maps"]),
+        ("Each stop has a 40 metre zone.", "The zone of a stop is 25 metres.", ["40 metre", "25 metres"]),
         ("likes tabs", "hates tabs", ["tabs", "hates"]),
         (
             "Telemetry is enabled in the installer.",
@@ -68,6 +79,12 @@ def test_a_clash_is_found_with_its_differing_words_marked(a, b, differing):
         ("Uploads time out after 60 seconds.", "Uploads time out after one minute."),
         ("The CLI runs on Python 3.12.", "The CLI runs on Python 3.12.4."),
         ("Use `httpx` for outgoing calls.", "Don't use `urllib3` for outgoing calls."),
+        ("Teams on the Basic plan get 3 seats.", "Teams on the Studio plan get 25 seats."),
+        ("Drying for oak takes 10 days.", "Drying for pine takes 4 days."),
+        ("Ranker v3 reached a score of 0.78.", "Ranker v4 reached a score of 0.82."),
+        ("The 2025 audit raised six findings.", "The 2026 audit raised two findings."),
+        ("Never merge a branch without a review.", "Merge a branch after its review."),
+        ("The toolbar is disabled in production.", "The toolbar is enabled in development."),
         ("Never skip the linter.", "Run the linter."),
         ("Never push to the release branch.", "Push to a topic branch."),
         ("Indent Ruby files with 2 spaces.", "Indent Java files with 4 spaces."),
@@ -80,6 +97,10 @@ def test_a_clash_is_found_with_its_differing_words_marked(a, b, differing):
 )
 def test_other_scopes_series_records_and_agreement_are_no_clash(a, b):
     assert conflict(a, b) is None
+
+
+def test_a_number_after_a_chinese_word_is_no_version():
+    assert "number" in conflict("请求失败后重试 3 次", "请求失败后重试 5 次").reason
 
 
 def test_headings_set_the_scope():

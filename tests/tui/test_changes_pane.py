@@ -39,3 +39,10 @@ def test_a_live_update_keeps_the_cursor_the_selection_and_an_open_form(write, st
 def test_the_persons_own_change_is_told_from_an_agents(desk):
     rows = desk.press("2", "p", "enter", "7").text.split("\n")
     assert [("Wholesale" in row[:54]) for row in rows if "by you" in row] == [True]
+
+
+def test_a_garbled_note_is_named_above_the_list(write, start, root):
+    write({"MEMORY.md": "- [A](a.md)\n", "a.md": "The kiln is electric.\n"})
+    desk = start()
+    (root / "a.md").write_bytes(b"\0\0\0")
+    assert "! a.md" in desk.press("ctrl+r", "7").text

@@ -123,3 +123,19 @@ def test_escape_leaves_the_view_as_of_a_time(desk, ws):
     desk.press("5", "w").type("2001-01-01").press("enter")
     assert len(desk.pane.listing.keys) < ws.memories.count()
     assert len(desk.press("escape").pane.listing.keys) == ws.memories.count()
+
+
+def test_a_search_with_many_matches_shows_some_at_once_and_ends_ranked(write, start, ws):
+    entries = "".join(f"- Entry {n} mentions the kiln in passing, among other things.\n" for n in range(600))
+    write({"MEMORY.md": f"{entries}- Kiln kiln kiln.\n"})
+    desk = start()
+    assert (len(ws.memories.first_keys("kiln")), ws.memories.first_keys("599")) == (500, None)
+    desk.find("5", "kiln")
+    assert (len(desk.pane.listing.keys), desk.pane.current.text) == (601, "Kiln kiln kiln.")
+    assert "Ranking" not in desk.text
+
+
+def test_undated_entries_stand_as_in_their_file(write, start, ws):
+    write({"MEMORY.md": "".join(f"- Entry {n}\n" for n in range(9))})
+    rows = ws.memories.rows(start().press("5").pane.listing.keys)
+    assert [row.line for row in rows] == list(range(1, 10))

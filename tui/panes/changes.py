@@ -8,7 +8,7 @@ from memdesk.core.moment import second_at
 from memdesk.store.areas.changes import Change
 from memdesk.store.writing.journal import Operation
 from memdesk.tui.diffs import file_sections, text_diff
-from memdesk.tui.ink import Row, Section, brief, facts, ink, join
+from memdesk.tui.ink import Line, Row, Section, brief, facts, ink, join
 from memdesk.tui.panes.base import Pane
 from memdesk.tui.writing import forget
 
@@ -31,6 +31,9 @@ class ChangesPane(Pane[Change | Operation]):
     def keys(self, query: str) -> Sequence[str]:
         keys = [*self.ws.changes.keys(), *(f"{_JOURNAL}{key}" for key in self.ws.journal.keys())]  # noqa: SIM118
         return self.matching(keys, query, _searched)
+
+    def banner(self, query: str) -> list[Line]:
+        return [ink(f"! {warning}", "warn") for warning in self.ws.changes.warnings()]
 
     def rows(self, keys: Sequence[str]) -> Mapping[str, Change | Operation]:
         numbers = [key.removeprefix(_JOURNAL) for key in keys if key.startswith(_JOURNAL)]

@@ -1,0 +1,30 @@
+"""Words whose role depends on their neighbours."""
+
+from memdesk.core.conflicts.vocabulary import Token
+
+_WITH_PARTICLE = ("keep", "leav", "turn", "switch")
+_BEFORE_REFERENCE = ("comma", "open", "break", "colon")
+
+
+def with_idioms(tokens: list[Token]) -> list[Token]:
+    result = list(tokens)
+    for at, token in enumerate(tokens):
+        before = tokens[at - 1] if at else Token(role="break")
+        if token.stem == "stop" and not any(after.text.endswith("ing") for after in tokens[at + 1 : at + 2]):
+            result[at] = _plain(token)  # "stop using" negates, a bus stop does not
+        elif token.text == "dropped" and before.text in ("is", "are", "be"):
+            result[at] = _plain(token)  # what is done to data, not a tool given up
+        elif token.text == "see" and before.role not in _BEFORE_REFERENCE:
+            result[at] = _plain(token)
+        elif token.stem in _WITH_PARTICLE and not token.text.endswith("ing"):
+            for end, after in enumerate(tokens[at + 2 : at + 6], at + 2):
+                if after.text in ("off", "alone"):  # "keep threads off"
+                    result[at], result[end] = (
+                        Token(token.text, role="negation"),
+                        Token(after.text, role="filler"),
+                    )
+    return result
+
+
+def _plain(token: Token) -> Token:
+    return Token(token.text, token.stem, term=token.stem)
