@@ -106,7 +106,7 @@ def main(context: click.Context, /, **_options: object) -> None:
       memdesk refresh --dry-run    what would change, as a diff
       memdesk undo                 take back the last write
     """
-    gc.set_threshold(50_000)  # reading makes many objects and few cycles
+    gc.set_threshold(20_000)  # reading makes many objects and few cycles
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 must not end a listing
     if context.invoked_subcommand is None:

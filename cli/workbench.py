@@ -1,5 +1,6 @@
 """Commands that start the workbench, and the one that lets it open folders outside the project."""
 
+import gc
 import json
 import sys
 import tempfile
@@ -24,6 +25,7 @@ def _need_terminal() -> None:
 
 
 def _run_workbench(ws: Workspace) -> None:
+    gc.disable()  # until the first rows are drawn
     from memdesk.tui.app import Workbench
 
     app = Workbench(ws)

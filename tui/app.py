@@ -1,6 +1,7 @@
 """The workbench: sends keys to panes, and gives them a way to ask, to say and to write."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -58,7 +59,13 @@ class Workbench(Shell[None]):
     async def on_mount(self) -> None:
         self.ws.warnings += self.keymap.warnings
         await self.view.reload()
-        self.call_after_refresh(self.keeper.request)
+        self.call_after_refresh(self._begin_upkeep)
+
+    def _begin_upkeep(self) -> None:
+        if not gc.isenabled():
+            gc.freeze()  # what starting made is here to stay, so no later pause need look at it
+            gc.enable()
+        self.keeper.request()
 
     def on_unmount(self) -> None:
         self.keeper.close()

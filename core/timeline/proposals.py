@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memdesk.core.errors import Refused
-from memdesk.core.formats.records import standing
 from memdesk.core.memory import RECORD, Memory, Status
 from memdesk.core.moment import Moment, second_of
 from memdesk.core.text import clip, clip_bytes, headline, squeeze
@@ -84,6 +83,8 @@ def title_of(source: Source, decision: Memory | None) -> str:
 
 def record_status(written: str) -> EntryStatus | None:
     """None for anything that the person should read for themselves, such as lines that disagree."""
+    from memdesk.core.formats.records import standing  # the workbench starts without the readers
+
     found = {_line_status(line) for line in standing(written).split("\n")}
     return found.pop() if len(found) == 1 else None
 

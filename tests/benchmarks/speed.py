@@ -30,7 +30,7 @@ def p95(samples):
     return quantiles(samples, n=20)[-1]
 
 
-def start_time(words, environment, pattern, runs=5):
+def start_time(words, environment, pattern, runs=7):
     def once():
         with Terminal(words, environment()) as terminal:
             return terminal.until(pattern, terminal.started)
@@ -38,16 +38,13 @@ def start_time(words, environment, pattern, runs=5):
     return median(once() for _ in range(runs))
 
 
-def measure_baselines(scratch):
+def bare_list_move(scratch):
     environment = fresh_environment(scratch)
     with Terminal(python(baselines.BARE_LIST), environment) as terminal:
         terminal.until("row 9")
         terminal.settle()
         move = p95([terminal.press("j", r"row \d") for _ in range(140)])
-    return {
-        "empty app": start_time(python(baselines.EMPTY_APP), lambda: environment, "ready"),
-        "bare list": move,
-    }
+    return move
 
 
 def measure_commands(root, scratch, environment):
@@ -90,7 +87,9 @@ def measure_workbench(root, scratch, environment):
         figures["search"] = p95(search_keystrokes(terminal, root))
         figures["edit"] = median(edits(terminal, root))
         figures["memory"] = max(cold_memory, terminal.quit())
-    return figures | {"warm start": start_time(words, lambda: environment, ROWS)}
+    # Taken side by side, like the floor.
+    empty = start_time(python(baselines.EMPTY_APP), lambda: environment, "ready")
+    return figures | {"warm start": start_time(words, lambda: environment, ROWS), "empty app": empty}
 
 
 def search_keystrokes(terminal, root):
@@ -127,21 +126,21 @@ def shown(seconds):
     return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:.2f} s"
 
 
-def table(base, at):
+def table(bare_list, at):
     small, middle, large = (at[scale] for scale in SCALES)
-    slowest_start = max(figures["warm start"] for figures in at.values())
+    slowest = max(at.values(), key=lambda figures: figures["warm start"] / figures["empty app"])
     steepest = max(JOBS, key=lambda job: large[job] / middle[job])
     rows = [
         (
             "Start to the first rows, index warm, slowest scale",
-            slowest_start,
-            base["empty app"],
+            slowest["warm start"],
+            slowest["empty app"],
             "an empty app",
             2,
         ),
-        ("Start to the first rows, no index", large["cold start"], base["empty app"], "an empty app", 3),
+        ("Start to the first rows, no index", large["cold start"], large["empty app"], "an empty app", 3),
         ("Key to frame, 95th percentile", large["key"], small["key"], "scale 1", 1.5),
-        ("Key to frame at scale 1", small["key"], base["bare list"], "a bare list", 2),
+        ("Key to frame at scale 1", small["key"], bare_list, "a bare list", 2),
         ("A search keystroke, 95th percentile", large["search"], large["key"], "a move", 3),
         ("`refresh --dry-run`, no index", large["refresh"], large["floor"], "the floor", 4),
         ("First `scan`", large["first scan"], large["floor"], "the floor", 15),
@@ -180,7 +179,7 @@ def main():
                 {name: round(value, 4) for name, value in at[scale].items()},
                 file=sys.stderr,
             )
-        print("\n".join(table(measure_baselines(scratch), at)))
+        print("\n".join(table(bare_list_move(scratch), at)))
 
 
 if __name__ == "__main__":
