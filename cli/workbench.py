@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -25,6 +26,7 @@ def _need_terminal() -> None:
 
 
 def _run_workbench(ws: Workspace) -> None:
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # a search result then waits less for the next frame
     gc.disable()  # until the first rows are drawn
     from memdesk.tui.app import Workbench
 

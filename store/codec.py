@@ -17,7 +17,7 @@ from memdesk.core.memory import (
 )
 from memdesk.core.moment import UNDATED, Moment, Precision
 
-_dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 def _flat_moment(m: Moment) -> list[Any]:

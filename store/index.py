@@ -12,7 +12,7 @@ from memdesk.core.text import digest
 from memdesk.store.codec import decode_memory, decode_outline
 from memdesk.store.database import SharedDatabase, schemas
 
-_PRAGMAS = ("synchronous = NORMAL", "cache_size = -6000", "temp_store = MEMORY")
+_PRAGMAS = ("synchronous = NORMAL", "cache_size = -6000", "temp_store = MEMORY", "wal_autocheckpoint = 8000")
 
 
 class Index(SharedDatabase):

@@ -26,8 +26,8 @@ Progress = Callable[[int, int], None]
 # File systems keep times in ticks of up to two seconds, and an edit within a tick leaves them alone.
 _TICK_NS = 2_000_000_000
 # A first screenful comes from small, quick files; session logs give no rows and come last.
-_FIRST_BATCH, _BATCH, _BATCH_BYTES = 40, 1000, 1_000_000
-_ORDER = {roles.STAGING: 0, roles.INDEX: 2, roles.CONTINUITY: 3, roles.ARCHIVE: 3, roles.SESSION: 4}
+_FIRST_BATCH, _BATCH, _BATCH_BYTES = 40, 2000, 3_000_000
+_ORDER = {roles.STAGING: 2, roles.INDEX: 2, roles.CONTINUITY: 3, roles.ARCHIVE: 3, roles.SESSION: 4}
 # These decide which other files belong to a layout, and are few.
 _CLAIMING = (roles.INDEX, roles.STAGING, roles.COMPANION, roles.VAULT_LOG)
 
@@ -96,7 +96,9 @@ class Scanner:
         stale = [
             file
             for path, file in files.items()
-            if not (signature := self._signature(path)) or known.get(path) != (*file, signature)
+            if path not in known
+            or not (signature := self._signature(path))
+            or known[path] != (*file, signature)
         ]
         gone = [MemoryFile(*known[path][:3]) for path in known.keys() - files.keys()]
         changed = self._read([file for file in stale if file.path in named], origin, None)

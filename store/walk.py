@@ -97,4 +97,4 @@ class Walk:
         if not (folder + name).isascii() and any("\ud800" <= char <= "\udfff" for char in folder + name):
             self.failures.append(f"{join(folder, name)}: the file's name is not UTF-8; rename it")
             return False
-        return is_note(name)
+        return name.lower() not in _STANDING_INSTRUCTIONS

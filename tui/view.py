@@ -198,7 +198,7 @@ class View(Screen[None], inherit_bindings=False):
 
     async def _show_late(self, pane: Pane[Any], item: object) -> None:
         """Cancelled when the cursor leaves the row, which drops the result."""
-        await asyncio.sleep(self.late_delay)
+        await asyncio.sleep(self.late_delay * (4 if self._desk.filter else 1))  # typing has longer gaps
         self._late_sections = await self._desk.lanes.details(lambda: pane.late(item))
         self.reader.show(chain(pane.detail(item), self._late_sections), keep_place=True)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from memdesk.core.conflicts.runs import runs
 from memdesk.core.conflicts.vocabulary import (
     NAME,
     QUANTITY,
@@ -16,7 +17,6 @@ from memdesk.core.conflicts.vocabulary import (
 
 WEAK, PART, CODE, INHERITED, SUPPOSED = 0.4, 0.3, 1.3, 0.8, 0.7
 _ENDS_PHRASE = ("preposition", "purpose", "source", "over", "and", "comma", "colon", "condition", "value")
-_STARTS_CLAUSE = ("pronoun", "speaker", "negation", "light", "past", "contrast", "example", "and")
 _QUALIFYING = ("for", "on", "in")
 _OBLIGING = ("must", "requires", "require")
 _COORDINATING = (";", ":", "and", "but", "so")
@@ -67,7 +67,7 @@ class Clause:
 
 def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
     found: list[Clause] = []
-    for run in _runs(tokens, words):
+    for run in runs(tokens, words):
         clause = _ClauseReader(run, words).read()
         if found:
             clause.subordinate = run[:1] != [] and run[0].text not in _COORDINATING
@@ -82,53 +82,6 @@ def clauses(tokens: list[Token], words: Vocabulary) -> list[Clause]:
         if clause.terms or clause.values:
             found.append(clause)
     return found
-
-
-def _runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
-    """The main clause comes first; one in brackets follows the clause that it interrupts."""
-    runs: list[list[Token]] = [[]]
-    run, outer, preferring = runs[0], None, False
-    for at, token in enumerate(tokens):
-        role = token.role
-        if not role:
-            run.append(token)
-            continue
-        after = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
-        preferring |= token.stem in ("prefer", "keep")
-        if role == "over" and preferring:
-            token, role = Token(token.text, role="contrast"), "contrast"
-        if role == "close":
-            run, outer = run if outer is None else outer, None
-        elif role in ("open", "break", "contrast", "without", "example") or (
-            _joins(token, after, run, words) and not _names_it(tokens[at + 1 : at + 4])
-        ):
-            outer = run if role == "open" and outer is None else outer
-            run = [token]
-            runs.append(run)
-        else:
-            run.append(token)
-    return runs
-
-
-def _names_it(following: list[Token]) -> bool:
-    """As in "`trunk`, which is the default branch"."""
-    return [token.text for token in following] in (["which", "is", "the"], ["which", "is", "our"])
-
-
-def _joins(token: Token, after: Token, run: list[Token], words: Vocabulary) -> bool:
-    """Whether this comma, colon or "and" starts a clause, as opposed to an item or the main part."""
-    if token.role not in ("comma", "and", "colon") or not run:
-        return False
-    if run[0].role in ("condition", "preposition", "purpose") and all(t.role != "comma" for t in run):
-        return False
-    if token.role == "colon":
-        return any(t.role in ("light", "past", "negation") or t.text.startswith("is ") for t in run[:-1]) or (
-            run[-1].text.startswith("is ")
-        )
-    if token.role == "comma" and after.role == "light":
-        return False
-    verb = after.term in words.verbs and token.role == "and" and after.text.endswith(("s", "ed"))
-    return after.role in _STARTS_CLAUSE or verb or (token.role == "comma" and after.text == "the")
 
 
 class _ClauseReader:

@@ -72,8 +72,8 @@ def _secrets(text: str) -> Iterator[tuple[int, int, str]]:
     if "Bearer " in text:
         yield from ((*m.span(1), "a bearer token") for m in _BEARER.finditer(text) if _is_value(m[1]))
     if "=" in text or ":" in text:
-        lowered = text.lower()
-        if any(word in lowered for word in _ASSIGNMENT_WORDS):
+        names = "".join(part[-24:] for part in text.replace("=", ":").split(":")[:-1]).lower()
+        if any(word in names for word in _ASSIGNMENT_WORDS):
             # People choose short passwords; a token that short is a test fixture.
             values = (m for m in _ASSIGNED.finditer(text) if (m[1] or len(m[2]) >= 12) and _is_value(m[2]))
             yield from ((*m.span(2), "a password or key") for m in values)

@@ -49,10 +49,6 @@ class Passage:
     def text(self) -> str:
         return "\n".join(line.words for line in self._lines)
 
-    @property
-    def last_line(self) -> int:
-        return self._lines[-1].number
-
     def reworded(self, text: str) -> list[Edit]:
         """Edits to the lines whose words differ; bullets and metadata stay where they are."""
         new = [line.rstrip() for line in split_lines(text.strip())]

@@ -143,7 +143,3 @@ def text_stamp_edits(lines: Sequence[str], start: int, end: int, stamp: Stamp) -
         else:
             edits.append(Edit(last + 1, last + 1, [f"{model[1].replace(model[2], key)} {value}"]))
     return edits
-
-
-def bold_stamp(stamp: Stamp) -> list[str]:
-    return [f"**{key}:** {value}" for key, value in stamp_values(stamp).items()]

@@ -94,9 +94,6 @@ class Health:
             raise Refused("that finding is no longer there; `memdesk check` lists those that are")
         return self._fixer().plan(findings, Fix(fix) if fix else None, argument)
 
-    def plan_snooze(self, keys: Sequence[str], days: int | None = None) -> Plan:
-        return self.plan_fix(keys, Fix.SNOOZE, "" if days is None else str(days))
-
     def plan_dismiss(self, keys: Sequence[str]) -> Plan:
         return self.plan_fix(keys, Fix.DISMISS)
 
