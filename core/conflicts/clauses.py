@@ -19,6 +19,8 @@ WEAK, PART, CODE, INHERITED, SUPPOSED = 0.4, 0.3, 1.3, 0.8, 0.7
 _ENDS_PHRASE = ("preposition", "purpose", "source", "over", "and", "comma", "colon", "condition", "value")
 _QUALIFYING = ("for", "on", "in")
 _OBLIGING = ("must", "requires", "require")
+GONE = ("deprecated", "cancelled")
+"""Statuses that deny their subject."""
 _COORDINATING = (";", ":", "and", "but", "so")
 _INTRODUCES = ("preposition", "source", "light", "colon", "change", "contrast", "negation")
 _NOTHING = Token()
@@ -31,7 +33,8 @@ class Clause:
     `families` has the kind of each family of values named.
     `modifiers` gives, for a term, the terms that narrow it: "audit" for the "logs" of "audit logs".
     `qualifiers` gives the terms that follow "for", "on" or "in".
-    A `hedged` clause holds only under a condition; an `aside` (an example, a guess, the past) not at all.
+    A `hedged` clause holds only in some cases, which a `conditional` one gives by "if" or "when".
+    an `aside` (an example, a guess, the past) not at all.
     """
 
     terms: dict[str, float] = field(default_factory=dict)
@@ -45,6 +48,7 @@ class Clause:
     negation: str = ""
     owner: str = ""
     hedged: bool = False
+    conditional: bool = False
     aside: bool = False
     leans: bool = False
     changed: bool = False
@@ -126,6 +130,9 @@ class _ClauseReader:
             and (limits := [v for v in clause.rejected if v.kind == QUANTITY])
         ):
             self._restate(*limits)
+        elif not clause.negation and (gone := [v for v in clause.values if v.key in GONE]):
+            clause.denied = [term for term in clause.subject if term not in gone[0].terms]
+            clause.negation = gone[0].text if clause.denied else ""
         elif "still" in texts and not (clause.negation or STATUS in clause.families.values()):
             self._restate(Value(STATUS, "support", "islive", "still", terms=("still",)))
         elif (must := next((text for text in texts if text in _OBLIGING), "")) and not clause.negation:
@@ -216,6 +223,7 @@ class _ClauseReader:
             self._negate(token)
         elif role in ("condition", "restriction") or token.text in ("before", "until"):
             clause.hedged, self._supposing = True, role == "condition"
+            clause.conditional = token.text.lower() in ("if", "when", "whenever", "until")
         elif role in ("example", "former", "doubt") or (token.text == "like" and at == 1):
             clause.aside |= role != "doubt" or not self._supposing
         elif role in ("change", "replacement") or token.text.lower() in ("now", "currently"):

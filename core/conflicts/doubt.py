@@ -6,7 +6,7 @@ Long notes and tangled sentences hold many phrases that look alike by chance, so
 from collections.abc import Sequence
 from math import log2
 
-from memdesk.core.conflicts.clauses import Clause
+from memdesk.core.conflicts.clauses import GONE, Clause
 from memdesk.core.conflicts.vocabulary import Token
 
 HOPELESS = 0.36
@@ -45,6 +45,8 @@ def is_record(tokens: Sequence[Token], clauses: Sequence[Clause]) -> bool:
     if any(clause.changed for clause in clauses) and any(
         {token.text.lower(), *token.text.lower().split()} & _NEWS for token in tokens
     ):
+        return False
+    if any(value.key in GONE for clause in clauses[:1] for value in clause.values):
         return False
     if any(token.role == "date" for token in tokens) or (clauses and clauses[0].past):
         return True

@@ -18,7 +18,7 @@ def with_idioms(tokens: list[Token]) -> list[Token]:
             result[at] = _plain(token)
         elif token.stem in _WITH_PARTICLE and not token.text.endswith("ing"):
             for end, after in enumerate(tokens[at + 2 : at + 6], at + 2):
-                if after.text in ("off", "alone"):  # "keep threads off"
+                if after.text in ("off", "alone", "out of"):  # "keep threads off"
                     result[at], result[end] = (
                         Token(token.text, role="negation"),
                         Token(after.text, role="filler"),

@@ -50,7 +50,11 @@ def _spelled(tokens: Sequence[Token], at: int, words: Vocabulary) -> str:
     low = tokens[at].text.lower()
     if low == "once":
         return "1" if _rate(tokens, at, "1", words) else ""
-    if low == "single" and _near(tokens, at - 1).text == "a":
+    if (
+        low == "single"
+        and _near(tokens, at - 1).text == "a"
+        and _near(tokens, at - 2).text in ("to", "only", "just")
+    ):
         return "1"
     if low not in words.numbers and low not in ("a", "an"):
         return ""

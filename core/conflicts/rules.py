@@ -215,8 +215,10 @@ def _gives_up(side: Side, values: Sequence[Value]) -> bool:
 
 
 def _denial(no: Side, yes: Side) -> Clash | None:
-    if not no.clause.denied or yes.clause.negation or yes.clause.hedged or no.claim.record:
+    if not no.clause.denied or yes.clause.negation or no.claim.record:
         return None
+    if yes.clause.hedged and (no.clause.hedged or not yes.clause.conditional):
+        return None  # "sometimes" contradicts only "never"
     one_word = len(no.clause.terms.keys() & yes.claim.around) < 2
     if one_word and not no.clause.rejected and sum(yes.clause.terms.values()) > _TERSE:
         return None

@@ -85,6 +85,8 @@ class Tokenizer:
             return (self._words.word(text),)
         if shaped := self._shaped(text):
             return shaped
+        if text.endswith(".js") and text[:-3].istitle():
+            return (replace(self._words.word(text[:-3]), text=text),)
         if name := _NAMES.fullmatch(text):
             return (self._name(text, str(name.lastgroup)),)
         if short := _CONTRACTION.fullmatch(text):

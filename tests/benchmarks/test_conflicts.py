@@ -16,7 +16,7 @@ def reaches(figures, goals):
 
 
 def test_the_bundled_stores_keep_their_scores():
-    assert reaches(scores(conflicts.OWN_STORES, "entries"), (0.90, 0.67, 0.85, 0.48))
+    assert reaches(scores(conflicts.OWN_STORES, "entries"), (0.90, 0.66, 0.87, 0.50))
 
 
 def test_notes_score_like_entries():

@@ -51,6 +51,8 @@ def marked(quote):
         ("Pull requests must have a label.", "A label is optional on pull requests.", ["must", "optional"]),
         ("Keep source maps off in builds.", "Builds include source maps.", ["Keep", "maps"]),
         ("Each stop has a 40 metre zone.", "The zone of a stop is 25 metres.", ["40 metre", "25 metres"]),
+        ("Clerks can void a sale when it is wrong.", "Clerks never void a sale.", ["void", "never"]),
+        ("The fax gateway was shut down.", "The fax gateway sends orders.", ["shut down", "fax"]),
         ("likes tabs", "hates tabs", ["tabs", "hates"]),
         (
             "Telemetry is enabled in the installer.",
