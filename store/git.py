@@ -11,6 +11,7 @@ _OPTIONS = (
     *("-c", "core.quotepath=off"),
     *("-c", "core.fsmonitor=false"),
     *("-c", "log.showSignature=false"),
+    *("-c", "log.showRoot=true"),  # or the first commit would seem to add nothing
 )
 _TIMEOUT_SECONDS = 120
 

@@ -60,19 +60,13 @@ def first_commit(ws: "Workspace", memory: Memory) -> Stamp:
             "this clone is shallow, so its first commit is not the true one; run `git fetch --unshallow`"
         )
     # The longest line, since the others may be shared and line ends may differ in the repository.
-    added = "-S" + max(memory.text.split("\n"), key=len).strip()[:2000] if memory.key else "--diff-filter=A"
-    log = git_text(
-        file.parent,
-        "log",
-        "--follow",
-        "--no-patch",
-        "--no-textconv",
-        "--format=%at %H",
-        added,
-        "--",
-        file.name,
-    )
-    if not log:
+    added = "-S" + max(memory.text.split("\n"), key=len).strip()[:2000] if memory.key else "--diff-filter=AC"
+    options = "--follow", "--name-status", "--no-textconv", "--format=%at %H"
+    log = git_text(file.parent, "log", *options, added, "--", file.name)
+    found = re.findall(r"^(\d+) (\w+)\n+([A-Z])", log, re.M)
+    if not found:
         raise Refused(f"no commit has {memory.id} yet, so nothing says when it was written")
-    seconds, commit = log.splitlines()[-1].split()
+    # --follow goes on into any older file that a new note resembles, whose dates are not the note's.
+    copied = (each for each in found if each[2] == "C" and not memory.key)
+    seconds, commit, _ = next(copied, found[-1])
     return Stamp(day_of(instant(int(seconds)).date()), sources=(f"git:{commit}",))
