@@ -7,7 +7,7 @@ import click
 from memdesk.cli.common import Run, command
 from memdesk.cli.shapes import memory_json
 from memdesk.core.editing import editable_text
-from memdesk.core.errors import Malformed, Refused
+from memdesk.core.errors import Malformed, MemdeskError, Refused
 from memdesk.core.plan import Plan
 
 
@@ -52,17 +52,17 @@ def edit_command(run: Run, id: str, text: str | None, minor: bool) -> None:
       memdesk edit export-format --text "Exports are Parquet, one file per hour."
       memdesk edit memory/feedback_testing.md --minor
     """
-    seen = None
-    if text is None:
-        seen = run.ws.memories.get(id)
-        text = click.edit(editable_text(seen), extension=".md", require_save=False) or ""
-        run.ws.scanner.scan()
-    wanted = text
+    if text is not None:
+        _write_one(run, lambda: run.ws.editing.plan_edit(id, text, minor))
+        return
+    seen = run.ws.memories.get(id)
+    typed = click.edit(editable_text(seen), extension=".md", require_save=False) or ""
     try:
-        _write_one(run, lambda: run.ws.editing.plan_edit(id, wanted, minor, seen))
-    except Refused as reason:
-        if seen and wanted.strip():
-            raise Refused(f"{reason}\nYour text was:\n{wanted}") from None
+        run.ws.scanner.scan()
+        _write_one(run, lambda: run.ws.editing.plan_edit(id, typed, minor, seen))
+    except MemdeskError as reason:
+        if typed.strip():
+            raise Refused(f"{reason}\nYour text was:\n{typed}") from None
         raise
 
 

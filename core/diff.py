@@ -81,7 +81,7 @@ def file_hunks(before: str | None, after: str | None, context: int = 2) -> Itera
 
 def unified_diff(path: str, before: str | None, after: str | None) -> str:
     """In the form that `patch` and `git apply` take."""
-    name = path.lstrip("/")
+    name = path.lstrip("/") + "\t" * (" " in path)  # without the tab, patch ends the name at a space
     out = [
         "--- /dev/null\n" if before is None else f"--- a/{name}\n",
         "+++ /dev/null\n" if after is None else f"+++ b/{name}\n",

@@ -1,8 +1,11 @@
+import shutil
+import subprocess
 import sys
 
 import pytest
 
 from memdesk.core.errors import Refused
+from memdesk.store.durable import StoreError
 from tests.support import commit, git, tree
 
 STAMP = "2026-09-01T12:00:00Z"
@@ -265,3 +268,43 @@ def test_text_that_a_note_would_not_keep_as_text_is_refused(write, run, root, co
     write({"MEMORY.md": "", "a.md": "---\ndescription: Old.\n---\nOld.\n"})
     words_and_place = [str(root) if word == "." else word for word in (*command, words)]
     assert cause in run(*words_and_place).err
+
+
+def test_a_note_is_not_stamped_from_an_older_note_that_it_resembles(run, write, root):
+    template = "".join(f"Line {n} of the template.\n" for n in range(20))
+    write({"m/MEMORY.md": "", "m/a.md": template})
+    commit(root, "2026-01-01T00:00:00Z")
+    write({"m/b.md": template + "Its own claim.\n"})
+    own = commit(root, "2026-02-02T00:00:00Z")
+    git(root, "mv", "m/b.md", "m/c.md")
+    commit(root, "2026-03-03T00:00:00Z")
+    stamped = run("stamp", "m/c.md", "--json").json
+    assert (stamped["written"], stamped["sources"]) == ("2026-02-02", [f"git:{own}"])
+
+
+def test_the_first_commit_counts_even_if_git_is_set_to_hide_it(run, write, root):
+    write({"m/MEMORY.md": "", "m/a.md": "Text\n"})
+    commit(root)
+    git(root, "config", "log.showRoot", "false")
+    assert [revision["from"] for revision in run("history", "m/a.md", "--json").json] == ["git"]
+    assert run("stamp", "m/a.md", "--json").json["written"] == "2026-01-01"
+
+
+@pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
+@pytest.mark.parametrize("tool", [["patch", "-p1", "-t"], ["git", "apply"]], ids=["patch", "git"])
+def test_the_diff_of_a_file_with_a_space_in_its_name_applies(run, write, root, tool):
+    write({"MEMORY.md": "", "my note.md": "old\n"})
+    diff = run("edit", "my note.md", "--text", "new", "--minor", "--dry-run").out
+    subprocess.run(tool, cwd=root, input=diff.encode(), check=True)
+    assert (root / "my note.md").read_text() == "new\n"
+
+
+def test_text_from_the_editor_is_handed_back_if_the_store_fails(run, write, monkeypatch):
+    def fail(*_, **__):
+        raise StoreError("the disk is full")
+
+    write({"MEMORY.md": "", "a.md": "old\n"})
+    monkeypatch.setattr("click.edit", lambda *_, **__: "an hour of typing")
+    monkeypatch.setattr("memdesk.store.writing.writer.Writer.apply", fail)
+    outcome = run("edit", "a.md")
+    assert outcome.code == 1 and "the disk is full\nYour text was:\nan hour of typing" in outcome.err
