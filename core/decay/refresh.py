@@ -8,7 +8,7 @@ from memdesk.core.decay.usage import Usage
 from memdesk.core.draft import Draft, merge_marker_line
 from memdesk.core.errors import Refused
 from memdesk.core.formats.continuity_footers import find_footers, is_superseded, tier_of, with_fields
-from memdesk.core.formats.continuity_placing import live_paths
+from memdesk.core.formats.continuity_placing import continuity_file, live_paths
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.moment import Moment, Precision
 from memdesk.core.moment_parser import parse_moment
@@ -112,7 +112,7 @@ def pending(draft: Draft, home: str, usage: Usage) -> Iterator[Change]:
         try:
             yield from changes_in(path, draft.document(path), usage, draft)
         except Refused as error:
-            if path.endswith("continuity.md"):
+            if path == continuity_file(home).path:
                 raise
             draft.notes.append(f"{error}; it was not refreshed")
 

@@ -121,3 +121,9 @@ def test_use_across_sessions_falls_into_buckets(write, ws):
 def test_a_misspelt_policy_line_is_reported(write, run, line):
     write(layer(fact("a-a")) | {"memory/decay-policy.md": f"{line}\n"})
     assert "write this as `- active_window: 2`; until then, 8 is used" in run("check").out
+
+
+def test_an_unreadable_thread_holds_up_no_refresh_whatever_its_name(run, write):
+    write(layer(fact("a-b", uses=7)) | logs(1, {0: "a-b"}))
+    write({"memory/open-threads/thread-split-continuity.md": b"\xff"})
+    assert [change["id"] for change in run("refresh", "--json").json["changes"]] == ["a-b"]
