@@ -41,6 +41,7 @@ class SharedDatabase:
                 self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._opened.append(connection)
+            connection.create_function("unicode_lower", 1, str.lower)  # SQLite's own knows only A to Z
             for pragma in self._pragmas:
                 connection.execute(f"PRAGMA {pragma}").fetchall()
             self._local.connection = connection
@@ -52,6 +53,11 @@ class SharedDatabase:
         from sqlite_utils import Database
 
         return Database(self.connection, recursive_triggers=False, execute_plugins=False)
+
+    @property
+    def data_version(self) -> int:
+        """It moves when another thread or process commits."""
+        return int(self.value("PRAGMA data_version"))
 
     def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         return self.connection.execute(sql, parameters)
@@ -87,10 +93,10 @@ class SharedDatabase:
             connection.rollback()
             raise
 
-    def compact(self) -> None:
-        """Leave no deleted text in free pages or the WAL."""
-        self.db.vacuum()
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    def compact(self) -> bool:
+        """Leave no deleted text in free pages or the WAL. False if a reader kept that from finishing."""
+        self.execute("VACUUM")
+        return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._local = threading.local()

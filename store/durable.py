@@ -41,13 +41,6 @@ class Durable(SharedDatabase):
         with _explained(self.path), super().transaction():
             yield
 
-    def compact(self) -> None:
-        with _explained(self.path):
-            self.db.vacuum()
-            busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
-        if busy:
-            raise StoreError(f"{self.path}: erased text stays in the WAL until other memdesk processes close")
-
 
 def open_durable(places: "Places") -> SharedDatabase:
     path = places.durable
@@ -64,7 +57,10 @@ def scrub(ws: "Workspace") -> None:
     """Leave deleted text in no free page, WAL or backup."""
     for backup in backups(ws.durable.path):
         backup.unlink(missing_ok=True)
-    ws.durable.compact()
+    if not ws.durable.compact():
+        raise StoreError(
+            f"{ws.durable.path}: erased text stays in the WAL until other memdesk processes close"
+        )
 
 
 def backups(path: Path) -> list[Path]:

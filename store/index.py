@@ -72,11 +72,11 @@ class Index(SharedDatabase):
             if self.value("PRAGMA user_version") != self._version:
                 self._recreate()
 
-    def wipe(self) -> None:
-        """Empty it in place, since other processes may have it open, and leave no text behind."""
+    def wipe(self) -> bool:
+        """Empty it in place, since other processes may have it open, and tell whether no text is left."""
         with self.transaction():
             self._recreate()
-        self.compact()
+        return self.compact()
 
     def rebuild(self) -> None:
         """Start again from no file, after corruption."""
@@ -98,6 +98,12 @@ class Index(SharedDatabase):
         self.execute(f"PRAGMA user_version = {self._version}")
 
 
+def holding(expression: str, text: str) -> str:
+    """SQL that asks whether the expression holds the text, which is to be bound in lower case."""
+    lower = "lower" if text.isascii() else "unicode_lower"
+    return f"instr({lower}({expression}), ?)" if text else "? = ''"
+
+
 def is_corruption(error: sqlite3.DatabaseError) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -113,15 +119,16 @@ def open_index(path: Path, salt: str = "") -> Index:
     return index
 
 
-def wipe_index_file(path: Path) -> None:
+def wipe_index_file(path: Path) -> bool:
     index = Index(path)
     try:
-        index.wipe()
+        return index.wipe()
     except sqlite3.DatabaseError as error:
         if not is_corruption(error):
             raise
         index.close()
         _delete(path)
+        return True
     finally:
         index.close()
 

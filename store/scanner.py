@@ -39,6 +39,11 @@ class _Found(NamedTuple):
     text: str | None
     reading: Reading | None
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether it goes into the history."""
+        return self.text is not None and self.file.role != roles.SESSION
+
 
 class Scanner:
     def __init__(self, ws: "Workspace") -> None:
@@ -46,12 +51,15 @@ class Scanner:
         self._turn = threading.RLock()
 
     def scan(
-        self, paths: Collection[str] | None = None, origin: str = "scan", progress: Progress | None = None
+        self, paths: Collection[str] | None = None, origin: str = "", progress: Progress | None = None
     ) -> set[str]:
-        """Returns the paths whose content changed. With `paths`, others are looked at only if need be."""
+        """Returns the paths whose content changed. With `paths`, others are looked at only if need be.
+
+        `origin` is ignored: the journal tells which versions are memdesk's own.
+        """
         with self._turn:
             try:
-                return self._scan(paths, origin, progress)
+                return self._scan(paths, progress)
             except sqlite3.DatabaseError as error:
                 return self._recover(error, progress)
 
@@ -68,17 +76,18 @@ class Scanner:
         if not (is_corruption(error) and self._index_is_damaged()):
             raise error
         self._ws.index.rebuild()
-        return self._scan(None, "scan", progress)
+        return self._scan(None, progress)
 
     def _index_is_damaged(self) -> bool:
         """The error may as well have come from the durable database, which is never touched."""
         try:
-            self._ws.index.rows("INSERT INTO search (search) VALUES ('integrity-check')")
+            for table in ("search", "conflict_index"):  # before 3.44 the pragma leaves these out
+                self._ws.index.rows(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
             return bool(self._ws.index.value("PRAGMA integrity_check") != "ok")
         except sqlite3.DatabaseError:
             return True
 
-    def _scan(self, paths: Collection[str] | None, origin: str, progress: Progress | None) -> set[str]:
+    def _scan(self, paths: Collection[str] | None, progress: Progress | None) -> set[str]:
         ws = self._ws
         ws.index.prepare()
         if paths is None:
@@ -86,10 +95,10 @@ class Scanner:
         elif ws.index.state("complete"):
             known = [ws.index.file(path) for path in paths]
             if all(file and file.role not in _CLAIMING and ws.disk.exists(file.path) for file in known):
-                return self._read(list(filter(None, known)), origin, progress)
-        return self._scan_everything(paths or (), origin, progress)
+                return self._read(list(filter(None, known)), progress)
+        return self._scan_everything(progress)
 
-    def _scan_everything(self, named: Collection[str], origin: str, progress: Progress | None) -> set[str]:
+    def _scan_everything(self, progress: Progress | None) -> set[str]:
         ws = self._ws
         files = ws.discovery.files()
         known = {row[0]: row for row in ws.index.execute("SELECT path, role, home, signature FROM files")}
@@ -101,10 +110,7 @@ class Scanner:
             or known[path] != (*file, signature)
         ]
         gone = [MemoryFile(*known[path][:3]) for path in known.keys() - files.keys()]
-        changed = self._read([file for file in stale if file.path in named], origin, None)
-        changed |= self._read([file for file in stale if file.path not in named], "scan", progress)
-        changed |= self._drop([file for file in gone if file.path in named], origin)
-        changed |= self._drop([file for file in gone if file.path not in named], "scan")
+        changed = self._read(stale, progress) | self._drop(gone)
         if changed or not ws.index.state("complete"):
             ws.versions.finish_look(files.keys())
             ws.index.set_state("complete", 1)
@@ -121,11 +127,11 @@ class Scanner:
             return ""
         return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
 
-    def _read(self, files: list[MemoryFile], origin: str, progress: Progress | None) -> set[str]:
+    def _read(self, files: list[MemoryFile], progress: Progress | None) -> set[str]:
         changed: set[str] = set()
-        done = 0
+        done, began = 0, self._ws.durable.data_version
         for batch in self._batches(sorted(files, key=lambda file: _ORDER.get(file.role, 1))):
-            changed |= self._store(batch, origin)
+            changed |= self._store(batch, began)
             done += len(batch)
             if progress:
                 progress(done, len(files))
@@ -162,14 +168,22 @@ class Scanner:
             reading = replace(reading, problems=(*reading.problems, *extra))
         return _Found(file, signature, content, text, reading)
 
-    def _store(self, batch: list[_Found], origin: str) -> set[str]:
+    def _is_outdated(self, found: _Found) -> bool:
+        try:
+            return found.text is not None and self._ws.disk.text(found.file.path) != found.text
+        except Unreadable:
+            return True
+
+    def _store(self, batch: list[_Found], began: int) -> set[str]:
+        """`began` is the durable store's data version from before the files were read."""
         ws = self._ws
         # Saved first: were the index to get ahead, a crash would leave this version unsaved for good.
-        saved = [
-            (f.file, f.text, f.reading) for f in batch if f.text is not None and f.file.role != roles.SESSION
-        ]
-        if saved:
-            ws.versions.save(saved, origin)
+        if any(found.is_kept for found in batch):
+            with ws.durable.transaction():
+                # A rival may have saved a later text since, or erased this one for good.
+                if ws.durable.data_version != began:
+                    batch = [self._look(f.file) if self._is_outdated(f) else f for f in batch]
+                ws.versions.save((f.file, f.text, f.reading) for f in batch if f.is_kept)
         changed = {found.file.path for found in batch if found.reading}
         with ws.index.transaction():
             indexer = Indexer(ws.index, ws.root.prefix)
@@ -181,11 +195,11 @@ class Scanner:
             self._settle(indexer, changed)
         return changed
 
-    def _drop(self, files: list[MemoryFile], origin: str) -> set[str]:
+    def _drop(self, files: list[MemoryFile]) -> set[str]:
         if not files:
             return set()
         ws = self._ws
-        ws.versions.save([(file, None, None) for file in files if file.role != roles.SESSION], origin)
+        ws.versions.save_gone([file for file in files if file.role != roles.SESSION])
         changed = {file.path for file in files}
         with ws.index.transaction():
             indexer = Indexer(ws.index, ws.root.prefix)

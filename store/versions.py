@@ -1,7 +1,7 @@
 """A saved copy of each memory file, every time that it is found changed."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memdesk.core.errors import Unreadable
@@ -30,37 +30,39 @@ class Versions:
     def __init__(self, ws: "Workspace") -> None:
         self._ws = ws
 
-    def save(self, found: Sequence[Found], origin: str = "scan") -> None:
-        """A text of None says that the file left the layout. Unchanged content adds nothing.
+    def save(self, found: Iterable[Found]) -> None:
+        """Inside the caller's transaction. A text of None says that the file left the layout.
 
-        Whatever `origin` the caller expects, the journal decides which versions are memdesk's own:
-        a rival may have written between an apply and its scan.
+        The journal decides which versions are memdesk's own, since a rival may write between an apply
+        and its scan. Unchanged content adds nothing.
         """
         ws, db = self._ws, self._ws.durable
-        if not found:
-            return
         now = milliseconds(ws.now())
-        with db.transaction():
-            since = db.value("SELECT at_ms FROM root_looks WHERE root = ?", ws.root.key)
-            for file, text, reading in found:
-                real = ws.disk.real(file.path)
-                db.execute(
-                    "REPLACE INTO root_files VALUES (?, ?, ?, ?, ?, ?)",
-                    *(ws.root.key, real, *file, text is not None),
-                )
-                if text is None:
-                    try:
-                        # A blanked file may no longer be recognised, yet still be there.
-                        text, reading = ws.disk.text(file.path), None
-                    except Unreadable:
-                        continue
-                self._save(file, real, _Version(text, "scan", since, now, reading))
+        since = db.value("SELECT at_ms FROM root_looks WHERE root = ?", ws.root.key)
+        for file, text, reading in found:
+            real = ws.disk.real(file.path)
+            db.execute(
+                "REPLACE INTO root_files VALUES (?, ?, ?, ?, ?, ?)",
+                *(ws.root.key, real, *file, text is not None),
+            )
+            if text is None:
+                try:
+                    # A blanked file may no longer be recognised, yet still be there.
+                    text, reading = ws.disk.text(file.path), None
+                except Unreadable:
+                    continue
+            self._save(file, real, _Version(text, "scan", since, now, reading))
+
+    def save_gone(self, files: Sequence[MemoryFile]) -> None:
+        if files:
+            with self._ws.durable.transaction():
+                self.save((file, None, None) for file in files)
 
     def finish_look(self, present: Collection[str]) -> None:
         """End a full scan, noticing files that went while there was no index to miss them."""
         sql = "SELECT shown, role, home FROM root_files WHERE root = ? AND present"
         known, here = self._ws.durable.rows(sql, self._ws.root.key), set(present)
-        self.save([(MemoryFile(*row), None, None) for row in known if row[0] not in here])
+        self.save_gone([MemoryFile(*row) for row in known if row[0] not in here])
         self.looked()
 
     def looked(self) -> None:

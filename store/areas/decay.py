@@ -16,6 +16,8 @@ from memdesk.core.formats.base import join
 from memdesk.core.memory import FACT, Memory, stem
 from memdesk.core.plan import Plan
 from memdesk.core.text import digest
+from memdesk.store.codec import decode_outline
+from memdesk.store.index import holding
 
 if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
@@ -84,7 +86,7 @@ class Decay:
         return int(self._ws.index.value("SELECT count(*) FROM refreshes"))
 
     def keys(self, query: str = "") -> list[str]:
-        sql = "SELECT key FROM refreshes WHERE ?1 = '' OR instr(lower(data), ?1) ORDER BY home, rowid"
+        sql = f"SELECT key FROM refreshes WHERE {holding('data', query)} ORDER BY home, rowid"
         return self._ws.index.column(sql, query.lower())
 
     def rows(self, keys: Sequence[str]) -> list[Change]:
@@ -110,8 +112,6 @@ class Decay:
 
     def usage(self, home: str) -> Usage:
         """As of the last scan."""
-        from memdesk.store.codec import decode_outline
-
         index = self._ws.index
         rows = index.rows("SELECT path, outline FROM files WHERE role = ? AND home = ?", roles.SESSION, home)
         logs = sorted((stem(path), outline) for path, outline in rows)

@@ -57,9 +57,9 @@ class Erasure:
                 ws.timeline.purge(sources)
                 Eraser(ws, traces, places).erase([ws.disk.real(change.path) for change in plan.changes])
                 ws.durable.execute("UPDATE operations SET summary = ? WHERE number = ?", SUMMARY, number)
-            ws.index.wipe()
-            for path in set(ws.places.indexes()) - {ws.index.path}:
-                wipe_index_file(path)
+            for path in {ws.index.path, *ws.places.indexes()}:
+                if not (ws.index.wipe() if path == ws.index.path else wipe_index_file(path)):
+                    ws.warnings.append(f"{path}: erased text stays until other memdesk processes close")
             scrub(ws)
         ws.scanner.scan()
         return plan

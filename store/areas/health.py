@@ -12,6 +12,7 @@ from memdesk.core.health.hiding import KIND, Hiding, decode_hiding
 from memdesk.core.memory import Memory
 from memdesk.core.plan import Plan
 from memdesk.store.areas.decay import Progress
+from memdesk.store.index import holding
 
 if TYPE_CHECKING:
     from memdesk.core.health.mentions import Mention
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
 
 _COLUMNS = ", ".join(f"findings.{name}" for name in Finding._fields)
+_SEARCHED = "code || ' ' || id || ' ' || path || ' ' || message"
 _WANTED = "json_each(?) AS wanted CROSS JOIN findings ON findings.key = wanted.value"
 
 
@@ -51,7 +53,7 @@ class Health:
             if exact <= {name, level} and (hints or exact or level is not Level.HINT)
         ]
         words = [word for word in words if word not in exact][:20]
-        sought = " AND instr(lower(code || ' ' || id || ' ' || path || ' ' || message), ?)" * len(words)
+        sought = "".join(f" AND {holding(_SEARCHED, word)}" for word in words)
         sql = f"SELECT key FROM findings WHERE rank IN (SELECT value FROM json_each(?)){sought}"
         keys = self._ws.index.column(f"{sql} ORDER BY rank, path, line", json.dumps(ranks), *words)
         away = self.hidden()

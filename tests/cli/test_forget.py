@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from memdesk.store import scanner
 from tests.layers import fact, layer
 from tests.support import tree
 
@@ -157,3 +158,32 @@ def test_a_removed_wording_that_shares_the_secret_is_named(run, write):
     new = run("search", "zqxmarker", "--json").json[0]["id"]
     assert f"until you forget them too: {old}\n" in run("forget", new, "--yes").out
     assert run("forget", old, "--yes").code == 0 and "zqxmarker" not in run("changes").out
+
+
+def test_a_scan_that_read_the_secret_before_it_was_forgotten_does_not_save_it(
+    run, ws, write, traces, monkeypatch
+):
+    write({"MEMORY.md": f"- {SECRET}\n"})
+    id = id_of(run)
+    write({"MEMORY.md": f"- {SECRET}\n- Something else.\n"})
+    read_file = scanner.read_file
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(scanner, "read_file", read_file)
+        assert run("forget", id, "--yes").code == 0
+        return read_file(*arguments)
+
+    monkeypatch.setattr(scanner, "read_file", overtaken)
+    ws.scanner.scan()
+    assert traces() == []
+
+
+def test_an_index_that_a_reader_keeps_from_being_scrubbed_is_named(run, write, scratch, monkeypatch):
+    monkeypatch.setattr("memdesk.store.database.BUSY_SECONDS", 0.01)
+    write({"MEMORY.md": f"- {SECRET}\n"})
+    id = id_of(run)
+    (index,) = (scratch / "store/cache").glob("index-*.db")
+    with closing(sqlite3.connect(index)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM memories").fetchall()
+        assert f"{index.name}: erased text stays" in run("forget", id, "--yes").err

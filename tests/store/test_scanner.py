@@ -49,3 +49,12 @@ def test_a_deleted_or_corrupt_index_is_rebuilt_unasked(run, write, scratch, dama
         kept = len(data) // 2 if damage == "pages" else 0
         index.write_bytes(data[:kept] + b"\xab" * (len(data) - kept))
     assert run("list", "--json").json == clean
+
+
+def test_damage_inside_the_index_of_conflicts_is_repaired_too(run, ws, write):
+    write({"MEMORY.md": "- The retry limit is 3.\n"})
+    run("conflicts", "list")
+    ws.index.execute("UPDATE conflict_index_data SET block = x'ffffffffffffffff' WHERE id >= 10")
+    ws.close()
+    write({"MEMORY.md": "- The retry limit is 3.\n- The retry limit is 5.\n"})
+    assert len(run("conflicts", "list", "--json").json) == 1
