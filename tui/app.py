@@ -3,17 +3,17 @@
 import asyncio
 import gc
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual.screen import Screen
 
-from memdesk.core.errors import Refused
+from memdesk.core.errors import MemdeskError, Refused, Stale
 from memdesk.core.text import counted, printable
 from memdesk.store.preferences import Preferences
 from memdesk.store.workspace import Workspace
 from memdesk.tui.general import General
-from memdesk.tui.ink import folder_label, ink
+from memdesk.tui.ink import ink
 from memdesk.tui.keeper import Keeper
 from memdesk.tui.keymap import Keymap
 from memdesk.tui.panes.registry import Panes
@@ -25,6 +25,7 @@ from memdesk.tui.writing import write
 if TYPE_CHECKING:
     from memdesk.core.plan import Plan
     from memdesk.tui.widgets.filter import FilterBox
+    from memdesk.tui.wording import Wording
 
 T = TypeVar("T")
 _SLOW_SECONDS = 0.2
@@ -51,7 +52,12 @@ class Workbench(Shell[None]):
         """The label of the action under way, which its preview repeats."""
         self._watches_files = watch
         self._toasted = False
-        self.view.tabs.place = folder_label(ws.root.folder)
+
+    @cached_property
+    def wording(self) -> "Wording":
+        from memdesk.tui.wording import Wording
+
+        return Wording(self.ws, self.keymap)
 
     def get_default_screen(self) -> Screen[None]:
         return self.view
@@ -141,7 +147,9 @@ class Workbench(Shell[None]):
             self.notify(printable(message[:1000]), severity=severity, timeout=8, markup=False)  # type: ignore[arg-type]
 
     def complain(self, error: Exception) -> None:
-        message = explain(error)
+        message = self.wording.message(str(error)) if isinstance(error, MemdeskError) else explain(error)
+        if isinstance(error, Stale):
+            self.keeper.request()  # the row is out of date, and a folder may have no watcher
         if not isinstance(error, Refused) and message not in self.warnings:
             self.warnings.append(message)
             self._show_notice()

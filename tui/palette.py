@@ -61,14 +61,15 @@ class Palette:
         def wash(colour: Color, strength: float) -> Style:
             return Style(bgcolor=paper.blend(colour, strength).rich_color)
 
-        bold = Style(bold=True)
+        bold, focus = Style(bold=True), pen(text if no_color else primary)
         self.base = Style(color=text.rich_color, bgcolor=paper.rich_color)
         marked = Style(color=text.rich_color, bold=True, underline=no_color or None)
         self.styles = {
             "muted": Style(color=paper.blend(text, 0.66).rich_color),
             "border": Style(color=paper.blend(text, 0.3).rich_color),
-            "focus": pen(primary),
-            "title": bold + pen(primary),
+            "focus": focus,
+            # In greys, a coloured title would be fainter than those without the focus.
+            "title": Style(bold=True, reverse=True) if no_color else bold + focus,
             "strong": bold,
             "key": bold + pen(accent),
             "accent": pen(accent),
@@ -80,7 +81,7 @@ class Palette:
             "removed": marked + wash(bad, 0.3),
             "cursor": bold + wash(primary, 0.22),
             "bar": wash(text, 0.07),
-            "tab": Style(color=paper.rich_color, bgcolor=pen(primary).color, bold=True),
+            "tab": Style(color=paper.rich_color, bgcolor=focus.color, bold=True),
         }
         self._console = Console(file=StringIO(), theme=RichTheme(self.styles, inherit=False))
 

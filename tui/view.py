@@ -13,7 +13,7 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from memdesk.core.errors import Refused
-from memdesk.tui.ink import Line, Section, ink, prose
+from memdesk.tui.ink import Line, Section, folder_label, ink
 from memdesk.tui.panes.base import Pane
 from memdesk.tui.panes.registry import NAMES
 from memdesk.tui.widgets.bars import Hint, HintBar, StatusBar, Tab, TabBar
@@ -45,7 +45,7 @@ class View(Screen[None], inherit_bindings=False):
         self.rows = RowList(self.pane.listing, self.show_detail, lambda: desk.perform("read"))
         self.reader = Reader()
         self.tabs, self.footer, self.status = TabBar(desk.perform), HintBar(desk.perform), StatusBar()
-        self.tabs.place = desk.ws.root.folder.name
+        self.tabs.place = folder_label(desk.ws.root.folder)
         self.placed = False
         """Until the person does something, the view follows the first pane that has anything."""
         self._editions: Counter[str] = Counter()
@@ -141,15 +141,15 @@ class View(Screen[None], inherit_bindings=False):
         rows.listing = pane.listing
         pane.listing.seen = True
         rows.heading = pane.heading + (f" / {pane.query}" if pane.query else "")
-        rows.banner = [*pane.shown_banner, *([] if pane.listing.keys else self._why_empty())]
+        rows.banner = [*pane.shown_banner, *([] if pane.listing.keys else [ink(self._why_empty(), "muted")])]
         rows.repaint()
         self._show_tabs()
         self.show_detail()
 
-    def _why_empty(self) -> list[Line]:
+    def _why_empty(self) -> str:
         if self.pane.query:
-            return [ink(f"Nothing matches. {self._desk.keymap.key('back')} clears the filter.", "muted")]
-        return list(prose(self.pane.empty if self._desk.keeper.scanned else "Reading…", "muted"))
+            return f"Nothing matches. {self._desk.keymap.key('back')} clears the filter."
+        return self.pane.empty if self._desk.keeper.scanned else "Reading…"
 
     def _show_tabs(self) -> None:
         key, waiting = self._desk.keymap.key, self._desk.panes.waiting
@@ -192,7 +192,7 @@ class View(Screen[None], inherit_bindings=False):
             self._late_sections = []
         item = listing.item(listing.cursor)
         self._show_hints(item)
-        self.reader.show(() if item is None else list(self.sections()), keep_place=same)
+        self.reader.show(pane.guide() if item is None else list(self.sections()), keep_place=same)
         if item is not None and type(pane).late is not Pane.late:
             self._late = self._desk.chore(self._show_late(pane, item))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from memdesk.core.errors import MemdeskError, Stale
 from memdesk.core.plan import Plan
-from memdesk.core.text import headline
+from memdesk.core.text import clip, squeeze
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Values
 from memdesk.tui.diffs import plan_sections
@@ -25,10 +25,11 @@ async def write(desk: "Workbench", planner: Callable[[], Plan], nothing: str = "
     ws, warnings = desk.ws, list[str]()
     while True:
         plan = await desk.work("Planning", planner)
+        told = await desk.work("Planning", partial(desk.wording.plan, plan))
         if plan.empty:
-            desk.say(nothing or plan.summary[:1].upper() + plan.summary[1:])
+            desk.say(nothing or told.summary)
             return None
-        if not await desk.ask(dialogs.Page(plan_sections(plan, tuple(warnings), desk.doing), "apply")):
+        if not await desk.ask(dialogs.Page(plan_sections(told, tuple(warnings), desk.doing), "apply")):
             return None
         try:
             desk.last_operation = await desk.work("Writing", partial(ws.writer.apply, plan))
@@ -44,7 +45,7 @@ async def write(desk: "Workbench", planner: Callable[[], Plan], nothing: str = "
     desk.view.pane.listing.selected.clear()
     await desk.changed()
     undo = "" if plan.undoes else f" · {desk.keymap.key('undo')} undoes it"
-    desk.view.say(f"✓ {headline(plan.summary, max(desk.size.width - 24, 20))}{undo}", "good")
+    desk.view.say(f"✓ {clip(squeeze(told.summary), max(desk.size.width - 24, 20))}{undo}", "good")
     return plan
 
 
@@ -63,7 +64,7 @@ async def write_form(
                 return plan
             problem = NOT_WRITTEN
         except MemdeskError as error:
-            problem = str(error)
+            problem = desk.wording.message(str(error))
     return None
 
 
@@ -74,7 +75,7 @@ async def write_guarded(desk: "Workbench", planner: Callable[[bool], Plan]) -> N
     try:
         await write(desk, partial(planner, False))
     except Guarded as guard:
-        question = Section("Archive it anyway?", prose(str(guard), "warn"))
+        question = Section("Archive it anyway?", prose(desk.wording.message(str(guard)), "warn"))
         if await desk.ask(dialogs.Page([question], "force", widest=80)):
             await write(desk, partial(planner, True))
 
@@ -83,9 +84,8 @@ async def forget(desk: "Workbench", memory_id: str) -> None:
     """Not journalled, so it is confirmed by typing."""
     erasure = desk.ws.erasure
     plan = await desk.work("Planning", lambda: erasure.plan_forget(memory_id))
-    if await desk.ask(
-        dialogs.TypedConfirmation(plan_sections(replace(plan, summary=f"Forget {memory_id}")), "forget")
-    ):
+    told = desk.wording.plan(replace(plan, summary=f"Forget {memory_id}"))
+    if await desk.ask(dialogs.TypedConfirmation(plan_sections(told), "forget")):
         await desk.work("Erasing", lambda: erasure.forget(memory_id, plan))
         await desk.changed()
         desk.say("✓ Forgotten. Git history still has whatever was committed.", "good")

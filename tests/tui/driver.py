@@ -1,9 +1,9 @@
 """Drives a real workbench from plain, synchronous tests."""
 
 import asyncio
+import unicodedata
 
 from textual import events
-from textual.keys import _character_to_key
 
 from memdesk.tui.app import Workbench
 
@@ -54,7 +54,8 @@ class Driver:
         async def send():
             for key in keys:
                 character = " " if key == "space" else key if len(key) == 1 else None
-                name = _character_to_key(key) if len(key) == 1 else key
+                is_sign = len(key) == 1 and not key.isalnum()  # Textual spells these out
+                name = unicodedata.name(key).lower().replace(" ", "_") if is_sign else key
                 await self.app.on_event(events.Key(name, character))
             await self.app.settled()
 

@@ -220,3 +220,28 @@ def test_a_message_too_long_for_the_status_line_is_shown_whole_until_the_next_ke
     assert "was written" in desk.text
     desk.press("j").until(lambda: not desk.app.screen.query("Toast"))
     assert "was written" not in desk.text
+
+
+def test_the_detail_of_an_empty_list_explains_the_pane_or_its_filter(start):
+    desk = start()
+    for number, pane in enumerate(desk.app.panes, 1):
+        title, first = desk.press(str(number)).text.split("\n")[1:3]
+        assert "What appears here" in title
+        assert first.index(pane.empty[:12]) < first.index(pane.purpose[:18])
+    assert "tag:NAME" in desk.find("1", "rye").text
+
+
+def test_without_colour_the_focus_is_shown_in_reverse(sample, start, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    desk = start()
+    view = desk.app.view
+
+    def reversed_titles():
+        async def read():
+            return [bool(view.get_style_at(box.region.x + 4, 1).reverse) for box in (view.rows, view.reader)]
+
+        return desk.run(read())
+
+    assert reversed_titles() == [True, False]
+    desk.press("tab")
+    assert reversed_titles() == [False, True]

@@ -72,12 +72,10 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         if self.types and (len(key) == 1 or key == "space"):
             return False
         action = self.keymap.find(key, self.scopes)
-        return action is not None and self.perform_if_known(action.id)
+        return action is not None and self.perform(action.id)
 
-    def perform(self, action_id: str) -> None:
-        self.perform_if_known(action_id)
-
-    def perform_if_known(self, action_id: str) -> bool:
+    def perform(self, action_id: str) -> bool:
+        """False if this dialog has no use for the action."""
         scope, _, name = action_id.partition(".")
         if scope == "move":
             return self.move(name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from memdesk.core.errors import Refused
-from memdesk.tui.ink import Line, Row, Section, ink
+from memdesk.tui.ink import Line, Row, Section, ink, prose
 from memdesk.tui.listing import PAGE, Listing
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ class Pane(Generic[Item]):
 
     name: str
     empty: str
+    """Stands in the list when it has no row."""
+    purpose: str
     """What would fill the pane."""
     working = "Updating"
     filter_hint = "words to look for"
@@ -63,6 +65,12 @@ class Pane(Generic[Item]):
 
     def detail(self, item: Item) -> Iterable[Section]:
         raise NotImplementedError
+
+    def guide(self) -> list[Section]:
+        """Stands in for the detail when there is no row."""
+        if self.query:
+            return [Section("What the filter takes", [ink(self.filter_hint, "muted")])]
+        return [Section("What appears here", prose(self.purpose))]
 
     def late(self, item: Item) -> list[Section]:
         """Sections that follow the detail when they are ready."""

@@ -20,8 +20,9 @@ _STATES = {"done": "done", "undone": "undone", "final": "cannot be undone"}
 
 class ChangesPane(Pane[Change | Operation]):
     name = "changes"
-    empty = (
-        "Nothing has changed since you last looked.\n\nMemories that an agent adds, edits or removes appear "
+    empty = "Nothing has changed since you last looked."
+    purpose = (
+        "Memories that an agent adds, edits or removes appear "
         "here and can be restored. Your own writes are listed below them and can be undone."
     )
 

@@ -27,8 +27,9 @@ def _sides(pair: Pair) -> tuple[tuple[str, Memory], ...]:
 class ConflictsPane(Pane[Pair]):
     name = "conflicts"
     working = "Comparing memories"
-    empty = (
-        "No open pairs.\n\nTwo live memories appear here when they seem to disagree or to say the same "
+    empty = "No open pairs."
+    purpose = (
+        "Two live memories appear here when they seem to disagree or to say the same "
         "thing, or when you or an agent mark them."
     )
     _recording = False

@@ -31,9 +31,15 @@ class HealthPane(Pane[Finding]):
     def empty(self) -> str:  # type: ignore[override]
         if self._hidden:
             return f"Nothing is snoozed or dismissed. {self.key('hidden')} goes back."
+        return "Nothing found."
+
+    @property
+    def purpose(self) -> str:  # type: ignore[override]
+        if self._hidden:
+            return "Findings that you snooze or dismiss wait here, and can be brought back."
         return (
-            "Nothing found.\n\nOverdue facts, stale threads, dead links, notes missing from their index and "
-            "lines past the load limit would be listed here, each with its fix."
+            "Overdue facts, stale threads, dead links, notes missing from their index and "
+            "lines past the load limit are listed here, each with its fix."
         )
 
     def update(self, progress: Progress) -> None:

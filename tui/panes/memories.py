@@ -29,12 +29,16 @@ class MemoriesPane(MemoryActions):
 
     @property
     def empty(self) -> str:  # type: ignore[override]
-        if self.ws.index.empty:
-            message = str(self.ws.discovery.nothing_found())
-            return message[0].upper() + message[1:].replace("\n", "\n\n")
         if self._as_of:
             return f"Nothing was known by then. {self.desk.keymap.key('back')} lists everything again."
         return f"No memories yet. {self.key('add')} writes the first."
+
+    @property
+    def purpose(self) -> str:  # type: ignore[override]
+        if self.desk.keeper.scanned and self.ws.index.empty:
+            message = str(self.ws.discovery.nothing_found())
+            return message[0].upper() + message[1:].replace("\n", "\n\n")
+        return "Every fact, note, entry and decision record that the agents keep, in the order written."
 
     def keys(self, query: str) -> Sequence[str]:
         keys = self.ws.memories.keys(query)

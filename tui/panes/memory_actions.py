@@ -125,7 +125,7 @@ class MemoryActions(Pane[Memory]):
 
         options = [Option(n, f"v{n + 1}  {r.when}", r.origin) for n, r in enumerate(revisions)]
         number = await self.desk.ask(
-            dialogs.Choice(f"History of {memory.id}", options[::-1], preview, verb="restore")
+            dialogs.Choice(f"History of: {memory.title}", options[::-1], preview, verb="restore")
         )
         if number is not None:
             await self._follow(

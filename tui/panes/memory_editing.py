@@ -51,4 +51,4 @@ async def edit_in_editor(desk: "Workbench", memory: Memory) -> Plan | None:
     try:
         return await desk.write(partial(edit.plan, text)) or await edit.in_form(text, NOT_WRITTEN)
     except MemdeskError as error:
-        return await edit.in_form(text, str(error))
+        return await edit.in_form(text, desk.wording.message(str(error)))

@@ -16,8 +16,9 @@ _NOTHING = "Nothing to refresh."
 class RefreshPane(Pane[Change]):
     name = "refresh"
     working = "Counting uses"
-    empty = (
-        f"{_NOTHING}\n\nIn an agent-memory layer (continuity.md and its session logs), a fact appears here "
+    empty = _NOTHING
+    purpose = (
+        "In an agent-memory layer (continuity.md and its session logs), a fact appears here "
         "when its footer no longer matches the logs."
     )
 

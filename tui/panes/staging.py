@@ -27,8 +27,9 @@ _QUESTIONS = ("Will this still matter in a month?", "Does the code already say i
 
 class StagingPane(Pane[Candidate]):
     name = "staging"
-    empty = (
-        "No candidates.\n\nA remark waits in staging.md until a second session brings it up. Agents add them "
+    empty = "No candidates."
+    purpose = (
+        "A remark waits in staging.md until a second session brings it up. Agents add them "
         "with `memdesk staging add` or through `memdesk mcp`."
     )
 
@@ -108,8 +109,11 @@ class StagingPane(Pane[Candidate]):
 
     async def do_retype(self) -> None:
         item = self.current
-        if type := await self.desk.ask(dialogs.Choice("Type", [Option(name, name) for name in TYPES])):
-            await self.desk.write(lambda: self.ws.staging.plan_retype(item.id, type))
+        options = [Option(name, name, "now" if name == item.type else "") for name in TYPES]
+        if type := await self.desk.ask(dialogs.Choice("Type", options, start=item.type)):
+            await self.desk.write(
+                lambda: self.ws.staging.plan_retype(item.id, type), f"Its type is {type} already."
+            )
 
     async def do_add(self) -> None:
         places = await self.desk.work("Looking", self.ws.staging.places)

@@ -33,8 +33,9 @@ def _status(status: str) -> Text:
 
 class TimelinePane(TimelineActions):
     name = "timeline"
-    empty = (
-        "No decisions yet.\n\nDecision records, Key Decisions and the Decisions of session logs appear here, "
+    empty = "No decisions yet."
+    purpose = (
+        "Decision records, Key Decisions and the Decisions of session logs appear here, "
         "ready to adopt, and so does what an agent records through `memdesk mcp`."
     )
     filter_hint = "words, status:adopted, status:uncovered, tag:NAME"

@@ -64,7 +64,7 @@ class TimelineActions(Pane[views.Row]):
                     beside, base = _new_head(base, conflict.head), conflict.head
                     problem = f"Someone wrote version {base.number} meanwhile. Your draft would follow it."
             except MemdeskError as error:
-                problem = str(error)
+                problem = desk.wording.message(str(error))
             else:
                 if plan and plan.timeline:
                     return await desk.reveal(self.name, views.ENTRY_KEY + plan.timeline.writes[0].entry.id)

@@ -32,7 +32,7 @@ class Bar(Painted):
 
     DEFAULT_CSS = "Bar { height: 1; }"
 
-    def __init__(self, run: Callable[[str], None]) -> None:
+    def __init__(self, run: Callable[[str], object]) -> None:
         super().__init__()
         self._run = run
         self._ends: list[tuple[int, str]] = []

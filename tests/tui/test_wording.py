@@ -1,0 +1,49 @@
+import re
+
+import pytest
+
+HASH = re.compile(r"\b[0-9a-f]{8,}\b")
+
+
+def test_a_preview_and_its_outcome_name_an_entry_by_its_words_and_the_journal_by_its_id(desk, ws):
+    assert "Archive “The web app is deployed on Fly.io”" in desk.find("5", "Fly.io").press("a").text
+    assert desk.press("enter").status == "✓ Archive “The web app is deployed on Fly.io” · z undoes it"
+    assert "MEMORY.md#" in ws.journal.rows([str(desk.app.last_operation)])[0].summary
+
+
+@pytest.mark.parametrize(
+    ("pane", "words", "keys", "said"),
+    [
+        ("2", "courier", "p", "“The courier's sandbox is described in the…” cannot be promoted"),
+        ("5", "Fly.io", "u", "“The web app is deployed on Fly.io” is not archived"),
+        ("5", "Fly.io", "m enter enter", "as a conflict"),
+        ("5", "Heroku", "h enter", "deploy-target already reads as that version"),
+        ("6", "unstamped", "F", "T in Memories does a whole MEMORY.md"),
+        ("2", "courier", "t enter", "already."),
+    ],
+)
+def test_a_message_has_no_hash_and_no_command(desk, pane, words, keys, said):
+    status = desk.find(pane, words).press(*keys.split()).status
+    assert said in status
+    assert not HASH.search(status)
+
+
+def test_a_guard_asks_without_naming_a_flag(desk):
+    text = desk.find("5", "Card payments").press("a").text
+    assert "is still in use" in text
+    assert "--force" not in text
+
+
+def test_acting_on_a_row_whose_file_is_gone_says_so_and_drops_the_row(desk, root):
+    desk.press("2")
+    (root / "self/staging.md").unlink()
+    assert "…” is no longer in self/staging.md" in desk.press("x").status
+    assert not desk.pane.listing.keys
+
+
+def test_an_edit_of_a_memory_that_is_gone_keeps_the_text_and_names_no_command(desk, root):
+    desk.find("5", "Fly.io").press("i").type(" Mine")
+    (root / desk.pane.current.path).unlink()
+    text = desk.press("ctrl+s").text
+    assert "that memory is no longer in its file" in text
+    assert "Fly.io. Mine" in text
