@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo
+from functools import lru_cache
 from typing import Protocol
 
 from memdesk.core.errors import Refused, Stale, Unreadable
@@ -41,7 +42,10 @@ class Draft:
         self._listings: dict[str, tuple[str, ...]] = {}
         self._original: dict[str, str | None] = {}
         self._written: dict[str, str | None] = {}
-        self._readings: dict[MemoryFile, Reading] = {}
+        self._readings: dict[str, dict[MemoryFile, Reading]] = {}
+        self._first_readings: dict[str, Reading] = {}
+        self._keyed: tuple[Reading | None, dict[tuple[str, str], Memory]] = None, {}
+        self._document = lru_cache(maxsize=2)(Document)
 
     def text(self, path: str, keep: bool = True) -> str | None:
         """The file as the draft has left it. It becomes an input; `keep=False` saves holding it."""
@@ -64,18 +68,21 @@ class Draft:
         return self._listings[folder]
 
     def document(self, path: str) -> Document:
-        return Document(self.text(path) or "")
+        return self._document(self.text(path) or "")
 
     def reading(self, file: MemoryFile) -> Reading:
-        if file not in self._readings:
-            self._readings[file] = self._read(file, self.text(file.path))
-        return self._readings[file]
+        known = self._readings.setdefault(file.path, {})
+        if file not in known:
+            known[file] = self._read(file, self.text(file.path))
+            self._first_readings.setdefault(file.path, known[file])
+        return known[file]
 
     def current(self, memory: Memory) -> Memory:
         """The memory where it stands now, after the draft's earlier steps."""
-        for found in self.reading(memory.file).memories:
-            if (found.format, found.key) == (memory.format, memory.key):
-                return found
+        if (reading := self.reading(memory.file)) is not self._keyed[0]:
+            self._keyed = reading, {(m.format, m.key): m for m in reading.memories}
+        if found := self._keyed[1].get((memory.format, memory.key)):
+            return found
         raise Stale(f"{memory.id} is no longer in {memory.path}")
 
     def edit(
@@ -116,7 +123,7 @@ class Draft:
                 "take any footer, stamp, heading or leading link out of it"
             )
         self.replace(file.path, text)
-        self._readings[file] = after
+        self._readings[file.path] = {file: after}
         self.notes += _inherited_ids(before, after, replaces)
         return new
 
@@ -124,7 +131,7 @@ class Draft:
         """Set a file's text unchecked: for bytes that it held before, or files with no memories."""
         self.text(path)
         self._written[path] = text
-        self._readings = {file: read for file, read in self._readings.items() if file.path != path}
+        self._readings.pop(path, None)
 
     def moved(self, old: Memory, new: Memory) -> None:
         if (old.path, old.key) != (new.path, new.key):
@@ -134,6 +141,7 @@ class Draft:
         changes = [FileChange(path, self._original[path], text) for path, text in self._written.items()]
         # Files that shrink go last, so that a crash can duplicate a memory but cannot lose one.
         changes.sort(key=lambda change: len(change.after or "") < len(change.before or ""))
+        last_readings = (reading for known in self._readings.values() for reading in known.values())
         return Plan(
             summary,
             tuple(change for change in changes if change.before != change.after),
@@ -143,6 +151,7 @@ class Draft:
             tuple(self.aliases),
             results=tuple(results),
             notes=tuple(self.notes),
+            readings=(*self._first_readings.values(), *last_readings),
         )
 
     def _read(self, file: MemoryFile, text: str | None) -> Reading:

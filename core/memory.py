@@ -169,7 +169,7 @@ class Outline:
 NO_OUTLINE = Outline()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Reading:
     """`decisions` are those that stand in the file, as memories or not.
 

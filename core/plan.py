@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from memdesk.core.diff import unified_diff
-from memdesk.core.memory import Memory
+from memdesk.core.memory import Memory, Reading
 
 if TYPE_CHECKING:
     from memdesk.core.timeline.model import TimelineChange
@@ -43,7 +43,8 @@ class Plan:
 
     `inputs` has the digest of each file that was read (None if it was absent), and `listings`
     the sorted Markdown names of each folder that was counted. `results` are the memories that
-    the plan writes, and `notes` are remarks for the preview.
+    the plan writes, and `notes` are remarks for the preview. `readings` are only held, so that
+    the scan after the write finds its large files already parsed (see `read_file`).
     """
 
     summary: str
@@ -56,6 +57,7 @@ class Plan:
     results: tuple[Memory, ...] = ()
     notes: tuple[str, ...] = ()
     undoes: int | None = None
+    readings: tuple[Reading, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def empty(self) -> bool:

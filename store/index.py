@@ -62,6 +62,11 @@ class Index(SharedDatabase):
     def memories(self, where: str = "1", *parameters: object) -> Iterator[Memory]:
         return (memory for _, memory in self.numbered(where, *parameters))
 
+    def at(self, path: str, key: str) -> Memory | None:
+        """By way of its name, since one file may hold thousands."""
+        names = key, f"{path}#{key}" if key else path
+        return next(self.memories("name IN (?, ?) AND +path = ? AND key = ?", *names, path, key), None)
+
     def prepare(self) -> None:
         """Build the tables, unless this release already has."""
         if self.value("PRAGMA user_version") == self._version:

@@ -7,7 +7,15 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats import retired, roles
 from memdesk.core.formats.base import Editor
 from memdesk.core.formats.entries import ITEM, PROSE, SECTION, entry_passage
-from memdesk.core.markdown.blocks import Kind, blocks, fenced_lines, find_heading, section_end
+from memdesk.core.markdown.blocks import (
+    Kind,
+    blocks,
+    blocks_up_to,
+    fenced_lines,
+    find_heading,
+    heading_over,
+    section_end,
+)
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.markdown.passage import BULLET, item_lines, usual_bullet
@@ -123,12 +131,13 @@ def _cut(draft: Draft, entries: Sequence[Memory]) -> None:
     document = draft.document(file.path)
     found = blocks(document.lines, read_header(document.lines).end)
     headings = [block for block in found if block.kind is Kind.HEADING]
+    ends = {heading.start: section_end(found, heading) for heading in headings}
     spans = []
     for entry in entries:
-        above = next((h for h in reversed(headings) if h.start < entry.start), None)
-        below = next((h for h in headings if h.start >= entry.end), None)
+        above, passed = heading_over(headings, entry.start - 1), blocks_up_to(headings, entry.end - 1)
+        below = headings[passed] if passed < len(headings) else None
         owned = entry.get("shape") in (PROSE, SECTION) or (file.role == roles.RETIRED and entry.get("from"))
-        alone = above and above.level > 1 and section_end(found, above) <= entry.end
+        alone = above and above.level > 1 and ends[above.start] <= entry.end
         whole = owned and above and alone and not (below and below.level > above.level)
         spans.append((above.start if above and whole else entry.start, entry.end))
     draft.edit(file, document.removals(spans), entries)

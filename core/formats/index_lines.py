@@ -1,6 +1,9 @@
 """Editing MEMORY.md's links to notes, line by line: an index is never regenerated."""
 
 import posixpath
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from memdesk.core.draft import Draft
 from memdesk.core.formats import roles
@@ -35,13 +38,22 @@ def index_lines_of(draft: Draft, note: Memory) -> list[IndexLine]:
     return [link for link in links if link.leads and link.target == note.path]
 
 
-def add_index_line(draft: Draft, note: Memory, line: str = "") -> None:
-    if note.file.role != roles.INDEXED_NOTE or index_lines_of(draft, note):
-        return
-    index = index_file(note.file.home)
-    lines = split_lines(line or index_line(note, usual_bullet(draft.document(index.path).lines)))
-    draft.edit(index, [appended_item(draft, index, lines)])
-    warn_if_not_loaded(draft, index)
+def add_index_lines(draft: Draft, notes: Iterable[Memory], line: str = "") -> None:
+    """For those that have none. `line` is the wording to use, if there is one note."""
+    for index, own in _by_index(notes).items():
+        listed = {link.target for link in draft.reading(index).outline.links if link.leads}
+        bullet = usual_bullet(draft.document(index.path).lines)
+        if new := [line or index_line(note, bullet) for note in own if note.path not in listed]:
+            draft.edit(index, [appended_item(draft, index, split_lines("\n".join(new)))])
+            warn_if_not_loaded(draft, index)
+
+
+def _by_index(notes: Iterable[Memory]) -> dict[MemoryFile, list[Memory]]:
+    found: dict[MemoryFile, list[Memory]] = {}
+    for note in notes:
+        if note.file.role == roles.INDEXED_NOTE:
+            found.setdefault(index_file(note.file.home), []).append(note)
+    return found
 
 
 def warn_if_not_loaded(draft: Draft, index: MemoryFile) -> None:
@@ -53,11 +65,24 @@ def warn_if_not_loaded(draft: Draft, index: MemoryFile) -> None:
         )
 
 
-def unlist(draft: Draft, note: Memory) -> list[str]:
-    """Returns the lines that a retiring note loses, and warns of the links to it that must stay."""
-    if note.file.role != roles.INDEXED_NOTE:
-        return []
-    index = index_file(note.file.home)
+def unlist(draft: Draft, notes: Iterable[Memory]) -> dict[str, list[str]]:
+    """By path, the lines that retiring notes lose. Warns of the links to them that must stay."""
+    lost: dict[str, list[str]] = {}
+    for index, own in _by_index(notes).items():
+        links, lines = draft.reading(index).outline.links, draft.document(index.path).lines
+        counts, paths = Counter(link.target for link in links), {note.path for note in own}
+        # Lines that bear on no other note go in one step, since each step reads the index back.
+        once = (link for link in links if link.leads and link.target in paths and counts[link.target] == 1)
+        plain = [link for link in once if len(_within(links, link)) == 1]
+        lost |= {link.target: lines[link.start : link.end] for link in plain}
+        _drop(draft, index, plain)
+        for note in own:
+            if counts[note.path] and note.path not in lost:
+                lost[note.path] = _unlist_entangled(draft, index, note)
+    return lost
+
+
+def _unlist_entangled(draft: Draft, index: MemoryFile, note: Memory) -> list[str]:
     own = [link for link in index_lines_of(draft, note) if not _only_listed_in(draft, index, link)]
     lines = _drop(draft, index, own)
     draft.notes += (
@@ -86,10 +111,15 @@ def warn_of_riders(draft: Draft, index: MemoryFile, item: IndexLine) -> None:
 def _only_listed_in(draft: Draft, index: MemoryFile, item: IndexLine) -> list[str]:
     """The other notes that would be orphans without this list item."""
     links = draft.reading(index).outline.links
-    inside = {link.target for link in links if item.start <= link.start < item.end} - {item.target}
+    inside = {link.target for link in _within(links, item)} - {item.target}
     outside = {link.target for link in links if not item.start <= link.start < item.end} if inside else ()
     alone = sorted(inside.difference(outside))
     return [path for path in alone if posixpath.basename(path) in draft.names(posixpath.dirname(path))]
+
+
+def _within(links: Sequence[IndexLine], item: IndexLine) -> Sequence[IndexLine]:
+    first, last = (bisect_left(links, line, key=lambda link: link.start) for line in (item.start, item.end))
+    return links[first:last]
 
 
 def _drop(draft: Draft, index: MemoryFile, links: list[IndexLine]) -> list[str]:

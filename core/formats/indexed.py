@@ -11,13 +11,7 @@ from memdesk.core.formats import retired, roles
 from memdesk.core.formats.base import Format, Tree, join
 from memdesk.core.formats.entries import entries_reading, read_entries
 from memdesk.core.formats.entry_editor import EntryEditor
-from memdesk.core.formats.index_lines import (
-    INDEX_NAME,
-    add_index_line,
-    drop_index_lines,
-    index_file,
-    index_line,
-)
+from memdesk.core.formats.index_lines import INDEX_NAME, add_index_lines, index_file
 from memdesk.core.formats.load import measure_load
 from memdesk.core.formats.note_editor import NoteEditor, summary
 from memdesk.core.formats.notes import read_note
@@ -41,8 +35,6 @@ from memdesk.core.memory import (
     stamp_problems,
 )
 from memdesk.core.text import slug
-
-__all__ = ["FORMAT", "add_index_line", "add_note", "drop_index_lines", "index_line"]
 
 _EMPHASIS = re.compile(r"[*_]{0,2}")
 _RESERVED = ("memory", "superseded", "staging", "rules", "continuity", "claude", "agents", "gemini", "log")
@@ -148,7 +140,7 @@ def add_note(
     lines = [*header.lines, *split_lines(text.strip())]
     line_end = "\r\n" if "\r\n" in (draft.text(index_file(home).path) or "") else "\n"
     (note,) = draft.write(MemoryFile(path, role, home), line_end.join([*lines, ""]), adds=1)
-    add_index_line(draft, note)
+    add_index_lines(draft, [note])
     return note
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats.base import Editor
-from memdesk.core.formats.index_lines import add_index_line, drop_index_lines, retitle_index_lines, unlist
+from memdesk.core.formats.index_lines import add_index_lines, drop_index_lines, retitle_index_lines, unlist
 from memdesk.core.formats.notes import body_stamp_lines, note_body
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.frontmatter import read_header
@@ -41,7 +41,7 @@ class NoteEditor(Editor):
     def supersede(self, draft: Draft, memory: Memory, successor: Memory) -> Memory:
         values = {"status": "superseded", "superseded_by": reference(successor, memory.path)}
         # What stood under the index line is more than a summary of the note, and is nowhere else.
-        if len(lines := unlist(draft, memory)) > 1:
+        if len(lines := unlist(draft, [memory]).get(memory.path, [])) > 1:
             values["index_line"] = "\n".join(lines)
             draft.notes.append(f"{memory.path} keeps the lines taken from the index, as index_line")
         return set_keys(draft, memory, values)
@@ -52,12 +52,13 @@ class NoteEditor(Editor):
         set_keys(draft, memory, {"supersedes": list(dict.fromkeys(names))})
 
     def archive(self, draft: Draft, memories: Sequence[Memory], reason: str = "") -> None:
+        unlisted = unlist(draft, memories)
         for memory in memories:
             if not memory.live:
                 raise Refused(f"{memory.id} is already {memory.status}")
             earlier = read_header(draft.document(memory.path).lines).text("status")
             # The index line's words are nowhere else, so the note keeps them for its return.
-            line = "\n".join(unlist(draft, memory))
+            line = "\n".join(unlisted.get(memory.path, ()))
             kept = {"archived_because": reason, "previous_status": earlier, "index_line": line}
             set_keys(
                 draft, memory, {"status": "archived"} | {key: value for key, value in kept.items() if value}
@@ -72,7 +73,7 @@ class NoteEditor(Editor):
         document = draft.document(memory.path)
         if read_header(document.lines).end == 2:  # archiving had made the header
             draft.edit(memory.file, [Edit(0, 2 + (len(document.lines) > 2 and document.blank(2)))])
-        add_index_line(draft, note, header.text("index_line"))
+        add_index_lines(draft, [note], header.text("index_line"))
 
     def remove(self, draft: Draft, memory: Memory) -> None:
         drop_index_lines(draft, memory)

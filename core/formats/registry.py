@@ -1,6 +1,7 @@
 """The formats, in the order in which they claim files."""
 
 from datetime import tzinfo
+from weakref import WeakValueDictionary
 
 from memdesk.core.formats import continuity, indexed, records, staging, vault
 from memdesk.core.formats.base import Editor, Tree
@@ -14,6 +15,9 @@ FORMATS = (
     records.FORMAT,
     vault.FORMAT,
 )
+
+_LARGE = 100_000
+_in_use: WeakValueDictionary[tuple[MemoryFile, str, tzinfo | None], Reading] = WeakValueDictionary()
 
 
 def claim_files(tree: Tree) -> dict[str, MemoryFile]:
@@ -30,9 +34,12 @@ def claim_files(tree: Tree) -> dict[str, MemoryFile]:
 
 
 def read_file(file: MemoryFile, text: str, zone: tzinfo | None = None) -> Reading:
-    """Raises Unreadable for a file past a limit."""
+    """Raises Unreadable for a file past a limit. A large text is parsed once while its reading is held."""
     reader = next(format.readers[file.role] for format in FORMATS if file.role in format.readers)
-    return reader(file, Document(text), zone)
+    if len(text) < _LARGE:
+        return reader(file, Document(text), zone)
+    key = file, text, zone
+    return _in_use.get(key) or _in_use.setdefault(key, reader(file, Document(text), zone))
 
 
 def editor(memory: Memory) -> Editor:

@@ -13,7 +13,7 @@ from memdesk.core.health.findings import Finding
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.links import LINK, WIKI_LINK, link_target, note_target, wiki_name
-from memdesk.core.memory import MemoryFile, beside, stem
+from memdesk.core.memory import IndexLine, MemoryFile, beside, stem
 
 
 def fix_links(draft: Draft, file: MemoryFile, links: Sequence[tuple[Finding, str]]) -> None:
@@ -21,9 +21,12 @@ def fix_links(draft: Draft, file: MemoryFile, links: Sequence[tuple[Finding, str
     document = draft.document(file.path)
     lines = list(document.lines)
     removed = set()
+    by_target: dict[str, list[IndexLine]] = {}
+    for link in draft.reading(file).outline.links:
+        by_target.setdefault(link.target, []).append(link)
     for finding, new in links:
         if file.role in (roles.INDEX, roles.ARCHIVE_INDEX):
-            removed |= _fix_index(draft, file, lines, finding, new)
+            removed |= _fix_index(draft, file, lines, finding, by_target.get(finding.target, []), new)
             continue
         before = list(lines)
         if file.role in (roles.CONTINUITY, roles.THREAD, roles.ARCHIVE):
@@ -33,20 +36,17 @@ def fix_links(draft: Draft, file: MemoryFile, links: Sequence[tuple[Finding, str
         if lines == before:
             raise Stale(f"{finding.place}: the link to {finding.target} is no longer there")
     gone = {number for span in removed for number in range(*span)}
-    changed = [n for n, line in enumerate(lines) if line != document.lines[n] and n not in gone]
+    changed = {n for n, line in enumerate(lines) if line != document.lines[n]} - gone
     edits = [*document.removals(removed), *(Edit(n, n + 1, [lines[n]]) for n in changed)]
-    touched = [
-        m for m in draft.reading(file).memories if any(m.start <= n < m.end or not m.key for n in changed)
-    ]
+    touched = [m for m in draft.reading(file).memories if not changed.isdisjoint(range(m.start, m.end))]
     for old, now in zip(touched, draft.edit(file, edits, touched, len(touched)), strict=True):
         draft.moved(old, now)
 
 
 def _fix_index(
-    draft: Draft, file: MemoryFile, lines: list[str], finding: Finding, new: str
+    draft: Draft, file: MemoryFile, lines: list[str], finding: Finding, links: list[IndexLine], new: str
 ) -> set[tuple[int, int]]:
     """Returns the spans to take out."""
-    links = [link for link in draft.reading(file).outline.links if link.target == finding.target]
     if not links:
         raise Stale(f"{finding.place}: the link to {finding.target} is no longer there")
 

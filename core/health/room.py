@@ -1,12 +1,13 @@
 """Getting what matters into the part of MEMORY.md that is loaded."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused, Stale
 from memdesk.core.formats import roles
-from memdesk.core.markdown.blocks import Block, Kind, blocks
+from memdesk.core.markdown.blocks import Block, Kind, blocks, heading_over
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.markdown.links import markdown_link
@@ -41,9 +42,11 @@ def move_up(draft: Draft, index: MemoryFile, spans: Sequence[Span]) -> None:
     load = draft.reading(index).outline.load
     cut = len(document.lines) if not load or load.cut is None else load.cut
     places: dict[tuple[int, Block | None], list[str]] = {}
+    items = [block.start for block in found if block.kind in (Kind.ITEM, Kind.NUMBERED)]
+    inner = [heading for heading in headings if heading is not found[0] and heading.start < cut]
     for start, end in spans:
-        heading = next((block for block in reversed(headings) if block.start <= start), None)
-        places.setdefault(_place(found, heading, (start, end), cut), []).extend(document.lines[start:end])
+        place = _place(items, inner, heading_over(headings, start), (start, end), cut)
+        places.setdefault(place, []).extend(document.lines[start:end])
     edits = document.removals(spans)
     for (at, heading), lines in places.items():
         title = [*document.lines[heading.start : heading.end], ""] if heading else []
@@ -65,15 +68,20 @@ def move_up(draft: Draft, index: MemoryFile, spans: Sequence[Span]) -> None:
         )
 
 
-def _place(found: Sequence[Block], heading: Block | None, span: Span, cut: int) -> tuple[int, Block | None]:
-    """The line to go before, and the heading to repeat there, since it gives the entry its context."""
-    items = [block.start for block in found if block.kind in (Kind.ITEM, Kind.NUMBERED)]
-    own = next((start for start in items if start >= (heading.end if heading else 0)), span[0])
+def _place(
+    items: Sequence[int], inner: Sequence[Block], heading: Block | None, span: Span, cut: int
+) -> tuple[int, Block | None]:
+    """The line to go before, and the heading to repeat there, since it gives the entry its context.
+
+    `items` are the first lines of the list items, and `inner` the loaded headings but the file's title.
+    """
+    above = bisect_left(items, heading.end if heading else 0)
+    own = items[above] if above < len(items) else span[0]
     is_section = heading is not None and heading.start == span[0]
     if not is_section and own < span[0] and own + span[1] - span[0] <= cut:
         return own, None
     level = heading.level if heading else 0
-    peers = (block.start for block in found[1:] if block.kind is Kind.HEADING and block.level <= level)
+    peers = (block.start for block in inner if block.level <= level)
     if (peer := next(peers, cut)) + span[1] - span[0] + 2 <= cut:
         return peer, None if is_section else heading
     if is_section:
@@ -89,7 +97,8 @@ def _unloaded(draft: Draft, index: MemoryFile) -> set[str]:
 def move_into_note(draft: Draft, index: MemoryFile, spans: Sequence[Span], title: str = "") -> Memory:
     """The lines go as they are, and one index line takes the place of the first. No time is invented."""
     document = draft.document(index.path)
-    entries = [m for m in draft.reading(index).memories if any(a <= m.start < b for a, b in spans)]
+    moving = {number for span in spans for number in range(*span)}
+    entries = [entry for entry in draft.reading(index).memories if entry.start in moving]
     title = squeeze(title) or next(
         (entry.headings[-1] for entry in entries if entry.headings[1:]), "More memories"
     )
@@ -121,7 +130,7 @@ def _with_headings(document: Document, spans: Sequence[Span], title: str) -> lis
     lines: list[str] = []
     context = title
     for start, end in spans:
-        heading = next((block for block in reversed(headings) if block.start <= start), None)
+        heading = heading_over(headings, start)
         if heading and heading.headings[-1] != context and heading.start != start:
             lines += "", *document.lines[heading.start : heading.end], ""
         elif not lines or document.blank(start - 1):

@@ -7,7 +7,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.editing import revise
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
-from memdesk.core.formats.index_lines import add_index_line, index_file, index_lines_of
+from memdesk.core.formats.index_lines import add_index_lines, index_file, index_lines_of
 from memdesk.core.history.alignment import Alignment
 from memdesk.core.history.snapshots import WHOLE_FILE, Snapshot, read_memories, try_reading, wording_hash
 from memdesk.core.markdown.document import Document, Edit
@@ -61,7 +61,7 @@ def restore_index_line(draft: Draft, note: Memory, indexes: Iterable[Snapshot]) 
     try:
         draft.write(index, _with_spans(draft, index, source, spans))
     except Refused:
-        add_index_line(draft, note, "\n".join(wanted))
+        add_index_lines(draft, [note], "\n".join(wanted))
 
 
 def _with_spans(draft: Draft, file: MemoryFile, source: Snapshot, spans: Sequence[Span]) -> str:

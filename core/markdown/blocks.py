@@ -1,6 +1,7 @@
 """The top-level blocks of a Markdown file, with their line spans."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, lru_cache
@@ -157,10 +158,20 @@ def without_fences(text: str) -> str:
     return "\n".join("" if number in fenced else line for number, line in enumerate(lines))
 
 
+def blocks_up_to(found: Sequence[Block], line: int) -> int:
+    """How many start on this line or above it."""
+    return bisect_right(found, line, key=lambda block: block.start)
+
+
+def heading_over(headings: Sequence[Block], line: int) -> Block | None:
+    count = blocks_up_to(headings, line)
+    return headings[count - 1] if count else None
+
+
 def section_end(found: Sequence[Block], heading: Block) -> int:
     """The line after the last block that stands directly under a heading."""
     end = heading.end
-    for block in found[found.index(heading) + 1 :]:
+    for block in map(found.__getitem__, range(blocks_up_to(found, heading.start), len(found))):
         if block.kind is Kind.HEADING:
             break
         if block.kind is not Kind.RULE:

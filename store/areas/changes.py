@@ -97,11 +97,10 @@ class Changes:
                 WHERE c.path = ? AND key = ? AND wording IS ?""",
             *(self._ws.root.key, real, own, wording or None),
         ):
-            id = self._ws.index.value("SELECT id FROM memories WHERE path = ? AND key = ?", path, own)
-            if id is None:
-                id = memory_name(format, path, own)
-                if self._ws.index.value("SELECT 1 FROM memories WHERE name = ?", id):
-                    id = f"{path}#{own}"
+            standing = self._ws.index.at(path, own)
+            id = standing.id if standing else memory_name(format, path, own)
+            if not standing and self._ws.index.value("SELECT 1 FROM memories WHERE name = ?", id):
+                id = f"{path}#{own}"
             change = REMOVED if not wording else EDITED if seen else ADDED
             return Change(key, id, change, path, title, origin, at)
         return None
@@ -115,4 +114,4 @@ class Changes:
 
     def _current(self, key: str) -> Memory | None:
         real, own, _ = key.rsplit("\n", 2)
-        return next(self._ws.index.memories("path = ? AND key = ?", self._ws.versions.shown(real), own), None)
+        return self._ws.index.at(self._ws.versions.shown(real), own)

@@ -98,7 +98,7 @@ class Decay:
         ]
 
     def fact(self, change: Change) -> Memory | None:
-        return next(self._ws.index.memories("name = ? AND +path = ?", change.name, change.path), None)
+        return self._ws.index.at(change.path, change.name)
 
     def use(self, memory: Memory) -> UseChart | None:
         """None for a memory that is no fact."""

@@ -9,7 +9,7 @@ from memdesk.core.decay.review import LAST_INVARIANT_CHECK, LAST_REVIEW, stamp_s
 from memdesk.core.errors import Refused, Stale
 from memdesk.core.formats import roles
 from memdesk.core.formats.continuity_editor import close_threads
-from memdesk.core.formats.indexed import add_index_line
+from memdesk.core.formats.index_lines import add_index_lines
 from memdesk.core.formats.registry import editor
 from memdesk.core.health import hiding, room
 from memdesk.core.health.choosing import FINISHED, fix_summary, grouped_by_fix, review_summary
@@ -47,7 +47,7 @@ class Fixer:
             Fix.DROP_COPY: self._drop_copies,
             Fix.CLOSE: lambda own: close_threads(draft, self._memories(own)),
             Fix.CONFIRM: self._confirm,
-            Fix.ADD_LINE: self._add_lines,
+            Fix.ADD_LINE: lambda own: add_index_lines(draft, self._memories(own)),
             Fix.REMOVE_LINK: lambda own: self._fix_links(own, lambda _: ""),
             Fix.RETARGET: lambda own: self._fix_links(own, self._new_target),
             Fix.MOVE_UP: self._move_up,
@@ -103,10 +103,6 @@ class Fixer:
     def _refresh(self, findings: list[Finding]) -> None:
         keys = [f"{fact.path}#{fact.key}" for fact in self._memories(findings)]
         self._ws.decay.refresh(self._draft, sorted({finding.home for finding in findings}), keys)
-
-    def _add_lines(self, findings: list[Finding]) -> None:
-        for note in self._memories(findings):
-            add_index_line(self._draft, note)
 
     def _move_up(self, findings: list[Finding]) -> None:
         for index, spans in self._spans(findings):

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 _LISTED = f"format != '{CANDIDATE}'"
 _RANKED_AT_ONCE = 500
-_MAX_ALIAS_HOPS = 1000
 
 
 class Memories:
@@ -45,12 +44,11 @@ class Memories:
         if "\0" in id:
             return None
         path, _, key = id.rpartition("#") if "#" in id else (id, "", "")
-        place: tuple[str, str] | None = self._ws.disk.shown(path), key
-        for _ in range(_MAX_ALIAS_HOPS):
-            if place is None or (found := next(index.memories("path = ? AND key = ?", *place), None)):
-                break
-            place = self._ws.versions.alias(*place)
-        return found
+        path = self._ws.disk.shown(path)
+        if found := index.at(path, key):
+            return found
+        moved = self._ws.versions.alias(path, key)
+        return index.at(*moved) if moved else None
 
     def all(self, filters: Filters = NO_FILTERS) -> list[Memory]:
         """In time order, the undated last."""

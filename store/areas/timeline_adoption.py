@@ -75,9 +75,9 @@ class Adoption:
         ws, source, decision = self._ws, self._decisions.source(id), self._decisions.in_file(id)
         if source is None:
             raise Refused(f"there is no source {id}; `memdesk timeline uncovered` shows the ids")
-        named = ws.index.memories("name = ? AND path = ?", decision.name, decision.path) if decision else ()
-        memory_ids = [memory.id for memory in named]
-        return propose(source, decision, "".join(memory_ids[:1]), ws.now(), ws.settings.content_cap, offer)
+        memory = ws.index.at(decision.path, decision.key) if decision else None
+        memory_id = memory.id if memory else ""
+        return propose(source, decision, memory_id, ws.now(), ws.settings.content_cap, offer)
 
     def _covering(self, source: str) -> Version | None:
         return next(map(self._ledger.head, self._ledger.citing(source, in_head=True)), None)

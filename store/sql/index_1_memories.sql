@@ -35,5 +35,6 @@ CREATE INDEX problems_by_path ON problems (path);
 
 -- Stamps that an index line gives to its note.
 CREATE TABLE lent_stamps (path TEXT NOT NULL, target TEXT NOT NULL, stamp TEXT NOT NULL);
+CREATE INDEX lent_stamps_by_path ON lent_stamps (path);
 
 CREATE TABLE state (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
