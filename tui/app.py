@@ -122,6 +122,8 @@ class Workbench(Shell[None]):
         elif scope == "move":
             self.perform(action_id)
         elif scope:
+            # Half an index would offer the wrong places, and guard against too little.
+            await self.keeper.files_read.wait()
             await self.view.freshen(self.view.pane)
             await getattr(self.view.pane, f"do_{verb}")()
         else:

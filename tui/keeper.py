@@ -35,6 +35,8 @@ class Keeper:
         self._desk, self._ws = desk, desk.ws
         self.stop = threading.Event()
         self.scanned = False
+        self.files_read = asyncio.Event()
+        """Set once the index has every file, which is well before each pane has caught up."""
         self._paths: set[str] = set()
         self._everything = False
         self._wanted = self._awaited = False
@@ -84,6 +86,7 @@ class Keeper:
         self._paths, self._everything, self._wanted = set(), False, False
         if paths is None or paths:
             await self.stage("Reading files", partial(self._scan, paths), relist=not self.scanned)
+            self.files_read.set()
         if paths == set() or self._ws.index.generation != self._generation:
             self._generation = self._ws.index.generation
             await self._desk.view.reload()

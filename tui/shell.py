@@ -84,14 +84,14 @@ class Shell(App[Result], inherit_bindings=False):
         while True:
             event = await self._typed.get()
             try:
-                await self._ready()
+                await self._until_listening()
                 await self._deliver(event)
             except Exception as error:
                 self.complain(error)
             finally:
                 self._typed.task_done()
 
-    async def _ready(self) -> None:
+    async def _until_listening(self) -> None:
         while not self._listening.is_set() or (self._question is not None and self._question.done()):
             await self._listening.wait()
             await asyncio.sleep(0)
@@ -155,7 +155,7 @@ class Shell(App[Result], inherit_bindings=False):
         """Wait until every key has had its effect and nothing runs in the background."""
         while True:
             await self._typed.join()
-            await self._ready()
+            await self._until_listening()
             if not self._chores:
                 return
             await asyncio.wait(self._chores)

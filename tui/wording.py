@@ -15,6 +15,7 @@ _HASHED_ID = re.compile(r"(?<![^\s(])(?:\S+#)?[0-9a-f]{8}(?:~\d+)?(?![^\s,;:)])"
 _REWORDED = (
     (r"^no (memory|candidate) has the id \S+; `memdesk .*", r"that \1 is no longer in its file"),
     (r"; `memdesk [a-z ]+` (?:lists|shows) .*", ""),
+    (r"^say where it goes with --into and a folder", "there is no memory folder here to put it in"),
     (r"; archiving it takes --force", ""),
     (r" as conflict [0-9a-f]{10}$", " as a conflict"),
     (r"\brevision [0-9a-f]{8}$", "that version"),

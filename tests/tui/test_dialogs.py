@@ -55,3 +55,9 @@ def test_a_theme_is_tried_on_and_escape_takes_it_off(desk):
     assert desk.press("ctrl+t", "down").app.theme == "memdesk-light"
     assert desk.press("escape").app.theme == "memdesk-dark"
     assert desk.press("ctrl+t", "down", "enter", "ctrl+t", "enter").app.theme == "memdesk-light"
+
+
+@pytest.mark.parametrize("keys", ["?", "4 R"])
+def test_in_a_low_terminal_the_hints_of_a_dialog_do_not_share_a_line_with_the_footer(keys, sample, start):
+    lines = start((110, 24)).press(*keys.split()).text.split("\n")
+    assert next(line for line in lines if "pgdn page" in line).strip(" │┃╰╯─").startswith(("esc", "enter"))

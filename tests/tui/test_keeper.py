@@ -1,4 +1,11 @@
+import asyncio
 import threading
+
+from textual import events
+
+from memdesk.cli.sample import write_sample
+from memdesk.tui.app import Workbench
+from tests.support import NOW
 
 
 def test_slow_work_for_another_pane_gives_way_to_a_change_and_is_finished_later(write, start, monkeypatch):
@@ -27,3 +34,31 @@ def test_slow_work_for_another_pane_gives_way_to_a_change_and_is_finished_later(
     desk.settle()
     assert pairs_seen == [0, 1]
     assert "8000" in desk.text
+
+
+def test_an_action_waits_until_every_file_has_been_read(root, ws, monkeypatch):
+    write_sample(root, NOW)
+    scan, asked = ws.scanner.scan, threading.Event()
+
+    def slow_scan(*args, **options):
+        asked.wait(30)
+        return scan(*args, **options)
+
+    monkeypatch.setattr(ws.scanner, "scan", slow_scan)
+    app = Workbench(ws, watch=False)
+
+    async def press_during_the_scan():
+        async with app.run_test() as pilot:
+            for key in "5n":
+                await app.on_event(events.Key(key, key))
+            while app.doing != "New memory":
+                await pilot.pause(0)
+            await app.lanes.actions(lambda: None)  # an action that did not wait has now looked
+            asked.set()
+            await app.settled()
+            return app.screen.values
+
+    try:
+        assert "into" in asyncio.run(press_during_the_scan())
+    finally:
+        app.finish_work()

@@ -60,9 +60,10 @@ class Dialog(ModalScreen[None], Generic[Answer]):
 
     def fit(self) -> None:
         """As large as its content. A small terminal gives it every cell, and a larger one keeps a margin."""
-        width, height = self.app.size
-        width = min(width - 4 if width >= _WIDE else width, self.widest)
-        most = height - (5 if self.roomy else 1)
+        columns, height = self.app.size
+        width = min(columns - 4 if columns >= _WIDE and self.roomy else columns, self.widest)
+        # A narrower box stays off the last line, where its hints would run into the footer's.
+        most = height - (5 if self.roomy else 3 if width < columns else 1)
         self._box.styles.width, self._box.styles.height = width, min(self.height_for(width, most), most) + 1
         self._bar.hints = [Hint(action, self.keymap.key(action), label) for action, label in self.hints()]
         self._bar.repaint()

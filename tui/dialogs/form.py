@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from rich.text import Text
-from textual import events
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input, Label, TextArea
 
@@ -15,8 +12,8 @@ from memdesk.core.text import printable
 from memdesk.tui.dialogs.base import Dialog
 from memdesk.tui.dialogs.prompts import Field, Values
 from memdesk.tui.external import edit_outside
-from memdesk.tui.ink import Section, ink, join
-from memdesk.tui.widgets.painted import Painted
+from memdesk.tui.ink import Section
+from memdesk.tui.widgets.radio import Radio
 from memdesk.tui.widgets.reader import Reader
 from memdesk.tui.wrapping import breaks, elided
 
@@ -25,43 +22,6 @@ _LEAST_EXTRA = 2
 """A long field is at least this much taller than the others, as the CSS has it."""
 _LEAST_BESIDE = 5
 _MEASURED = 6000
-
-
-class Picker(Painted, can_focus=True):
-    """One of a few words; arrows, space or a word's first letter choose."""
-
-    DEFAULT_CSS = "Picker { height: 1; width: 1fr; }"
-
-    def __init__(self, choices: Sequence[str], value: str) -> None:
-        super().__init__()
-        self.choices = list(choices)
-        self.value = value if value in choices else choices[0]
-
-    def _turn(self, by: int, letter: str = "") -> None:
-        at, count = self.choices.index(self.value), len(self.choices)
-        ring = (self.choices[(at + by * n) % count] for n in range(1, count + 1))
-        self.value = next((choice for choice in ring if choice.startswith(letter)), self.value)
-        self.repaint()
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key in ("left", "right", "space"):
-            self._turn(-1 if event.key == "left" else 1)
-        elif event.is_printable and event.character:
-            self._turn(1, event.character)
-
-    def on_click(self) -> None:
-        self._turn(1)
-
-    def watch_has_focus(self, _has_focus: bool) -> None:
-        self.repaint()
-
-    def paint(self, width: int, height: int) -> list[Strip]:
-        words = [(f"● {c}  ", "key") if c == self.value else (f"○ {c}  ", "muted") for c in self.choices]
-        line: Text = join(*words)
-        line.rstrip()
-        if line.cell_len > width:
-            line = ink(f"← {elided(self.value, width - 4)} →", "key")
-        return [self.palette.strip(line, width, "cursor" if self.has_focus else "")]
 
 
 class Form(Dialog[Values]):
@@ -83,7 +43,7 @@ class Form(Dialog[Values]):
     Form VerticalScroll > Label { width: 100%; }
     Form #problem { color: $text-error; }
     """
-    AUTO_FOCUS = "Input, TextArea, Picker"
+    AUTO_FOCUS = "Input, TextArea, Radio"
     scopes = ("form", "dialog")
     types = True
 
@@ -100,7 +60,7 @@ class Form(Dialog[Values]):
         self._title, self._fields, self._problem, self._beside = title, fields, problem, beside
         self._intro = intro
         self._reader = Reader(beside)
-        self._widgets: dict[str, Input | TextArea | Picker] = {}
+        self._widgets: dict[str, Input | TextArea | Radio] = {}
         self._warned_of: Values | None = None
 
     def body(self) -> Iterable[Widget]:
@@ -112,9 +72,9 @@ class Form(Dialog[Values]):
         return [*([self._reader] if self._beside else []), box]
 
     def _line(self, field: Field) -> Widget:
-        widget: Input | TextArea | Picker
+        widget: Input | TextArea | Radio
         if field.choices:
-            widget = Picker(field.choices, field.value)
+            widget = Radio(field.choices, field.value)
         else:
             text, hint = _safe(field.value), printable(field.hint)
             if field.long:

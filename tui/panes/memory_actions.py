@@ -20,7 +20,7 @@ class MemoryActions(Pane[Memory]):
         places = await self.desk.work("Looking", self.ws.editing.places)
         fields = [
             Field("text", long=True),
-            Field("sources", hint="what produced it: task:ID, git:SHA, web:URL or guess"),
+            Field("sources", hint="required: task:ID, git:SHA, web:URL or guess"),
             Field("type", hint="for a note: project, user, feedback or reference"),
             *([Field("into", choices=places)] if len(places) > 1 else []),
         ]
