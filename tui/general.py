@@ -42,7 +42,7 @@ class General:
         desk = self._desk
         places = await desk.work("Looking", self._ws.discovery.untrusted)
         if not places:
-            raise Refused("This project points to no place that you have not trusted.")
+            raise Refused("No place outside this project waits for your trust.")
         for place in places:
             question = Section(
                 "Open a place outside the project?", [ink(str(place), "strong"), *prose(f"\n{_TRUST}")]

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class View(Screen[None], inherit_bindings=False):
     DEFAULT_CSS = """
     View > Container { height: 1fr; }
-    View RowList { height: 2fr; }
+    View RowList { height: 2fr; min-height: 3; }
     View Reader { height: 3fr; }
     View.wide > Container { layout: horizontal; }
     View.wide RowList { width: 45%; max-width: 84; height: 100%; }

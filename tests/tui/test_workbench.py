@@ -245,3 +245,14 @@ def test_without_colour_the_focus_is_shown_in_reverse(sample, start, monkeypatch
     assert reversed_titles() == [True, False]
     desk.press("tab")
     assert reversed_titles() == [False, True]
+
+
+@pytest.mark.parametrize("size", [(40, 10), (30, 6)])
+def test_a_tiny_terminal_still_shows_the_row_under_the_cursor(size, sample, start):
+    text = start(size).press("3", "j").text
+    assert "▸ = same" in text
+    assert "q quit" in text
+
+
+def test_trust_says_when_it_has_nothing_to_ask(desk):
+    assert "waits for your trust" in desk.press("ctrl+o").status
