@@ -43,6 +43,28 @@ def warn(message: str) -> None:
     click.echo(f"memdesk: {printable(message)}", err=True)
 
 
+def replanning(ws: "Workspace", attempt: Callable[[], "Plan"]) -> "Plan":
+    """Tries again, on a fresh scan, while rivals change the files first."""
+    for _ in range(MAX_REPLANS):
+        try:
+            return attempt()
+        except Stale:
+            ws.scanner.scan()
+    return attempt()
+
+
+def applied(ws: "Workspace", planner: Callable[[], "Plan"], actor: str = "person") -> "Plan":
+    def attempt() -> "Plan":
+        plan = planner()
+        ws.writer.apply(plan, actor=actor)
+        return plan
+
+    plan = replanning(ws, attempt)
+    if plan.changes:
+        ws.scanner.scan([change.path for change in plan.changes])
+    return plan
+
+
 @dataclass
 class Run:
     ws: "Workspace"
@@ -63,7 +85,7 @@ class Run:
             click.echo(f"\r\x1b[K{done:,} of {total:,}" if done < total else "\r\x1b[K", err=True, nl=False)
 
     def write(self, planner: Callable[[], "Plan"], data: Callable[["Plan"], object] | None = None) -> "Plan":
-        plan = planner() if self.dry_run else self._applied(planner)
+        plan = planner() if self.dry_run else applied(self.ws, planner)
         for note in plan.notes:
             self.warn(note)
         if self.json:
@@ -75,21 +97,6 @@ class Run:
             self._preview(plan)
         else:
             self.emit(None, [plan.summary])
-        return plan
-
-    def _applied(self, planner: Callable[[], "Plan"]) -> "Plan":
-        for _ in range(MAX_REPLANS):
-            try:
-                return self._apply(planner())
-            except Stale:
-                self.ws.scanner.scan()
-        return self._apply(planner())
-
-    def _apply(self, plan: "Plan") -> "Plan":
-        if not plan.empty:
-            self.ws.writer.apply(plan)
-            if plan.changes:
-                self.ws.scanner.scan([change.path for change in plan.changes], origin="memdesk")
         return plan
 
     def _preview(self, plan: "Plan") -> None:

@@ -6,20 +6,19 @@ from typing import TYPE_CHECKING
 import click
 
 from memdesk.cli.common import Run, command
-from memdesk.core.errors import Refused
+from memdesk.core.decay.refresh import Change, Values, footer_key
 from memdesk.core.text import counted, printable
 
 if TYPE_CHECKING:
-    from memdesk.core.decay.refresh import Change, Values
     from memdesk.core.plan import Plan
 
 
-def _values_json(values: "Values") -> dict[str, object]:
+def _values_json(values: Values) -> dict[str, object]:
     uses = values.uses or ""
     return values._asdict() | {"uses": int(uses) if uses.isdecimal() and len(uses) < 19 else values.uses}
 
 
-def _changes_json(changes: list["Change"]) -> dict[str, object]:
+def _changes_json(changes: list[Change]) -> dict[str, object]:
     return {
         "changes": [
             {
@@ -35,7 +34,7 @@ def _changes_json(changes: list["Change"]) -> dict[str, object]:
     }
 
 
-def _change_lines(changes: list["Change"]) -> list[str]:
+def _change_lines(changes: list[Change]) -> list[str]:
     return [f"{change.id}: {change.describe()} ({change.reason})" for change in changes]
 
 
@@ -57,13 +56,10 @@ def refresh_command(run: Run, ids: tuple[str, ...], check: bool) -> None:
     if ids or not (check or run.dry_run):
         ws.discovery.require()
         ws.scanner.scan(progress=run.progress)
-    facts = [ws.memories.get(name) for name in ids]
-    for fact in facts:
-        if not fact.get("tier") and not fact.get("uses") and not fact.get("last_used"):
-            raise Refused(f"{fact.id} has no footer to refresh")
+    keys = [footer_key(ws.memories.get(name)) for name in ids]
 
     def planner() -> "Plan":
-        plan, changes[:] = ws.decay.refreshing([f"{fact.path}#{fact.key}" for fact in facts] or None)
+        plan, changes[:] = ws.decay.refreshing(keys or None)
         return plan
 
     if check:
@@ -136,7 +132,7 @@ def review_command(run: Run) -> None:
     report: list[str] = []
 
     def planner() -> "Plan":
-        plan = run.ws.decay.plan_review()
+        plan = run.ws.health.plan_review()
         report[:] = plan.notes
         return replace(plan, notes=plan.notes if run.dry_run else ())
 

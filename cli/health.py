@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from memdesk.cli.common import Run, command
-from memdesk.core.errors import Refused
+from memdesk.core.health.choosing import selected
 from memdesk.core.health.findings import LEVELS, Finding, Fix, Level, shown
 from memdesk.core.text import counted
 
 if TYPE_CHECKING:
     from memdesk.core.plan import Plan
-    from memdesk.store.workspace import Workspace
 
 
 def _finding_json(finding: Finding) -> dict[str, object]:
@@ -70,30 +69,6 @@ def check_command(run: Run, strict: bool, codes: tuple[str, ...], hidden: bool) 
         raise click.exceptions.Exit(1)
 
 
-def _selected(ws: "Workspace", names: Sequence[str], fix: str | None) -> list[str]:
-    """Codes select findings; ids, paths, places and keys narrow them down."""
-    codes, others = set(names) & LEVELS.keys(), set(names) - LEVELS.keys()
-    keys = [
-        key for key in ws.health.keys(hidden=fix == Fix.UNHIDE) if not codes or key.partition(":")[0] in codes
-    ]
-    if not others:
-        return keys
-    findings = ws.health.rows(keys)
-    chosen: list[str] = []
-    for name in sorted(others):
-        own = [
-            finding for finding in findings if name in (finding.key, finding.id, finding.path, finding.place)
-        ]
-        if not own:
-            raise Refused(f"no finding matches {name}; `memdesk check` lists them")
-        if fix not in (None, Fix.SNOOZE, Fix.DISMISS, Fix.UNHIDE):
-            own = [finding for finding in own if fix in finding.fixes] or own
-        elif fix is None and not codes:
-            own = [finding for finding in own if finding.fixes and finding.level is not Level.HINT] or own
-        chosen += (finding.key for finding in own)
-    return chosen
-
-
 @command(None, "fix", writes=True)
 @click.argument("names", nargs=-1, required=True, metavar="[CODE]... [ID|PATH:LINE]...")
 @click.option(
@@ -121,9 +96,9 @@ def fix_command(run: Run, names: tuple[str, ...], fix: str | None, target: str, 
         if fix == Fix.MOVE_TO_NOTE and all("#" in name for name in names):
             return ws.health.plan_move_to_note(names, target)
         ws.health.update(run.progress)
-        keys = _selected(ws, names, fix)
-        return (
-            ws.health.plan_fix(keys, fix, str(days or target)) if keys else ws.draft().plan("nothing to fix")
-        )
+        listed = ws.health.rows(ws.health.keys(hidden=fix == Fix.UNHIDE))
+        if keys := [finding.key for finding in selected(listed, names, fix)]:
+            return ws.health.plan_fix(keys, fix, str(days or target))
+        return ws.draft().plan("nothing to fix")
 
     run.write(planner)

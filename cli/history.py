@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memdesk.cli.common import MAX_REPLANS, Run, command
-from memdesk.core.errors import Refused, Stale
+from memdesk.cli.common import Run, command, replanning
+from memdesk.core.errors import Refused
 from memdesk.core.moment import second_at
 
 if TYPE_CHECKING:
@@ -94,19 +94,10 @@ def forget_command(run: Run, id: str, yes: bool) -> None:
     if run.dry_run:
         run.write(lambda: run.ws.erasure.plan_forget(id))
         return
-    plan = _forget_unasked(run, id) if yes else _forget_asking(run, id)
+    plan = replanning(run.ws, lambda: run.ws.erasure.forget(id)) if yes else _forget_asking(run, id)
     files = [change.path for change in plan.changes]
     data = {"summary": plan.summary, "id": id, "files": files, "notes": list(plan.notes), "dry_run": False}
     run.emit(data, [f"forgot {id}", *plan.notes[1:]])
-
-
-def _forget_unasked(run: Run, id: str) -> "Plan":
-    for _ in range(MAX_REPLANS):
-        try:
-            return run.ws.erasure.forget(id)
-        except Stale:
-            continue
-    return run.ws.erasure.forget(id)
 
 
 def _forget_asking(run: Run, id: str) -> "Plan":

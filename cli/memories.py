@@ -9,7 +9,7 @@ from memdesk.cli.common import Run, command
 from memdesk.cli.shapes import memory_json
 from memdesk.core.errors import Malformed
 from memdesk.core.memory import Memory, Status
-from memdesk.core.moment import AsOf, compare, uncertain
+from memdesk.core.moment import AsOf, compare, order_marks
 from memdesk.core.moment_parser import parse_moment
 from memdesk.core.search import Filters
 from memdesk.core.text import clip, squeeze
@@ -39,11 +39,7 @@ def _row(memory: Memory, mark: str = " ") -> str:
 
 
 def _in_time_order(memories: Sequence[Memory]) -> Iterator[str]:
-    for position, memory in enumerate(memories):
-        neighbours = (*memories[max(0, position - 1) : position], *memories[position + 1 : position + 2])
-        yield _row(
-            memory, "?" if uncertain(memory.stamp.written, *(m.stamp.written for m in neighbours)) else " "
-        )
+    yield from map(_row, memories, order_marks([memory.stamp.written for memory in memories]))
 
 
 def warn_of_problems(run: Run, path: str | None = None) -> None:

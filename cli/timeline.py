@@ -9,7 +9,7 @@ import click
 from memdesk.cli import timeline_upkeep
 from memdesk.cli.common import Run, command
 from memdesk.cli.timeline_upkeep import STATUS, timeline_of
-from memdesk.core.moment import milliseconds, second_at, uncertain
+from memdesk.core.moment import milliseconds, order_marks, second_at
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.core.timeline.form import Form, blank_form, form_of
@@ -60,14 +60,8 @@ def list_entries(run: Run, statuses: tuple[str, ...], **paging: Any) -> None:
 
 def _entry_lines(listed: list[Json]) -> Iterator[str]:
     entries = [entry_from(item) for item in listed]
-    moments = [entry.occurred for entry in entries]
-    for index, (entry, moment) in enumerate(zip(entries, moments, strict=True)):
-        mark = (
-            "?"
-            if uncertain(moment, *moments[max(index - 1, 0) : index], *moments[index + 1 : index + 2])
-            else " "
-        )
-        yield f"{mark} {moment!s:<20}  {entry.status:<10}  {entry.id}  {entry.title}"
+    for entry, mark in zip(entries, order_marks([entry.occurred for entry in entries]), strict=True):
+        yield f"{mark} {entry.occurred!s:<20}  {entry.status:<10}  {entry.id}  {entry.title}"
 
 
 @command(timeline_command, "history", needs_layout=False)

@@ -1,5 +1,6 @@
 """A written time is a span in which the true instant lies; spans are only partly ordered."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
@@ -157,3 +158,9 @@ def as_of(written: Moment, when: Moment) -> AsOf:
 def uncertain(moment: Moment, *neighbours: Moment) -> bool:
     """Whether a list must mark this row, because its place among its neighbours is not known."""
     return any(order(moment, other) is Order.INDETERMINATE for other in neighbours)
+
+
+def order_marks(moments: Sequence[Moment]) -> Iterator[str]:
+    """For each row of a list, "?" if it is `uncertain` and else a space."""
+    for at, moment in enumerate(moments):
+        yield "?" if uncertain(moment, *moments[max(at - 1, 0) : at], *moments[at + 1 : at + 2]) else " "

@@ -11,12 +11,10 @@ from memdesk.core.formats.registry import claim_files
 from memdesk.core.memory import MemoryFile, is_outside
 from memdesk.store import claude
 from memdesk.store.preferences import Preferences
-from memdesk.store.walk import Walk, is_note
+from memdesk.store.walk import LAYOUT_SIGNS, Walk, is_note
 
 if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
-
-_LAYOUT_SIGNS = ("continuity.md", "staging.md", "MEMORY.md")
 
 
 class Discovery:
@@ -106,7 +104,7 @@ class Discovery:
         root = self._root
         if root.only or root.top:
             return not root.only and root.folder == root.top
-        return not any(self._ws.disk.exists(sign) for sign in _LAYOUT_SIGNS)
+        return not any(self._ws.disk.exists(sign) for sign in LAYOUT_SIGNS)
 
     def _everywhere(self) -> list[Path]:
         return self.projects() if self._root.everywhere else []
@@ -145,7 +143,7 @@ class Discovery:
         only = self._root.only
         if only is None:
             return files
-        if only in _LAYOUT_SIGNS and only in files:
+        if only in LAYOUT_SIGNS and only in files:
             return {path: file for path, file in files.items() if file.home == "" and not is_outside(path)}
         if only in files:
             return {only: files[only]}
@@ -163,5 +161,5 @@ class Discovery:
             return self._ws.disk.glimpse(path)
 
     def _warn(self, messages: list[str]) -> None:
-        self._ws.warnings += [message for message in messages if message not in self._said]
+        self._ws.warnings.extend(message for message in messages if message not in self._said)
         self._said.update(messages)

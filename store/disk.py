@@ -65,6 +65,13 @@ class Disk:
         except OSError as error:
             raise Unreadable(error.strerror or str(error)) from None
 
+    def readable_text(self, path: str) -> str | None:
+        """None also for a file that `text` refuses."""
+        try:
+            return self.text(path)
+        except Unreadable:
+            return None
+
     def glimpse(self, path: str) -> str:
         """The ASCII in the start of a file that `text` refuses."""
         with suppress(OSError):

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.history.erasing import BLANKED, Traces, cut
 from memdesk.core.history.snapshots import read_memories
@@ -45,11 +44,8 @@ class Eraser:
     def _cut_copies(self, path: str, role: str, names: Iterable[str]) -> bool:
         db, known = self._db, self._ws.versions.file(path)
         file = known._replace(role=role) if known else MemoryFile(path, role, os.path.dirname(path))
-        traces, keys, live = (
-            self._traces if known else self._traces.abroad,
-            self._keys(path),
-            self._live(path),
-        )
+        traces = self._traces if known else self._traces.abroad
+        keys, live = self._keys(path), self._ws.disk.readable_text(path) or ""
         changed = False
         for name in names:
             text = get_text(db, name) or ""
@@ -148,9 +144,3 @@ class Eraser:
 
     def _saved(self, path: str, name: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM file_versions WHERE path = ? AND digest = ?", path, name))
-
-    def _live(self, path: str) -> str:
-        try:
-            return self._ws.disk.text(path) or ""
-        except Unreadable:
-            return ""

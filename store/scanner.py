@@ -8,11 +8,9 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from memdesk.core.draft import merge_marker_line
 from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
-from memdesk.core.formats.registry import read_file
-from memdesk.core.health.secrets import secret_lines
+from memdesk.core.formats.registry import read_file, text_problems
 from memdesk.core.memory import MemoryFile, Problem, Reading
 from memdesk.core.text import digest
 from memdesk.store.index import is_corruption
@@ -164,15 +162,12 @@ class Scanner:
         except Unreadable as error:
             reading = Reading(problems=(Problem(file.path, error.line, str(error)),))
             return _Found(file, signature, "", None, reading)
-        if extra := _raw_problems(file.path, text or ""):
+        if extra := text_problems(file.path, text or ""):
             reading = replace(reading, problems=(*reading.problems, *extra))
         return _Found(file, signature, content, text, reading)
 
     def _is_outdated(self, found: _Found) -> bool:
-        try:
-            return found.text is not None and self._ws.disk.text(found.file.path) != found.text
-        except Unreadable:
-            return True
+        return found.text is not None and self._ws.disk.readable_text(found.file.path) != found.text
 
     def _store(self, batch: list[_Found], began: int) -> set[str]:
         """`began` is the durable store's data version from before the files were read."""
@@ -216,20 +211,3 @@ class Scanner:
         indexer.settle()
         if changed:
             index.set_state("generation", index.generation + 1)
-
-
-def _raw_problems(path: str, text: str) -> list[Problem]:
-    problems = [
-        Problem(
-            path,
-            line,
-            f"text shaped like a credential ({kind}); revoke it, then use forget",
-            "secret-material",
-        )
-        for line, kind in secret_lines(text)
-    ]
-    if line := merge_marker_line(text):
-        problems.append(
-            Problem(path, line, "merge markers; finish the merge before editing", "conflict-marker")
-        )
-    return problems

@@ -15,7 +15,8 @@ SKIPPED = frozenset(
     | {".next", ".nuxt", ".gradle", ".idea", ".yarn", ".cargo", ".rustup", ".npm", ".pyenv", ".m2"}
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
 )
-_TOOL_FOLDER_SIGNS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG"})
+LAYOUT_SIGNS = ("MEMORY.md", "continuity.md", "staging.md")
+TOOL_FOLDER_SIGNS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG"})
 _STANDING_INSTRUCTIONS = frozenset({"claude.md", "claude.local.md", "agents.md", "gemini.md"})
 
 
@@ -48,7 +49,7 @@ class Walk:
             folder, in_memory = (waiting or linked).pop()
             entries = self._entries(folder)
             names = {entry.name for entry in entries}
-            if names & _TOOL_FOLDER_SIGNS and folder:
+            if names & TOOL_FOLDER_SIGNS and folder:
                 continue
             if ".git" in names:
                 self.tops.add(folder)
@@ -88,8 +89,7 @@ class Walk:
         target = Path(os.path.realpath(entry.path))
         if any(target.is_relative_to(folder) for folder in self.allowed):
             return target.name.lower() not in _STANDING_INSTRUCTIONS
-        signs = ("MEMORY.md", "continuity.md", "staging.md")
-        if entry.name in signs or any(os.path.exists(target / sign) for sign in signs):
+        if entry.name in LAYOUT_SIGNS or any(os.path.exists(target / sign) for sign in LAYOUT_SIGNS):
             self.leaving.append(path)
         return False
 

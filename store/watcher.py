@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import watchfiles
 
 from memdesk.store.disk import is_markdown
-from memdesk.store.walk import is_skipped
+from memdesk.store.walk import TOOL_FOLDER_SIGNS, is_skipped
 
 if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
@@ -94,7 +94,7 @@ def _subfolders(folder: str) -> list[str]:
             entries = list(found)
     except OSError:
         return []
-    if any(entry.name in ("pyvenv.cfg", "CACHEDIR.TAG") for entry in entries):
+    if any(entry.name in TOOL_FOLDER_SIGNS for entry in entries):
         return []
     inner = (entry.path for entry in entries if entry.is_dir(follow_symlinks=False))
     return [path for path in inner if not is_skipped(path.replace(os.sep, "/"))]

@@ -1,15 +1,12 @@
 """The tools that touch memory. An agent can look and propose; only the person changes a memory."""
 
-from collections.abc import Callable
 from functools import partial
 
-from memdesk.cli.common import MAX_REPLANS
+from memdesk.cli.common import applied
 from memdesk.cli.mcp.tool import Tool
 from memdesk.cli.shapes import candidate_json, memory_json
 from memdesk.core.conflicts.model import pair_id
-from memdesk.core.errors import Stale
 from memdesk.core.memory import Memory, Status
-from memdesk.core.plan import Plan
 from memdesk.core.search import Filters
 from memdesk.core.staging import TYPES, candidate
 from memdesk.core.text import clip_bytes
@@ -27,7 +24,7 @@ def _stage(into: str | None, ws: Workspace, given: Json) -> Json:
     rules.check_id("session", given["session"])
     rules.check_text("content", content, ws.settings.content_cap)
     rivals = ws.conflicts.against(content)  # first, so that no failure can follow the write
-    plan = _applied(ws, lambda: ws.staging.plan_add(content, given["type"], given["session"], into))
+    plan = applied(ws, lambda: ws.staging.plan_add(content, given["type"], given["session"], into), "agent")
     (staged,) = plan.results
     others = [_shown(memory) | {"reason": reason} for memory, reason in rivals if memory.id != staged.id]
     return {
@@ -41,7 +38,7 @@ def _flag(ws: Workspace, given: Json) -> Json:
         rules.check_id(side, given[side])
     rules.check_text("reason", given["reason"], ws.settings.content_cap)
     a, b = (ws.memories.get(given[side]) for side in "ab")
-    plan = _applied(ws, lambda: ws.conflicts.plan_mark(a.id, b.id, given["reason"], "agent"))
+    plan = applied(ws, lambda: ws.conflicts.plan_mark(a.id, b.id, given["reason"], "agent"), "agent")
     status = "already_flagged" if plan.empty else "flagged"
     return {"conflict": pair_id(a.id, b.id), "a": a.id, "b": b.id, "status": status}
 
@@ -68,20 +65,6 @@ def _search(ws: Workspace, given: Json) -> Json:
 def _shown(memory: Memory) -> Json:
     text = clip_bytes(memory.text, TEXT_BYTES)
     return memory_json(memory) | {"text": text, "text_truncated": text != memory.text}
-
-
-def _applied(ws: Workspace, planner: Callable[[], Plan], replans: int = MAX_REPLANS) -> Plan:
-    try:
-        plan = planner()
-        ws.writer.apply(plan, actor="agent")
-    except Stale:
-        if not replans:
-            raise
-        ws.scanner.scan()
-        return _applied(ws, planner, replans - 1)
-    if plan.changes:
-        ws.scanner.scan([change.path for change in plan.changes], origin="memdesk")
-    return plan
 
 
 def stage(into: str | None) -> Tool:

@@ -10,6 +10,7 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats.continuity_footers import find_footers, is_superseded, tier_of, with_fields
 from memdesk.core.formats.continuity_placing import continuity_file, live_paths
 from memdesk.core.markdown.document import Document, Edit
+from memdesk.core.memory import Memory
 from memdesk.core.moment import Moment, Precision
 from memdesk.core.moment_parser import parse_moment
 from memdesk.core.text import counted
@@ -115,6 +116,13 @@ def pending(draft: Draft, home: str, usage: Usage) -> Iterator[Change]:
             if path == continuity_file(home).path:
                 raise
             draft.notes.append(f"{error}; it was not refreshed")
+
+
+def footer_key(fact: Memory) -> str:
+    """The key that a Change of its footer has."""
+    if not any(map(fact.get, FIELDS)):
+        raise Refused(f"{fact.id} has no footer to refresh")
+    return f"{fact.path}#{fact.key}"
 
 
 def chosen(changes: Iterable[Change], keys: Collection[str]) -> list[Change]:

@@ -20,7 +20,6 @@ __all__ = ["FORMAT", "add_fact"]
 
 _BESIDE = {"continuity.md": roles.CONTINUITY, "decay-policy.md": roles.POLICY, "superseded.md": roles.RETIRED}
 _OTHER_LAYOUTS = {"MEMORY.md", "staging.md"}
-_INSTRUCTIONS = {"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
 _SETTING = re.compile(r"[\s*+`-]*+(\w++)[*`\s]*+[:=][*`\s]*+([^\s#*`]*+)")
 _NEAR_SETTING = re.compile(r"[\s*+`|-]*+([a-z][a-z_ -]{0,40}+)[*`\s]*+[:=|][*`\s]*+(\d{1,9})\b", re.I)
 
@@ -34,7 +33,7 @@ def claim(tree: Tree) -> Iterator[MemoryFile]:
             path = join(home, name)
             if name in _BESIDE:
                 yield MemoryFile(path, _BESIDE[name], home)
-            elif name in _OTHER_LAYOUTS or name in _INSTRUCTIONS:
+            elif name in _OTHER_LAYOUTS:
                 continue
             elif not shared or any(find_footers(Document(tree.peek(path)).lines)):
                 yield MemoryFile(path, roles.COMPANION, home)

@@ -13,7 +13,7 @@ from memdesk.core.markdown.blocks import Kind, find_heading, section_end
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.passage import item_lines, usual_bullet
 from memdesk.core.markdown.stamps import checked_sources
-from memdesk.core.memory import Memory, MemoryFile
+from memdesk.core.memory import FACT, Memory, MemoryFile
 from memdesk.core.moment import today
 from memdesk.core.text import slug
 
@@ -44,6 +44,14 @@ def ids_in(draft: Draft, paths: Iterable[str]) -> set[str]:
 
 def live_paths(draft: Draft, home: str) -> list[str]:
     return [continuity_file(home).path, *paths_in(draft, join(home, THREAD_FOLDER))]
+
+
+def earlier_paths(memory: Memory) -> list[str]:
+    """Where a fact may have stood before other tools moved it."""
+    names = ["continuity.md"] if memory.format == FACT else []
+    if names and memory.file.role == roles.ARCHIVE:
+        names.append(f"{THREAD_FOLDER}/thread-{memory.bare_key.removeprefix('thread-')}.md")
+    return [join(memory.file.home, name) for name in names]
 
 
 def by_file(draft: Draft, memories: Iterable[Memory]) -> dict[MemoryFile, list[Memory]]:

@@ -3,10 +3,12 @@
 from datetime import tzinfo
 from weakref import WeakValueDictionary
 
+from memdesk.core.draft import merge_marker_line
 from memdesk.core.formats import continuity, indexed, records, staging, vault
 from memdesk.core.formats.base import Editor, Tree
+from memdesk.core.health.secrets import secret_lines
 from memdesk.core.markdown.document import Document
-from memdesk.core.memory import Memory, MemoryFile, Reading
+from memdesk.core.memory import Memory, MemoryFile, Problem, Reading
 
 FORMATS = (
     continuity.FORMAT,
@@ -40,6 +42,17 @@ def read_file(file: MemoryFile, text: str, zone: tzinfo | None = None) -> Readin
         return reader(file, Document(text), zone)
     key = file, text, zone
     return _in_use.get(key) or _in_use.setdefault(key, reader(file, Document(text), zone))
+
+
+def text_problems(path: str, text: str) -> list[Problem]:
+    """What is wrong with a file whatever its format."""
+    message = "text shaped like a credential ({}); revoke it, then use forget"
+    found = [
+        Problem(path, line, message.format(kind), "secret-material") for line, kind in secret_lines(text)
+    ]
+    if line := merge_marker_line(text):
+        found.append(Problem(path, line, "merge markers; finish the merge before editing", "conflict-marker"))
+    return found
 
 
 def editor(memory: Memory) -> Editor:

@@ -1,7 +1,7 @@
 """Vaults (Exomem, Basic Memory, Obsidian): a folder that the person names, mostly notes with headers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 
 from memdesk.core.errors import Unreadable
@@ -10,7 +10,7 @@ from memdesk.core.formats.base import Format, Tree
 from memdesk.core.formats.notes import read_note
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.frontmatter import read_header
-from memdesk.core.memory import MemoryFile, Outline, Problem, Reading, Setting
+from memdesk.core.memory import Memory, MemoryFile, Outline, Problem, Reading, Setting, stem
 from memdesk.core.moment_parser import parse_moment
 
 _EVENT = re.compile(r"^##[ \t]*\[([^\[\]\n]{1,80})\] *([^|\n]{1,80})\|(.+)", re.M)
@@ -51,6 +51,18 @@ def read_log(file: MemoryFile, document: Document, zone: tzinfo | None) -> Readi
             if when.problem:
                 problems.append(Problem(file.path, number, when.problem, "bad-time"))
     return Reading(problems=tuple(problems), outline=Outline(len(document.lines), settings=tuple(events)))
+
+
+def events_of(note: Memory, logs: Iterable[Outline]) -> list[str]:
+    """What the logs say of a note, as "TIME op"."""
+    if note.file.role != roles.VAULT_NOTE:
+        return []
+    path, titles = f"/{note.path}".removesuffix(".md"), (note.title, stem(note.path))
+    named = (
+        (event.key.strip("[]`").removesuffix(".md"), event.value) for log in logs for event in log.settings
+    )
+    # The log may name a note from a folder above the one that was opened.
+    return sorted(v for k, v in named if k in titles or path.endswith(f"/{k}") or k.endswith(path))
 
 
 FORMAT = Format(claim, {roles.VAULT_NOTE: read_note, roles.VAULT_LOG: read_log})

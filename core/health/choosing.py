@@ -1,4 +1,4 @@
-"""Which fix each finding of a selection gets, and how a plan tells of it."""
+"""Which findings were named, which fix each gets, and how a plan tells of it."""
 
 from collections.abc import Mapping, Sequence
 
@@ -36,6 +36,28 @@ _SUMMARIES = {
     Fix.DISMISS: ("dismiss {}", "finding"),
     Fix.UNHIDE: ("list {} again", "finding"),
 }
+
+
+def selected(findings: Sequence[Finding], names: Sequence[str], fix: str | None) -> list[Finding]:
+    """Codes select findings; ids, paths, places and keys narrow them down."""
+    codes, others = set(names) & LEVELS.keys(), set(names) - LEVELS.keys()
+    findings = [finding for finding in findings if not codes or finding.code in codes]
+    if not others:
+        return findings
+    named: dict[str, list[Finding]] = {name: [] for name in sorted(others)}
+    for finding in findings:
+        for name in others & {finding.key, finding.id, finding.path, finding.place}:
+            named[name].append(finding)
+    chosen: list[Finding] = []
+    for name, own in named.items():
+        if not own:
+            raise Refused(f"no finding matches {name}; `memdesk check` lists them")
+        if fix and fix not in ALWAYS:
+            own = [finding for finding in own if fix in finding.fixes] or own
+        elif fix is None and not codes:
+            own = [finding for finding in own if finding.fixes and finding.level is not Level.HINT] or own
+        chosen += own
+    return chosen
 
 
 def grouped_by_fix(findings: Sequence[Finding], fix: Fix | None) -> dict[Fix, list[Finding]]:

@@ -23,15 +23,8 @@ LEVELS = {
     ),
     **dict.fromkeys(
         (
-            *(
-                "secret-material",
-                "stale-metadata",
-                "overdue",
-                "thread-stale",
-                "not-loaded",
-                "orphan",
-                "dangling",
-            ),
+            *("secret-material", "stale-metadata", "overdue", "thread-stale", "not-loaded"),
+            *("orphan", "dangling"),
             *("missing-path", "thread-file", "duplicate-state-key", "date-only-session"),
             *("review-overdue", "continuity-bloat", "closed-thread-bloat"),
         ),

@@ -13,6 +13,7 @@ from memdesk.core.markdown.passage import BULLET
 from memdesk.core.memory import FACT, Memory, beside
 
 _ID = re.compile(r"\w++(?:[-.]\w++)++|(?<=`)\w++(?=`)")
+_NO_LINK = ("", "none", "null", "~", "-", "n/a", "[]")
 _SUPERSESSION = {
     "supersedes": "supersedes it",
     "superseded-by": "superseded by it",
@@ -99,14 +100,7 @@ def _made_by(memory: Memory, ids: set[str]) -> Iterator[tuple[str, int, str]]:
 def supersession_links(memory: Memory) -> Iterator[tuple[str, str]]:
     """Each field and the name in it."""
     for field in _SUPERSESSION:
-        if not (value := memory.get(field).strip()) or value.lower() in (
-            "none",
-            "null",
-            "~",
-            "-",
-            "n/a",
-            "[]",
-        ):
+        if (value := memory.get(field).strip()).lower() in _NO_LINK:
             continue
         if memory.format == FACT:
             targets = linked_ids(value)

@@ -70,14 +70,10 @@ class Decay:
         moves.pin(draft, memories)
         return draft.plan(f"Pin {moves.named(memories)}")
 
-    def plan_review(self) -> Plan:
-        """Stamps every layer. The plan's notes say what was done since the last review and what is left."""
-        return self._ws.health.plan_review()
-
     def _get(self, ids: Sequence[str]) -> list[Memory]:
         if not ids:
             raise Refused("name at least one memory")
-        return [self._ws.memories.get(name) for name in dict.fromkeys([ids] if isinstance(ids, str) else ids)]
+        return [self._ws.memories.get(name) for name in dict.fromkeys(ids)]
 
     def homes(self) -> list[str]:
         return [file.home for file in self._ws.index.files(roles.CONTINUITY)]

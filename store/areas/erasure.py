@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from memdesk.core.errors import Refused, Stale, Unreadable
+from memdesk.core.errors import Refused, Stale
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import drop_index_lines
 from memdesk.core.formats.registry import editor
@@ -54,7 +54,7 @@ class Erasure:
             ws.scanner.scan()
             ws.writer.displaced.check(release=True)
             with ws.durable.transaction():
-                ws.timeline.purge(sources)
+                ws.timeline.purges.remove(sources)
                 Eraser(ws, traces, places).erase([ws.disk.real(change.path) for change in plan.changes])
                 ws.durable.execute("UPDATE operations SET summary = ? WHERE number = ?", SUMMARY, number)
             for path in {ws.index.path, *ws.places.indexes()}:
@@ -75,7 +75,7 @@ class Erasure:
         else:
             editor(memory).remove(draft, memory)
         plan = draft.plan(SUMMARY, [memory])
-        sources = ws.timeline.sources_holding([*traces.phrases, *traces.names])
+        sources = ws.timeline.purges.sources_holding([*traces.phrases, *traces.names])
         notes = [
             f"this erases {memory.id} and its {counted(len(revisions), 'version')} for good; "
             "earlier operations on its files can no longer be undone",
@@ -113,10 +113,7 @@ class Erasure:
         planned = {change.path: change.after for change in plan.changes}
         found = []
         for path in sorted(file.path for file in self._ws.index.files()):
-            try:
-                text = (planned[path] if path in planned else self._ws.disk.text(path)) or ""
-            except Unreadable:
-                continue
+            text = (planned[path] if path in planned else self._ws.disk.readable_text(path)) or ""
             if traces.found_in(text) and (mention := traces.pattern.search(text)):
                 found.append(f"{path}:{text.count(chr(10), 0, mention.start()) + 1}")
         if not found:

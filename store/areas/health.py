@@ -104,6 +104,7 @@ class Health:
         return self._fixer().plan_move_to_note([self._ws.memories.get(name) for name in ids], title)
 
     def plan_review(self) -> Plan:
+        """Stamps every layer. The plan's notes say what was done since the last review and what is left."""
         return self._fixer().plan_review()
 
     def _fixer(self) -> "Fixer":

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused, Unreadable
 from memdesk.core.formats import roles
-from memdesk.core.formats.base import join as join_path
+from memdesk.core.formats.continuity_placing import earlier_paths
 from memdesk.core.formats.index_lines import index_file
+from memdesk.core.formats.vault import events_of
 from memdesk.core.history.restoring import restore, restore_index_line
 from memdesk.core.history.revisions import Revision, in_order, join, pick, trace
 from memdesk.core.history.snapshots import GIT, MEMDESK, Snapshot, read_memories, whole_file, wording_hash
-from memdesk.core.memory import FACT, Memory, MemoryFile, stem
+from memdesk.core.memory import FACT, Memory, MemoryFile
 from memdesk.core.plan import Plan
 from memdesk.store.aliases import Aliases, Place
 from memdesk.store.commits import committed
@@ -38,7 +39,9 @@ class History:
         """Oldest first. Runs git, so it can be slow."""
         subject = self.subject(id)
         revisions = self.revisions_of(subject)
-        if revisions and (events := self.events(subject.memory)):
+        if revisions and (
+            events := events_of(subject.memory, self._ws.index.outlines(roles.VAULT_LOG).values())
+        ):
             lines = filter(None, [revisions[-1].note, *(f"log: {event}" for event in events)])
             revisions[-1] = replace(revisions[-1], note="\n".join(lines))
         return revisions
@@ -57,20 +60,6 @@ class History:
             return ""
         how = {GIT: "committed", MEMDESK: "written by memdesk"}.get(revisions[-1].origin, "first seen")
         return f"{how} {revisions[-1].when}"
-
-    def events(self, memory: Memory) -> list[str]:
-        """What a vault's log.md says of a note, as "TIME op"."""
-        if memory.file.role != roles.VAULT_NOTE:
-            return []
-        path, titles = f"/{memory.path}".removesuffix(".md"), (memory.title, stem(memory.path))
-        logs = self._ws.index.outlines(roles.VAULT_LOG).values()
-        named = (
-            (event.key.strip("[]`").removesuffix(".md"), event.value)
-            for log in logs
-            for event in log.settings
-        )
-        # The log may name a note from a folder above the one that was opened.
-        return sorted(v for k, v in named if k in titles or path.endswith(f"/{k}") or k.endswith(path))
 
     def plan_restore(self, id: str, revision: str | None = None) -> Plan:
         """Without a revision: a removed memory as it last stood, or any other's previous wording."""
@@ -143,11 +132,7 @@ class History:
         """Where it stands, then where it stood or, before memdesk first looked, may have."""
         real = self._ws.disk.real
         places = Aliases(self._ws.durable).lineage((real(memory.path), memory.key))
-        if memory.format == FACT:
-            names = ["continuity.md"]
-            if memory.file.role == roles.ARCHIVE:
-                names.append(f"open-threads/thread-{memory.bare_key.removeprefix('thread-')}.md")
-            places += [(real(join_path(memory.file.home, name)), memory.key) for name in names]
+        places += [(real(path), memory.key) for path in earlier_paths(memory)]
         return list(dict.fromkeys(places))
 
     def held(self, version: int, key: str) -> tuple[Snapshot, Memory | None]:
@@ -157,13 +142,7 @@ class History:
         return source, next((memory for memory in memories if memory.key == key), None)
 
     def _standing(self, memory: Memory) -> Subject:
-        return Subject(memory, self._text(memory.path) or "", removed=False)
-
-    def _text(self, path: str) -> str | None:
-        try:
-            return self._ws.disk.text(path)
-        except Unreadable:
-            return None
+        return Subject(memory, self._ws.disk.readable_text(memory.path) or "", removed=False)
 
     def _removed(self, id: str) -> Subject | None:
         ws, (path, _, key) = self._ws, id.rpartition("#")
@@ -185,5 +164,5 @@ class History:
 
     def _file(self, path: str) -> Subject | None:
         real = self._ws.disk.real(path)
-        file, text = self._ws.versions.file(real), self._text(path)
+        file, text = self._ws.versions.file(real), self._ws.disk.readable_text(path)
         return Subject(whole_file(file, text or ""), text or "", removed=text is None) if file else None

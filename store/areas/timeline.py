@@ -154,13 +154,6 @@ class Timeline:
     def undo_change(self, receipts: Iterable[Receipt]) -> TimelineChange:
         return self._recorder.undo_change(receipts)
 
-    def sources_holding(self, texts: Iterable[str]) -> list[str]:
-        return self.purges.sources_holding(texts)
-
-    def purge(self, ids: Iterable[str]) -> None:
-        """For `forget`, which scrubs the store itself afterwards."""
-        self.purges.remove(list(ids))
-
     def _positions(self, wanted: TimelineFilter | str) -> list[tuple[int, str]]:
         wanted = TimelineFilter.parse(wanted) if isinstance(wanted, str) else wanted
         found = [(ms, ENTRY_KEY + id) for ms, id in self.ledger.positions(wanted)]

@@ -9,6 +9,7 @@ from memdesk.core.timeline import rules
 from memdesk.core.timeline.purge import PURGED, Purge, sources_holding, spells_title
 from memdesk.store.areas.timeline_decisions import Decisions
 from memdesk.store.areas.timeline_ledger import Ledger
+from memdesk.store.durable import scrub
 
 if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
@@ -39,7 +40,7 @@ class Purges:
                 if confirmed and not set(found.entries) <= set(confirmed.entries):
                     raise Refused("another entry has come to cite these sources; look at the purge again")
                 self.remove(sources)
-            self._scrub()
+            scrub(self._ws)
         return found
 
     def apply_retention(self) -> None:
@@ -49,7 +50,7 @@ class Purges:
             return
         with self._ws.writer.lock:
             gone = self.remove(self._ledger.recorded_before(cutoff))
-            self._scrub()
+            scrub(self._ws)
         if gone.sources:
             self._ws.warnings.append(f"retention_days is {days}: purged {gone.summary}")
 
@@ -74,8 +75,3 @@ class Purges:
         telling = (id for id in sorted(entries) if spells_title(ledger.versions(id)))
         stored = filter(None, map(ledger.source, sources))
         return Purge(tuple(stored), tuple(sorted(entries)), tuple(dangling), tuple(telling))
-
-    def _scrub(self) -> None:
-        from memdesk.store.durable import scrub
-
-        scrub(self._ws)

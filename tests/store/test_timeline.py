@@ -252,7 +252,7 @@ def test_text_that_only_an_entry_quotes_is_still_found_for_forget(ws):
     add(ws, "a", sources="s", summary="The word is\n  swordfish.")
     edit(ws, "a", summary="Cleaned.")
     add(ws, "b")
-    assert ws.timeline.sources_holding(["The word is swordfish.", " "]) == ["s"]
+    assert ws.timeline.purges.sources_holding(["The word is swordfish.", " "]) == ["s"]
 
 
 @pytest.mark.parametrize(("days", "age", "left"), [(None, 900, 2), (30, 30, 2), (30, 31, 0)])

@@ -38,11 +38,11 @@ def test_a_command_plans_again_and_the_rivals_line_survives(run, root, write, mo
     write({"MEMORY.md": "- Use tabs.\n"})
     id, apply, plans = run("list", "--json").json[0]["id"], Writer.apply, []
 
-    def after_a_rival(self, plan):
+    def after_a_rival(self, plan, actor):
         if not plans:
             write({"MEMORY.md": "- Use tabs.\n- Rival line.\n"})
         plans.append(plan)
-        return apply(self, plan)
+        return apply(self, plan, actor)
 
     monkeypatch.setattr(Writer, "apply", after_a_rival)
     assert run("edit", id, "--text", "Use spaces.", "--minor").code == 0
