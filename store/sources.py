@@ -1,6 +1,8 @@
 """Following a memory's source to what it names, and finding in git where a memory came from."""
 
+import os
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memdesk.core.errors import Refused, Unreadable
@@ -29,7 +31,7 @@ def follow_source(ws: "Workspace", source: str) -> str:
 def _file_line(ws: "Workspace", target: str) -> str:
     place = re.fullmatch(r"(.*?)(?::L?(\d{1,9})(?:-L?\d+)?)?", target, re.S)
     project = ws.root.top or ws.root.folder
-    path = (project / place[1]).resolve() if place else project
+    path = Path(os.path.realpath(project / place[1])) if place else project
     # A source is an agent's text, so it may not show files outside the project.
     if not (place and path.is_relative_to(project)):
         return "outside the project"
@@ -60,7 +62,9 @@ def first_commit(ws: "Workspace", memory: Memory) -> Stamp:
             "this clone is shallow, so its first commit is not the true one; run `git fetch --unshallow`"
         )
     # The longest line, since the others may be shared and line ends may differ in the repository.
-    added = "-S" + max(memory.text.split("\n"), key=len).strip()[:2000] if memory.key else "--diff-filter=AC"
+    # It must not be empty: a bare -S would swallow the `--`, and the file's name become an option.
+    words = max(memory.text.split("\n"), key=len).strip()[:2000] or memory.bare_key
+    added = f"-S{words}" if memory.key else "--diff-filter=AC"
     options = "--follow", "--name-status", "--no-textconv", "--format=%at %H"
     log = git_text(file.parent, "log", *options, added, "--", file.name)
     found = re.findall(r"^(\d+) (\w+)\n+([A-Z])", log, re.M)

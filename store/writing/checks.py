@@ -43,6 +43,11 @@ def check_encodable(plan: Plan) -> None:
             text.encode()
     except UnicodeEncodeError as error:
         raise Refused("the text is not valid UTF-8, so nothing was written") from error
+    for change in plan.changes:
+        if "\0" in (change.after or ""):
+            raise Refused(
+                f"{change.path} would gain a NUL character and be unreadable, so nothing was written"
+            )
 
 
 def writable_mode(path: Path, shown: str) -> int | None:

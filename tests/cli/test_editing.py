@@ -308,3 +308,12 @@ def test_text_from_the_editor_is_handed_back_if_the_store_fails(run, write, monk
     monkeypatch.setattr("memdesk.store.writing.writer.Writer.apply", fail)
     outcome = run("edit", "a.md")
     assert outcome.code == 1 and "the disk is full\nYour text was:\nan hour of typing" in outcome.err
+
+
+def test_a_fact_with_no_words_is_stamped_and_its_files_name_is_no_option_to_git(run, write, root):
+    threads = {"--output=other.md": "- <!-- id: no-words | uses: 1 -->\n", "other.md": FACT}
+    write({"continuity.md": ""} | {f"open-threads/{name}": text for name, text in threads.items()})
+    commit(root)
+    outcome = run("stamp", "no-words", "--json")
+    assert (root / "open-threads/other.md").read_text() == FACT
+    assert outcome.json["written"] == "2026-01-01"

@@ -194,3 +194,10 @@ def test_what_links_to_a_memory_is_known(write, ws):
 
     assert links("a-a") == [("b-b", "names it"), ("c-c", "supersedes it")]
     assert links("n/a.md") == [("n/MEMORY.md", "lists it"), ("n/b.md", "links to it")]
+
+
+def test_a_nul_that_a_header_spells_out_is_not_written_into_the_index(run, write, root):
+    write({"MEMORY.md": "- An entry.\n", "a.md": '---\ndescription: "one\\0two"\n---\nText\n'})
+    before = tree(root)
+    outcome = run("fix", "orphan")
+    assert (outcome.code, "NUL" in outcome.err, tree(root)) == (1, True, before)

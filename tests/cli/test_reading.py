@@ -282,3 +282,10 @@ def test_a_file_known_only_by_its_content_is_still_reported_when_unreadable(run,
 def test_an_entrys_id_does_not_depend_on_how_accents_are_composed(run, write):
     write({"a/MEMORY.md": "- caf\u00e9\n", "b/MEMORY.md": "- cafe\u0301\n"})
     assert len({memory["id"].partition("#")[2] for memory in run("list", "--json").json}) == 1
+
+
+def test_a_source_that_is_a_loop_of_symlinks_is_reported_and_the_memory_shown(run, write, root):
+    write({"MEMORY.md": "", "a.md": "---\nsource_event: file:loop\n---\nThe claim.\n"})
+    (root / "loop").symlink_to("loop")
+    shown = run("show", "a.md").out
+    assert "symbolic links" in shown and "The claim." in shown
