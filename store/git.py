@@ -20,6 +20,7 @@ def git(folder: Path, *args: str, input: bytes | None = None) -> bytes | None:
     # A hook that runs memdesk would otherwise point git at the hook's own repository.
     hook_state = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
     environment = {name: value for name, value in os.environ.items() if name not in hook_state}
+    environment["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone must not go to the network
     try:
         done = subprocess.run(
             ["git", *_OPTIONS, *args],

@@ -41,6 +41,11 @@ class Places:
     def preferences(self) -> Path:
         return self._data / "preferences.json"
 
+    def durable_state(self) -> list[tuple[int, int]]:
+        """It differs after any process has written to the durable database."""
+        paths = self.durable, self.durable.with_name(f"{self.durable.name}-wal")
+        return [(stat.st_mtime_ns, stat.st_size) for stat in (path.stat() for path in paths if path.exists())]
+
     def index(self, key: str) -> Path:
         return self.cache / f"index-{key}.db"
 

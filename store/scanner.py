@@ -48,13 +48,8 @@ class Scanner:
         self._ws = ws
         self._turn = threading.RLock()
 
-    def scan(
-        self, paths: Collection[str] | None = None, origin: str = "", progress: Progress | None = None
-    ) -> set[str]:
-        """Returns the paths whose content changed. With `paths`, others are looked at only if need be.
-
-        `origin` is ignored: the journal tells which versions are memdesk's own.
-        """
+    def scan(self, paths: Collection[str] | None = None, progress: Progress | None = None) -> set[str]:
+        """Returns the paths whose content changed. With `paths`, others are looked at only if need be."""
         with self._turn:
             try:
                 return self._scan(paths, progress)

@@ -34,5 +34,5 @@ def commit(root, when="2026-01-01T00:00:00Z", message="Update memory"):
 
 def apply(ws, plan):
     number = ws.writer.apply(plan)
-    ws.scanner.scan([change.path for change in plan.changes], origin="memdesk")
+    ws.scanner.scan([change.path for change in plan.changes])
     return number

@@ -91,7 +91,7 @@ class Keeper:
             self._generation = self._ws.index.generation
             await self._desk.view.reload()
         with suppress(OSError):
-            self._store_seen = self._store_state()
+            self._store_seen = self._ws.places.durable_state()
 
     def _scan(self, paths: Collection[str] | None, progress: Progress) -> None:
         self._ws.scanner.scan(paths, progress=progress)
@@ -167,15 +167,10 @@ class Keeper:
             if not stop.is_set():
                 loop.call_soon_threadsafe(self._desk.complain, error)
 
-    def _store_state(self) -> list[tuple[int, int]]:
-        durable = self._ws.places.durable
-        found = (path.stat() for path in (durable, durable.with_name(f"{durable.name}-wal")) if path.exists())
-        return [(stat.st_mtime_ns, stat.st_size) for stat in found]
-
     def _poll_store(self) -> None:
         """What an agent records or flags through the server changes the store and no memory file."""
         with suppress(OSError):
-            if self._running and self._running.done() and self._store_state() != self._store_seen:
+            if self._running and self._running.done() and self._ws.places.durable_state() != self._store_seen:
                 self.request(())
 
     def close(self) -> None:

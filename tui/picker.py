@@ -4,6 +4,7 @@ from pathlib import Path
 
 from memdesk.core.text import counted
 from memdesk.store.claude import project_slug
+from memdesk.store.disk import Disk
 from memdesk.store.places import Places
 from memdesk.store.preferences import Preferences
 from memdesk.tui.dialogs.choice import Choice
@@ -21,7 +22,7 @@ def _option(folder: Path) -> Option[Path]:
     label = folder_label(folder).removeprefix(project_slug(Path.home()) + "-")
     if folder.name != "memory":
         label = f"{folder.parent.name}/{folder.name}"
-    return Option(folder, elided(label, _LABEL_WIDTH), counted(len(list(folder.glob("*.md"))), "file"))
+    return Option(folder, elided(label, _LABEL_WIDTH), counted(len(Disk(folder).names("")), "file"))
 
 
 class ProjectPicker(Shell[Path]):

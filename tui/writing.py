@@ -41,7 +41,7 @@ async def write(desk: "Workbench", planner: Callable[[], Plan], nothing: str = "
         desk.undone.add(plan.undoes)
     paths = [change.path for change in plan.changes]
     if paths:
-        await desk.work("Reading files", lambda: ws.scanner.scan(paths, origin="memdesk"))
+        await desk.work("Reading files", lambda: ws.scanner.scan(paths))
     desk.view.pane.listing.selected.clear()
     await desk.changed()
     undo = "" if plan.undoes else f" · {desk.keymap.key('undo')} undoes it"
