@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from memdesk.core.conflicts.runs import runs
 from memdesk.core.conflicts.vocabulary import (
     NAME,
+    NO_TOKEN,
     QUANTITY,
     SCHEDULE,
     SETTING,
@@ -13,6 +14,7 @@ from memdesk.core.conflicts.vocabulary import (
     Token,
     Value,
     Vocabulary,
+    near,
 )
 
 WEAK, PART, CODE, INHERITED, SUPPOSED = 0.4, 0.3, 1.3, 0.8, 0.7
@@ -23,7 +25,6 @@ GONE = ("deprecated", "cancelled")
 """Statuses that deny their subject."""
 _COORDINATING = (";", ":", "and", "but", "so")
 _INTRODUCES = ("preposition", "source", "light", "colon", "change", "contrast", "negation")
-_NOTHING = Token()
 
 
 @dataclass(slots=True)
@@ -34,7 +35,7 @@ class Clause:
     `modifiers` gives, for a term, the terms that narrow it: "audit" for the "logs" of "audit logs".
     `qualifiers` gives the terms that follow "for", "on" or "in".
     A `hedged` clause holds only in some cases, which a `conditional` one gives by "if" or "when".
-    an `aside` (an example, a guess, the past) not at all.
+    An `aside` (an example, a guess, the past) does not hold at all.
     """
 
     terms: dict[str, float] = field(default_factory=dict)
@@ -98,7 +99,7 @@ class _ClauseReader:
         self._denying = self._rejecting = self._supposing = False
 
     def read(self) -> Clause:
-        clause, previous = self._clause, _NOTHING
+        clause, previous = self._clause, NO_TOKEN
         for at, token in enumerate(self._tokens):
             if token.role and token.role != "code":
                 self._follow(token, at)
@@ -199,9 +200,8 @@ class _ClauseReader:
 
     def _narrows(self, at: int) -> bool:
         """As in "Python files" and "for Python"; not in "written in Python"."""
-        before, after = self._tokens[:at][-1:], self._tokens[at + 1 : at + 2]
-        opens = at == 1 and before[0].role == "preposition"
-        return opens or any(token.role == "purpose" for token in before) or any(token.term for token in after)
+        before, after = near(self._tokens, at - 1), near(self._tokens, at + 1)
+        return (at == 1 and before.role == "preposition") or before.role == "purpose" or bool(after.term)
 
     def _follow(self, token: Token, at: int) -> None:
         clause, role = self._clause, token.role
@@ -254,7 +254,7 @@ class _ClauseReader:
         clause = self._clause
         clause.changed = True
         if role == "replacement":
-            if any(after.text in ("by", "with") for after in self._tokens[at + 1 : at + 2]):
+            if near(self._tokens, at + 1).text in ("by", "with"):
                 clause.rejected, clause.values = clause.rejected + clause.values, []
             else:
                 self._rejecting = True

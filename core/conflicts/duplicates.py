@@ -9,7 +9,7 @@ from memdesk.core.conflicts.claims import Claim
 from memdesk.core.conflicts.clauses import Clause
 from memdesk.core.conflicts.parallel import are_parallel
 from memdesk.core.conflicts.rules import same_value
-from memdesk.core.conflicts.subjects import narrowed_apart
+from memdesk.core.conflicts.subjects import narrowed_apart, scopes_differ
 from memdesk.core.conflicts.vocabulary import NAME, QUANTITY, SCHEDULE
 
 _LEAST_COMMON, _LEAST_COMMON_IN_PAGE = 0.25, 0.35
@@ -106,7 +106,7 @@ def _merged(claims: Sequence[Claim]) -> Clause:
 
 def _differ(a: Clause, b: Clause, terse: bool) -> bool:
     """A longer text may add names and figures in passing; it may not give other figures."""
-    if any(a.scopes[group].isdisjoint(b.scopes[group]) for group in a.scopes.keys() & b.scopes):
+    if scopes_differ(a.scopes, b.scopes):
         return True
     if terse and all(
         any(not term.isalpha() and x.terms[term] >= 1 for term in x.terms.keys() - y.terms)
@@ -137,7 +137,4 @@ def _apart(a: Claim, b: Claim) -> bool:
         owners = {side.owner for side in (x, y) if side.terms.get(side.owner) == 1}
         if owners - (a.around & b.around):
             return True
-    if are_parallel(a, b, ()):
-        return True
-    ours, theirs = a.topic.scopes, b.topic.scopes
-    return any(ours[group].isdisjoint(theirs[group]) for group in ours.keys() & theirs)
+    return scopes_differ(a.topic.scopes, b.topic.scopes) or are_parallel(a, b, ())

@@ -1,6 +1,6 @@
 """Words whose role depends on their neighbours."""
 
-from memdesk.core.conflicts.vocabulary import Token
+from memdesk.core.conflicts.vocabulary import Token, near
 
 _WITH_PARTICLE = ("keep", "leav", "turn", "switch")
 _BEFORE_REFERENCE = ("comma", "open", "break", "colon")
@@ -10,7 +10,7 @@ def with_idioms(tokens: list[Token]) -> list[Token]:
     result = list(tokens)
     for at, token in enumerate(tokens):
         before = tokens[at - 1] if at else Token(role="break")
-        if token.stem == "stop" and not any(after.text.endswith("ing") for after in tokens[at + 1 : at + 2]):
+        if token.stem == "stop" and not near(tokens, at + 1).text.endswith("ing"):
             result[at] = _plain(token)  # "stop using" negates, a bus stop does not
         elif token.text == "dropped" and before.text in ("is", "are", "be"):
             result[at] = _plain(token)  # what is done to data, not a tool given up

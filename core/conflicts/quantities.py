@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memdesk.core.conflicts.vocabulary import QUANTITY, SCHEDULE, TOOL, Token, Value, Vocabulary, as_key
+from memdesk.core.conflicts.vocabulary import QUANTITY, SCHEDULE, TOOL, Token, Value, Vocabulary, as_key, near
 
-_NOTHING = Token()
 _MONTH_NAMES = "January February March April May June July August September October November December"
 _MONTHS = {spelling: name[:3] for name in _MONTH_NAMES.split() for spelling in (name, name[:3])}
 _QUARTERS = ("Q1", "Q2", "Q3", "Q4")
@@ -35,15 +34,11 @@ def with_quantities(tokens: list[Token], words: Vocabulary) -> list[Token]:
 
 def _weekday(tokens: Sequence[Token], at: int) -> Token:
     """A day that recurs is also a frequency, unless the sentence gives another."""
-    token, before = tokens[at], _near(tokens, at - 1).text.lower()
+    token, before = tokens[at], near(tokens, at - 1).text.lower()
     recurs = before in ("every", "each") or (before == "on" and token.text.endswith("s"))
     if not recurs or any(value.family == "frequency" for other in tokens for value in other.values):
         return token
     return replace(token, values=(*token.values, Value(SCHEDULE, "frequency", "weekly")))
-
-
-def _near(tokens: Sequence[Token], at: int) -> Token:
-    return tokens[at] if 0 <= at < len(tokens) else _NOTHING
 
 
 def _spelled(tokens: Sequence[Token], at: int, words: Vocabulary) -> str:
@@ -52,13 +47,13 @@ def _spelled(tokens: Sequence[Token], at: int, words: Vocabulary) -> str:
         return "1" if _rate(tokens, at, "1", words) else ""
     if (
         low == "single"
-        and _near(tokens, at - 1).text == "a"
-        and _near(tokens, at - 2).text in ("to", "only", "just")
+        and near(tokens, at - 1).text == "a"
+        and near(tokens, at - 2).text in ("to", "only", "just")
     ):
         return "1"
     if low not in words.numbers and low not in ("a", "an"):
         return ""
-    before, after = _near(tokens, at - 1), _near(tokens, at + 1)
+    before, after = near(tokens, at - 1), near(tokens, at + 1)
     if low == "a":  # "kept for a week", but "500 a minute"
         spans = before.text in ("for", "after", "within", "last", "lasts", "to", "is")
         return "1" if spans and after.text in words.units else ""
@@ -75,7 +70,7 @@ def _spelled(tokens: Sequence[Token], at: int, words: Vocabulary) -> str:
 def _date(tokens: Sequence[Token], at: int, words: Vocabulary) -> tuple[Token, int] | None:
     end = at
     while end < at + 4 and (
-        (token := _near(tokens, end)).role in ("number", "date")
+        (token := near(tokens, end)).role in ("number", "date")
         or token.text in (*_MONTHS, *_QUARTERS, *_ORDINALS)
     ):
         end += 1
@@ -95,7 +90,7 @@ def _date(tokens: Sequence[Token], at: int, words: Vocabulary) -> tuple[Token, i
 
 def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = "") -> tuple[Token, int]:
     text, digits = tokens[at].text, spelled or tokens[at].text.replace(",", "")
-    before, after = _near(tokens, at - 1), _near(tokens, at + 1)
+    before, after = near(tokens, at - 1), near(tokens, at + 1)
     unit, both = after.text.lower(), f"{text} {after.text}"
     if ":" in digits or unit in ("am", "pm", "o"):
         return _clock(text, digits, after)
@@ -128,13 +123,13 @@ def _number(tokens: Sequence[Token], at: int, words: Vocabulary, spelled: str = 
         ):
             return _every(both, number * size), 2
         return _valued(both, QUANTITY, family, f"{number * size:.15g}"), 2
-    if any(_near(tokens, at - back).stem in ("port", "порт", "端口") for back in (1, 2, 3, 4)):
+    if any(near(tokens, at - back).stem in ("port", "порт", "端口") for back in (1, 2, 3, 4)):
         return _valued(text, QUANTITY, "port", digits), 1
     if unit in _MULTIPLIERS:
         return _valued(both, QUANTITY, "number", f"{number * _MULTIPLIERS[unit]:.15g}"), 2
     if before.term and before.term not in words.measures and not after.term and before.text[-1] != "s":
         return Token(text, role="label", scopes=((before.term, digits),)), 1
-    last = after if not _near(tokens, at + 2).term or after.text.endswith("s") else tokens[at + 2]
+    last = after if not near(tokens, at + 2).term or after.text.endswith("s") else tokens[at + 2]
     counted = "" if last.role or last.term in words.weak else last.term
     return _valued(text, QUANTITY, "number", f"{number:.15g}", counted), 1
 
@@ -148,13 +143,10 @@ def _counts(before: Token, after: Token, words: Vocabulary) -> bool:
 
 def _rate(tokens: Sequence[Token], at: int, digits: str, words: Vocabulary) -> tuple[Token, int] | None:
     """As in "twice a year" and "three times a day"."""
-    length = (
-        3
-        if tokens[at].text.lower() in ("once", "twice")
-        else 4
-        if _near(tokens, at + 1).text == "times"
-        else 0
-    )
+    one_word = tokens[at].text.lower() in ("once", "twice")
+    if not one_word and near(tokens, at + 1).text != "times":
+        return None
+    length = 3 if one_word else 4
     parts = [token.text for token in tokens[at : at + length]]
     if len(parts) < 3 or parts[-2] not in ("a", "an", "per") or not digits[:4].isdecimal() or digits[4:]:
         return None

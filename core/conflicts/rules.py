@@ -90,11 +90,8 @@ def _clashes(a: Side, b: Side, words: Vocabulary) -> Iterator[Clash]:
 def _other_value(a: Side, b: Side, family: str, words: Vocabulary) -> Clash | None:
     kind = a.clause.families[family]
     ours, theirs = (_of(side.clause.values, family) for side in (a, b))
-    if kind == kinds.NAME:  # one that both mention is what they are about
-        ours = [value for value in ours if not _also_given([value], b.claim)][:3] if ours[1:] else ours
-        theirs = (
-            [value for value in theirs if not _also_given([value], a.claim)][:3] if theirs[1:] else theirs
-        )
+    if kind == kinds.NAME:
+        ours, theirs = _unshared(ours, b.claim), _unshared(theirs, a.claim)
     if not (rivals := [(x, y) for x, y in product(ours, theirs) if _comparable(x, y, a, b)]):
         return _unreached(a, b, family) if kind == STATUS else None
     ours, theirs = (list(dict.fromkeys(values)) for values in zip(*rivals, strict=True))
@@ -128,6 +125,11 @@ def _other_value(a: Side, b: Side, family: str, words: Vocabulary) -> Clash | No
     return Clash(margin, reason, texts[0], texts[1], loose=kind == kinds.NAME)
 
 
+def _unshared(names: list[Value], other: Claim) -> list[Value]:
+    """Of several names, one that both sentences give is what they are about."""
+    return [name for name in names if not _also_given([name], other)][:3] if names[1:] else names
+
+
 def _other_name(a: Side, b: Side) -> Clash | None:
     """Each has one name that the other lacks, and not both are of one listed family."""
     ours, theirs = _own_names(a, b), _own_names(b, a)
@@ -153,12 +155,10 @@ def _unreached(a: Side, b: Side, family: str) -> Clash | None:
     """One has a status that the other denies: "is live" and "has not launched"."""
     for yes, no in ((a, b), (b, a)):
         for said, denied in product(_of(yes.clause.values, family), _of(no.clause.rejected, family)):
+            if said.key != denied.key or denied.terms[0] not in no.clause.denied:
+                continue
             common = overlap(a, b, ignored := (*said.terms, *denied.terms))
-            if (
-                said.key == denied.key
-                and denied.terms[0] in no.clause.denied
-                and common.shared >= _LEAST_SHARED
-            ):
+            if common.shared >= _LEAST_SHARED:
                 margin = common.likeness * agreement(a, b, ignored, family) - _BARS[STATUS]
                 texts = [(said.text,), (no.clause.negation, denied.text)]
                 reason = f"different status: {said.text} against not {denied.text}"
@@ -233,9 +233,9 @@ def _denial(no: Side, yes: Side) -> Clash | None:
         return None
     # A narrow ban leaves a wider claim standing, so most of the ban must be in the claim.
     met = sum(weight for term, weight in phrase.items() if term in yes.claim.around)
-    common = overlap(no, yes, ())
     if met < _DENIAL_COVER * sum(phrase.values()):
         return None
+    common = overlap(no, yes, ())
     if common.shared < max(_LEAST_SHARED, _DENIAL_COVER * (common.shared + common.only_a)):
         return None
     likeness = common.likeness * agreement(no, yes, ()) * (_ONE_RECORD if yes.claim.record else 1)

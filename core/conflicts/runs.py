@@ -1,9 +1,8 @@
 """Where a sentence divides into clauses."""
 
-from memdesk.core.conflicts.vocabulary import Token, Vocabulary
+from memdesk.core.conflicts.vocabulary import Token, Vocabulary, near
 
 _STARTS_CLAUSE = ("pronoun", "speaker", "negation", "light", "past", "contrast", "example", "and")
-_NOTHING = Token()
 
 
 def runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
@@ -15,7 +14,7 @@ def runs(tokens: list[Token], words: Vocabulary) -> list[list[Token]]:
         if not role:
             run.append(token)
             continue
-        after = tokens[at + 1] if at + 1 < len(tokens) else _NOTHING
+        after = near(tokens, at + 1)
         preferring |= token.stem in ("prefer", "keep")
         if role == "over" and preferring:
             token, role = Token(token.text, role="contrast"), "contrast"

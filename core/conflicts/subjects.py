@@ -1,6 +1,6 @@
 """Whether two clauses are about the same thing, apart from the values in dispute."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from math import ceil
 from typing import NamedTuple
 
@@ -69,8 +69,7 @@ def overlap(a: Side, b: Side, ignored: Collection[str]) -> Overlap:
 
 def agreement(a: Side, b: Side, ignored: Collection[str], *disputed: str) -> float:
     """0 if the clauses speak of different scopes, 1 if nothing suggests so, between for doubt."""
-    scopes_a, scopes_b = (side.claim.topic.scopes | side.clause.scopes for side in (a, b))
-    if any(scopes_a[group].isdisjoint(scopes_b[group]) for group in scopes_a.keys() & scopes_b):
+    if scopes_differ(a.claim.topic.scopes | a.clause.scopes, b.claim.topic.scopes | b.clause.scopes):
         return 0
     if _other_owner(a, b) or _other_owner(b, a):
         return 0
@@ -86,6 +85,11 @@ def agreement(a: Side, b: Side, ignored: Collection[str], *disputed: str) -> flo
     if narrowed_apart(a.claim.topic, b.claim.topic, a.claim, b.claim, ignored):
         factor *= _OTHER_SUBJECT
     return factor * _other_things(a, b, disputed)
+
+
+def scopes_differ(a: Mapping[str, set[str]], b: Mapping[str, set[str]]) -> bool:
+    """Whether both name members of one group, such as environments, and share none."""
+    return any(a[group].isdisjoint(b[group]) for group in a.keys() & b.keys())
 
 
 def narrowed_apart(a: Clause, b: Clause, claim_a: Claim, claim_b: Claim, ignored: Collection[str]) -> bool:

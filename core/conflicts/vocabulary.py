@@ -43,6 +43,14 @@ class Token:
     scopes: tuple[tuple[str, str], ...] = ()
 
 
+NO_TOKEN = Token()
+
+
+def near(tokens: Sequence[Token], at: int) -> Token:
+    """An empty token beyond either end."""
+    return tokens[at] if 0 <= at < len(tokens) else NO_TOKEN
+
+
 def stem(word: str) -> str:
     language = "russian" if "а" <= word[:1] <= "я" else "english"
     if not hasattr(_stemmers, language):  # a stemmer must stay in its thread
