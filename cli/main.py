@@ -12,6 +12,7 @@ import click
 from memdesk import __version__
 from memdesk.cli.common import common_options, warn
 from memdesk.core.errors import Malformed, MemdeskError, NoMemoryFound
+from memdesk.core.text import is_utf8
 
 MODULES = {
     "workbench": "open demo trust",
@@ -69,7 +70,7 @@ class Memdesk(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for word in args:
-            if not word.isascii() and any("\ud800" <= char <= "\udfff" for char in word):
+            if not is_utf8(word):
                 ctx.fail(f"{word!a} is not UTF-8 text.")
         return super().parse_args(ctx, args)
 

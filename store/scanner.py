@@ -12,6 +12,7 @@ from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.formats.registry import read_file, text_problems
 from memdesk.core.memory import MemoryFile, Problem, Reading
+from memdesk.core.progress import Progress
 from memdesk.core.text import digest
 from memdesk.store.index import is_corruption
 from memdesk.store.indexer import Indexer
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]
 # File systems keep times in ticks of up to two seconds, and an edit within a tick leaves them alone.
 _TICK_NS = 2_000_000_000
 # A first screenful comes from small, quick files; session logs give no rows and come last.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memdesk.core.formats.base import join
+from memdesk.core.text import is_utf8
 from memdesk.store.disk import Disk, is_markdown
 from memdesk.store.places import Places
 
@@ -94,7 +95,7 @@ class Walk:
         return False
 
     def _listable(self, folder: str, name: str) -> bool:
-        if not (folder + name).isascii() and any("\ud800" <= char <= "\udfff" for char in folder + name):
+        if not is_utf8(folder + name):
             self.failures.append(f"{join(folder, name)}: the file's name is not UTF-8; rename it")
             return False
         return name.lower() not in _STANDING_INSTRUCTIONS

@@ -8,7 +8,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from memdesk.tui.panes.base import Pane, Progress
+from memdesk.core.progress import Progress
+from memdesk.tui.panes.base import Pane
 
 if TYPE_CHECKING:
     from memdesk.tui.app import Workbench

@@ -12,6 +12,7 @@ from memdesk.core.decay.usage import Usage
 from memdesk.core.formats import roles
 from memdesk.core.health.findings import Finding, Hit
 from memdesk.core.memory import FACT, NOTE, Memory, MemoryFile, Outline, Problem, Status
+from memdesk.core.progress import Progress
 from memdesk.core.text import digest
 
 
@@ -104,7 +105,7 @@ def _near_secret(hit: Hit, lines: Sequence[int]) -> bool:
     return any(bisect_left(lines, first) < bisect_right(lines, last) for first, last in spans)
 
 
-def run_checks(survey: Survey, progress: Callable[[int, int], None] | None = None) -> Iterator[Finding]:
+def run_checks(survey: Survey, progress: Progress | None = None) -> Iterator[Finding]:
     from memdesk.core.health import check_files, check_layer, check_links, check_stamps  # noqa: F401
 
     secrets: dict[str, list[int]] = defaultdict(list)

@@ -1,6 +1,6 @@
 """The queue of pairs, and the plans that decide them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,14 +13,13 @@ from memdesk.core.formats import roles
 from memdesk.core.memory import CANDIDATE, Memory, renumbered
 from memdesk.core.moment import Order, compare, instant, second_of
 from memdesk.core.plan import Plan
+from memdesk.core.progress import Progress
 from memdesk.core.text import clip
 from memdesk.store.areas.conflicts_queue import Queue, Queued
 
 if TYPE_CHECKING:
     from memdesk.store.areas.conflicts_index import ClaimIndex
     from memdesk.store.workspace import Workspace
-
-Progress = Callable[[int, int], None]
 
 
 class Conflicts:

@@ -2,7 +2,7 @@
 
 import gc
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,13 +11,13 @@ from memdesk.core.conflicts.detector import Detector, Text, same_words, takes_pa
 from memdesk.core.conflicts.model import Finding, Quote
 from memdesk.core.conflicts.threads import is_contradiction
 from memdesk.core.memory import Memory
+from memdesk.core.progress import Progress
 from memdesk.store.areas.conflicts_lookup import Lookup, rows_of
 from memdesk.store.areas.conflicts_queue import decode_finding, expire_queue
 
 if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
 
-Progress = Callable[[int, int], None]
 _BATCH = 250
 _CHOICES = "conflict_choices"
 _THREAD = "contradiction"  # stands for the wording of any Contradiction thread

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -15,14 +15,13 @@ from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
 from memdesk.core.memory import FACT, Memory, stem
 from memdesk.core.plan import Plan
+from memdesk.core.progress import Progress
 from memdesk.core.text import digest
 from memdesk.store.codec import decode_outline
 from memdesk.store.index import holding
 
 if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
-
-Progress = Callable[[int, int], None]
 
 
 class Decay:

@@ -11,7 +11,7 @@ from memdesk.core.health.findings import LEVELS, RANKS, Finding, Fix, Level
 from memdesk.core.health.hiding import KIND, Hiding, decode_hiding
 from memdesk.core.memory import Memory
 from memdesk.core.plan import Plan
-from memdesk.store.areas.decay import Progress
+from memdesk.core.progress import Progress
 from memdesk.store.index import holding
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """A project's curated record of decisions, as the pane, the commands and the server use it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from memdesk.core.errors import Refused
 from memdesk.core.memory import Memory
 from memdesk.core.moment import milliseconds
 from memdesk.core.plan import Plan
+from memdesk.core.progress import Progress
 from memdesk.core.timeline import paging, rules, views
 from memdesk.core.timeline.form import Form, entry_of
 from memdesk.core.timeline.model import Conflict, Entry, EntryStatus, Source, TimelineChange, Version, Write
@@ -42,7 +43,7 @@ class Timeline:
 
         return Transfer(self._ws, self.ledger, self._recorder)
 
-    def update(self, progress: Callable[[int, int], None] | None = None) -> None:
+    def update(self, progress: Progress | None = None) -> None:
         self.purges.apply_retention()
 
     def count(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from memdesk.core.errors import Refused
+from memdesk.core.progress import Progress
 from memdesk.tui.ink import Line, Row, Section, ink, prose
 from memdesk.tui.listing import PAGE, Listing
 
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
     from memdesk.tui.app import Workbench
 
 Item = TypeVar("Item")
-Progress = Callable[[int, int], None]
 
 
 class Pane(Generic[Item]):

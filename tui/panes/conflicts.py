@@ -6,13 +6,14 @@ from memdesk.core.conflicts.model import Kind, Origin, Pair
 from memdesk.core.errors import Refused
 from memdesk.core.memory import CANDIDATE, Memory
 from memdesk.core.moment import Order
+from memdesk.core.progress import Progress
 from memdesk.core.staging import candidate
 from memdesk.core.text import squeeze
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.ink import Line, Row, Section, brief, ink, join, labelled, prose
 from memdesk.tui.markup import markdown
-from memdesk.tui.panes.base import Pane, Progress
+from memdesk.tui.panes.base import Pane
 from memdesk.tui.pictures import time_axis
 from memdesk.tui.writing import write_form
 

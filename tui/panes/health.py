@@ -7,11 +7,12 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats.index_lines import index_file
 from memdesk.core.health.findings import Finding, Fix, Level
 from memdesk.core.memory import Memory
+from memdesk.core.progress import Progress
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.ink import Row, Section, brief, facts, ink, join, labelled
 from memdesk.tui.panes import memory_view
-from memdesk.tui.panes.base import Pane, Progress
+from memdesk.tui.panes.base import Pane
 from memdesk.tui.writing import write_form
 
 _LOOKS = {Level.ERROR: ("✗", "bad"), Level.WARNING: ("!", "warn"), Level.HINT: ("·", "muted")}

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memdesk.core.decay.refresh import Change
 from memdesk.core.errors import Refused
+from memdesk.core.progress import Progress
 from memdesk.tui.diffs import text_diff
 from memdesk.tui.ink import Row, Section, brief, facts, ink
 from memdesk.tui.markup import markdown
-from memdesk.tui.panes.base import Pane, Progress
+from memdesk.tui.panes.base import Pane
 from memdesk.tui.pictures import use_chart
 
 _NOTHING = "Nothing to refresh."

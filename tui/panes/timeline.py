@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.text import Text
 
 from memdesk.core.moment import second_at, uncertain
+from memdesk.core.progress import Progress
 from memdesk.core.text import counted
 from memdesk.core.timeline import views
 from memdesk.core.timeline.model import Source, Version
 from memdesk.tui.diffs import text_diff
 from memdesk.tui.ink import Line, Row, Section, brief, facts, ink, join, labelled
 from memdesk.tui.markup import markdown
-from memdesk.tui.panes.base import Progress
 from memdesk.tui.panes.timeline_actions import TimelineActions
 from memdesk.tui.pictures import activity
 
