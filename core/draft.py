@@ -85,6 +85,10 @@ class Draft:
             return found
         raise Stale(f"{memory.id} is no longer in {memory.path}")
 
+    def check_merged(self, path: str) -> None:
+        if line := merge_marker_line(self.text(path) or ""):
+            raise Refused(f"{path}:{line}: the file has merge markers; finish the merge first")
+
     def edit(
         self, file: MemoryFile, edits: Iterable[Edit], replaces: Sequence[Memory] = (), adds: int = 0
     ) -> list[Memory]:
@@ -97,8 +101,7 @@ class Draft:
 
         Refused unless every memory but those in `replaces` reads back with the same wording.
         """
-        if line := merge_marker_line(self.text(file.path) or ""):
-            raise Refused(f"{file.path}:{line}: the file has merge markers; finish the merge first")
+        self.check_merged(file.path)
         if merge_marker_line(text or ""):
             raise Refused("a line of the text would read as a merge marker; indent it or put it in backticks")
         before, after = self.reading(file), self._read(file, text)

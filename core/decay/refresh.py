@@ -5,7 +5,7 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from memdesk.core.decay.usage import Usage
-from memdesk.core.draft import Draft, merge_marker_line
+from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats.continuity_footers import find_footers, is_superseded, tier_of, with_fields
 from memdesk.core.formats.continuity_placing import continuity_file, live_paths
@@ -136,8 +136,7 @@ def refresh(draft: Draft, changes: Iterable[Change]) -> None:
     for change in changes:
         edits.setdefault(change.path, []).append(Edit(change.line - 1, change.line, [change.new]))
     for path, own in edits.items():
-        if line := merge_marker_line(draft.text(path) or ""):
-            raise Refused(f"{path}:{line}: the file has merge markers; finish the merge first")
+        draft.check_merged(path)
         draft.replace(path, draft.document(path).edited(own))
 
 
