@@ -28,9 +28,9 @@ def past_load_limit(survey: Survey) -> Iterator[Hit]:
         for entry in survey.by_path.get(file.path, ()):
             if entry.end > cut:
                 yield about(entry, f"{'it runs' if entry.start < cut else 'it lies'} {why}", *fixes)
-        loaded = {link.target for link in outline.links if link.start < cut}
+        unseen = outline.unseen_targets()
         for link in outline.links:
-            if link.leads and link.start >= cut and link.target not in loaded:
+            if link.leads and link.target in unseen:
                 message = f"the line for {relative(link.target, file.path)} lies {why}"
                 yield Hit(
                     file.path, link.start + 1, message, survey.notes.get(link.target), fixes, link.target
