@@ -10,7 +10,7 @@ from memdesk.core.formats.continuity_footers import find_footers, linked_ids, wi
 from memdesk.core.formats.continuity_succession import check_succession
 from memdesk.core.formats.index_lines import warn_of_riders
 from memdesk.core.health.findings import Finding
-from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
+from memdesk.core.markdown.blocks import mask_code_spans, without_fences
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.links import LINK, WIKI_LINK, link_target, note_target, wiki_name
 from memdesk.core.memory import IndexLine, MemoryFile, beside, stem
@@ -79,8 +79,7 @@ def _fix_footer(draft: Draft, home: str, lines: list[str], finding: Finding, new
 
 
 def _fix_wiki_links(lines: list[str], old: str, new: str) -> None:
-    fenced = fenced_lines(lines)
-    masked = mask_code_spans("\n".join("" if n in fenced else line for n, line in enumerate(lines)))
+    masked = mask_code_spans(without_fences("\n".join(lines)))
     for number, visible in enumerate(masked.split("\n")):
         for link in reversed(list(WIKI_LINK.finditer(visible))):
             line = lines[number]
