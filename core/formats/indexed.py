@@ -116,21 +116,15 @@ def _links(path: str, lines: Sequence[str], found: Sequence[Block]) -> Iterator[
 
 
 def add_note(
-    draft: Draft,
-    home: str,
-    text: str,
-    stamp: Stamp,
-    type: str,
-    title: str = "",
-    role: str = roles.INDEXED_NOTE,
+    draft: Draft, home: str, text: str, stamp: Stamp, type: str, role: str = roles.INDEXED_NOTE
 ) -> Memory:
     """A note in Claude Code's own form, with its index line unless it is a vault's."""
-    name = slug(title or text)
+    name = slug(text)
     base = f"{slug(type)}_{name.replace('-', '_')}" if role == roles.INDEXED_NOTE and type else name
     names = (f"{base}_{count}" if count > 1 else base for count in range(1 + (base in _RESERVED), 10**6))
     path = next(path for path in (join(home, f"{n}.md") for n in names) if draft.text(path) is None)
     values = {
-        "name": title or name,
+        "name": name,
         "description": summary(text),
         "type": type,
         "written_at": stamp.written.text,
