@@ -59,7 +59,7 @@ def raise_thread(draft: Draft, pair: Pair, layers: Sequence[MemoryFile]) -> Memo
     first, second = (_cited(pair, side, layer) for side in (pair.a, pair.b))
     text = f"Contradiction: {first} conflicts with {second}. Which holds?"
     sources = tuple(f"memory:{side.id}" for side in (pair.a, pair.b) if side.format == FACT)
-    return add_fact(draft, layer.home, text, sources, heading="Open Threads", thread=True)
+    return add_fact(draft, layer.home, text, sources, thread=True)
 
 
 def _cited(pair: Pair, side: Memory, layer: MemoryFile) -> str:

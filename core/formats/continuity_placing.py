@@ -84,9 +84,7 @@ def spaced(items: Iterable[Sequence[str]]) -> list[str]:
     return [line for item in items for line in ("", *item)]
 
 
-def add_fact(
-    draft: Draft, home: str, text: str, sources: Iterable[str], heading: str = DECISIONS, thread: bool = False
-) -> Memory:
+def add_fact(draft: Draft, home: str, text: str, sources: Iterable[str], thread: bool = False) -> Memory:
     """An open thread goes under Open Threads, or into a file of its own in a layer that has such files."""
     if not text.strip():
         raise Refused("a fact needs some text")
@@ -107,7 +105,7 @@ def add_fact(
     if file.role == roles.THREAD:
         edit = document.appended(item)
     else:
-        edit = insertion(document, THREADS if thread and heading == DECISIONS else heading, [item])
+        edit = insertion(document, THREADS if thread else DECISIONS, [item])
     (fact,) = draft.edit(file, [edit], adds=1)
     if fact.key != name:
         raise Refused("the text would not read back as written; take the footer out of it")
