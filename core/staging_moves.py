@@ -7,6 +7,7 @@ from memdesk.core.editing import check_read_back
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
+from memdesk.core.formats.continuity_placing import by_file
 from memdesk.core.formats.entry_editor import append_entry, appended_item
 from memdesk.core.formats.index_lines import INDEX_NAME
 from memdesk.core.formats.indexed import add_note
@@ -93,9 +94,6 @@ def promote(
 def discard(draft: Draft, memories: Sequence[Memory], known: Sessions) -> None:
     """Takes candidates of one file out, and forgets their sessions."""
     file = memories[0].file
-    keys = {memory.key for memory in memories}
-    going = [found for found in draft.reading(file).memories if found.key in keys]
-    if len(going) < len(keys):
-        going = list(map(draft.current, memories))  # names the one that is missing
+    going = by_file(draft, memories)[file]
     draft.edit(file, [Edit(found.start, found.end) for found in going], going)
-    draft.marks += [Mark(file.path, SESSIONS, key, None) for key in keys & known.keys()]
+    draft.marks += [Mark(file.path, SESSIONS, found.key, None) for found in going if found.key in known]
