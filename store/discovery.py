@@ -96,9 +96,6 @@ class Discovery:
         trusted[str(self._root.folder)] = sorted({*map(str, self._trusted()), str(path.resolve())})
         self._preferences.set("trusted", trusted)
 
-    def projects(self) -> list[Path]:
-        return claude.every_memory_folder()
-
     def _is_project(self) -> bool:
         """As opposed to one file, one memory folder or a part of a work tree."""
         root = self._root
@@ -107,7 +104,7 @@ class Discovery:
         return not any(self._ws.disk.exists(sign) for sign in LAYOUT_SIGNS)
 
     def _everywhere(self) -> list[Path]:
-        return self.projects() if self._root.everywhere else []
+        return claude.every_memory_folder() if self._root.everywhere else []
 
     def _named(self) -> list[Path]:
         settings = self._ws.settings

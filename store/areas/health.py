@@ -31,9 +31,9 @@ class Health:
         self._turn = threading.Lock()
         self._deletions: dict[str, dict[str, str]] = {}
 
-    def count(self, hints: bool = False) -> int:
-        """What waits: errors and warnings, and hints if asked."""
-        return sum(count for code, count in self.counts().items() if hints or LEVELS[code] is not Level.HINT)
+    def count(self) -> int:
+        """What waits: errors and warnings."""
+        return sum(count for code, count in self.counts().items() if LEVELS[code] is not Level.HINT)
 
     def counts(self) -> dict[str, int]:
         """By code, in the worklist's order."""
@@ -43,15 +43,11 @@ class Health:
         counts.subtract(key.partition(":")[0] for key in self.hidden())
         return dict(+counts)
 
-    def keys(self, query: str = "", code: str = "", hints: bool = True, hidden: bool = False) -> list[str]:
+    def keys(self, query: str = "", code: str = "", hidden: bool = False) -> list[str]:
         """`query` is a code, a level or words to look for. `hidden` lists what is put off instead."""
         words = query.lower().split()
         exact = {word for word in [*words, code] if word in LEVELS or word in list(Level)}
-        ranks = [
-            RANKS[name]
-            for name, level in LEVELS.items()
-            if exact <= {name, level} and (hints or exact or level is not Level.HINT)
-        ]
+        ranks = [RANKS[name] for name, level in LEVELS.items() if exact <= {name, level}]
         words = [word for word in words if word not in exact][:20]
         sought = "".join(f" AND {holding(_SEARCHED, word)}" for word in words)
         sql = f"SELECT key FROM findings WHERE rank IN (SELECT value FROM json_each(?)){sought}"
@@ -95,9 +91,6 @@ class Health:
         if not findings or len(findings) < len(set(keys)):
             raise Refused("that finding is no longer there; `memdesk check` lists those that are")
         return self._fixer().plan(findings, Fix(fix) if fix else None, argument)
-
-    def plan_dismiss(self, keys: Sequence[str]) -> Plan:
-        return self.plan_fix(keys, Fix.DISMISS)
 
     def plan_move_to_note(self, ids: Sequence[str], title: str = "") -> Plan:
         """Makes room in MEMORY.md with any of its entries, loaded or not."""

@@ -20,8 +20,6 @@ from memdesk.store.commits import committed
 if TYPE_CHECKING:
     from memdesk.store.workspace import Workspace
 
-__all__ = ["History", "Revision", "Subject"]
-
 
 class Subject(NamedTuple):
     """A memory, and the text of the file that it was read from: an old copy if it has been removed."""

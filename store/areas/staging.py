@@ -87,8 +87,8 @@ class Staging:
             draft.notes += self._ws.editing.conflict_warnings(text or staged.content, staged.memory)
         return draft.plan(str(self.tally(promoted=chosen)), promoted)
 
-    def promote(self, draft: Draft, memory: Memory, text: str | None = None) -> Memory:
-        return moves.promote(draft, memory, text, self._sessions(memory.path), self._kept(memory.file.home))
+    def promote(self, draft: Draft, memory: Memory) -> Memory:
+        return moves.promote(draft, memory, None, self._sessions(memory.path), self._kept(memory.file.home))
 
     def plan_reject(self, ids: Sequence[str]) -> Plan:
         chosen = self._chosen(ids)

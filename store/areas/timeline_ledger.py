@@ -94,10 +94,6 @@ class Ledger:
     def count(self) -> int:
         return int(self._column("count(*)", "heads", "1")[0])
 
-    def tags(self) -> list[str]:
-        lists = self._column("DISTINCT tags", "heads", "1")
-        return sorted({tag for tags in lists for tag in json.loads(tags)})
-
     def successors(self, entry: str) -> list[str]:
         return self._column("entry", "heads", "supersedes = ? ORDER BY occurred_at_ms, entry", entry)
 
