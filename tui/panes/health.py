@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from memdesk.core.errors import Refused
-from memdesk.core.formats.index_lines import index_file
 from memdesk.core.health.findings import Finding, Fix, Level
 from memdesk.core.memory import Memory
 from memdesk.core.progress import Progress
@@ -95,9 +94,8 @@ class HealthPane(Pane[Finding]):
             ]
             yield Section("What links to it", links or [ink("Nothing.", "muted")])
             yield memory_view.about_section(self.ws, memory)
-        index = index_file(item.home).path
-        if item.code == "not-loaded" and (load := self.ws.memories.load(index)):
-            yield Section(f"Load of {index}", memory_view.load_lines(load))
+        if item.code == "not-loaded":
+            yield from memory_view.load_sections(self.ws, item.home)
 
     def _usual(self, item: Finding) -> Fix:
         if fixes := self._fixes(item):

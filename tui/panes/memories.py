@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from memdesk.core.formats import roles
-from memdesk.core.formats.index_lines import index_file
 from memdesk.core.formats.load import fullest
 from memdesk.core.memory import Memory
 from memdesk.core.moment import AsOf, Moment, as_of, uncertain
@@ -102,9 +101,7 @@ class MemoriesPane(MemoryActions):
         yield memory_view.about_section(self.ws, item)
         yield from memory_view.use_sections(self.ws, item)
         if item.file.role in (roles.INDEX, roles.INDEXED_NOTE):
-            index = index_file(item.file.home).path
-            if load := self.ws.memories.load(index):
-                yield Section(f"Load of {index}", memory_view.load_lines(load))
+            yield from memory_view.load_sections(self.ws, item.file.home)
 
     def late(self, item: Memory) -> list[Section]:
         ws = self.ws

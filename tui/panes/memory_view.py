@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from memdesk.core.formats.index_lines import index_file
 from memdesk.core.formats.load import measures
 from memdesk.core.memory import Load, Memory
 from memdesk.store.workspace import Workspace
@@ -63,7 +64,13 @@ def use_sections(ws: Workspace, memory: Memory) -> list[Section]:
     return [Section("Use across sessions", use_chart(chart))] if chart else []
 
 
-def load_lines(load: Load) -> list[Line]:
+def load_sections(ws: Workspace, home: str) -> list[Section]:
+    index = index_file(home).path
+    load = ws.memories.load(index)
+    return [Section(f"Load of {index}", _load_lines(load))] if load else []
+
+
+def _load_lines(load: Load) -> list[Line]:
     meters: list[Line] = [meter(*measure) for measure in measures(load)]
     if load.cut is None:
         room = ", ".join(f"{limit - used:,} {name}" for name, used, limit in measures(load))
