@@ -33,12 +33,11 @@ def test_an_unlisted_pair_or_the_wrong_kind_counts_against_precision():
     assert conflicts.precision_and_recall(conflicts.tally(store, found), "conflict") == (0.25, 1)
 
 
-@pytest.mark.parametrize(
-    "folder", ["adr/madr", "continuity/simple-proxy", "notes/fastsense", "notes/feedmix"]
-)
-def test_real_folders_have_at_most_one_conflict_in_ten_memories(shared, folder):
-    live, found, _ = conflicts.pairs_in_folder(shared / "corpus" / folder)
-    assert live > 10 and found <= live / 10
+@pytest.mark.parametrize("kind", ["adr", "continuity", "notes", "vault"])
+def test_real_folders_have_at_most_one_conflict_in_ten_memories(corpus, kind):
+    counts = [conflicts.pairs_in_folder(folder) for folder in corpus(kind).iterdir()]
+    assert max(live for live, _, _ in counts) > 10
+    assert all(live and found <= live / 10 for live, found, _ in counts)
 
 
 def test_same_day_claims_are_ordered_where_the_data_decides_and_only_there():

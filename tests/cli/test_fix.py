@@ -201,3 +201,15 @@ def test_a_nul_that_a_header_spells_out_is_not_written_into_the_index(run, write
     before = tree(root)
     outcome = run("fix", "orphan")
     assert (outcome.code, "NUL" in outcome.err, tree(root)) == (1, True, before)
+
+
+def test_plain_items_of_an_index_are_untouched_by_fixes_to_its_lines(write, run, root):
+    plain = "# Memory\n\n- One\n- Two\n- Three\n"
+    write(
+        {"MEMORY.md": f"{plain}- [D](deploy.md)\n- [G](gone.md)\n", "project_deploy.md": "D\n", "b.md": "B\n"}
+    )
+    for code in ("dangling", "orphan"):
+        assert run("fix", code).code == 0
+        assert text(root, "MEMORY.md").startswith(plain)
+    assert found(run, "dangling") == found(run, "orphan") == []
+    assert sum(memory["format"] == "entry" for memory in run("list", "--json").json) == 3

@@ -113,6 +113,9 @@ BOUNDS = [
     (WRITE, "sources", names("s", 32), [names("s", 33), [], ["s0", "s0"], ["unknown"]], "refusal"),
     (WRITE, "sources", ["s1"], ["s1", [1], [" "], [ID + "x"]], "malformed"),
     (WRITE, "memories", [], [["unknown"]], "refusal"),
+    (WRITE, "memories", [], ["a", [1], [" "], [ID + "x"]], "malformed"),
+    (WRITE, "revisions", [], ["a", [1], [" "], [ID + "x"]], "malformed"),
+    (WRITE, "tags", ["t"], ["t", [1]], "malformed"),
     (WRITE, "revisions", [], [["unknown"]], "refusal"),
     (WRITE, "supersedes", None, ["e", "unknown"], "refusal"),
     (WRITE, "supersedes", None, ["", 3], "malformed"),
@@ -139,6 +142,15 @@ def test_both_sides_of_each_bound(agent, tool, field, inside, outside, answer):
     result = agent.call(tool, **VALID[tool] | {field: inside})
     if tool == WRITE and field != "expected_version":
         assert result["entry"][field] == inside
+
+
+def test_a_cursor_may_be_4096_bytes_and_no_more(agent):
+    for id in "ab":
+        write(agent, entry=id)
+    data = base64.urlsafe_b64decode(agent.call(READ, limit=1)["next_cursor"])
+    longest, too_long = (base64.urlsafe_b64encode(data.ljust(size)).decode() for size in (3072, 3073))
+    assert len(longest) == 4096 and len(agent.call(READ, cursor=longest)["entries"]) == 1
+    assert "cursor" in agent.malformed(READ, cursor=too_long)
 
 
 def test_a_time_may_be_up_to_a_day_ahead(agent):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from memdesk.core.text import squeeze
 from tests.support import commit, tree
 
 INDEX = """# Memory
@@ -43,6 +44,14 @@ SAMPLE = {
     "self/memory.md": "# Memory\n\n## 2026-03-25\n- The owner works mornings.\n",
     "layer/continuity.md": "# Continuity\n\n## Conventions\n\n- Money is in cents.\n"
     "  <!-- id: money-cents | created: 2026-03-25 | last_used: 2026-03-25 | uses: 1 | tier: active -->\n",
+}
+MORE_KINDS = {
+    "self/rules.md": "# Rules\n\n## Replies\n\n- Keep replies short.\n",
+    "layer/archive/2026-Q1.md": "# Archive\n\n- Prices were floats.\n"
+    "  <!-- id: float-prices | created: 2026-03-25 | last_used: 2026-03-25 | uses: 1 | tier: archived -->\n",
+    "layer/sessions/2026-03-26-101500.md": "# Session\n\n## Decisions\n\n- Bill monthly.\n\n"
+    "## Memory References\n\n- Referenced: money-cents\n",
+    "dated/MEMORY.md": "- Ovens are electric. `[written_at: 2026-03-25 source_event: guess]`\n",
 }
 
 
@@ -115,6 +124,32 @@ def test_files_as_people_save_them_read_like_clean_ones(run, write, variant):
     clean = essence()
     assert len(clean[0]) == 9
     write({name: VARIANTS[variant](text) for name, text in SAMPLE.items()})
+    assert essence() == clean
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("kind", ["project", "vault"])
+def test_words_times_decisions_and_uses_survive_each_way_of_saving(run, write, kind, variant):
+    def words(text):
+        return squeeze(re.sub(r"(?m)^\* ", "- ", text)).lower()  # a bullet within a text stays as written
+
+    def essence():
+        listed = run("list", "--json")
+        assert listed.err == ""
+        memories = [
+            (m["path"], m["status"], m["written"], m.get("description"), words(m["text"]))
+            for m in listed.json
+            if m["format"] != "adr"  # a record's text holds its date as spelled
+        ]
+        decisions = len(run("timeline", "uncovered", "--json").json)
+        due = [(c["id"], c["after"]) for c in run("refresh", "--dry-run", "--json").json["changes"]]
+        return sorted(map(str, memories)), decisions, due
+
+    files = SAMPLE | MORE_KINDS if kind == "project" else {n: t for n, t in VAULT.items() if n != "log.md"}
+    write(files)
+    clean = essence()
+    assert (len(clean[0]), clean[1], len(clean[2])) == ((11, 3, 1) if kind == "project" else (5, 0, 0))
+    write({name: VARIANTS[variant](text) for name, text in files.items()})
     assert essence() == clean
 
 

@@ -235,3 +235,23 @@ def test_purge_leaves_no_id_that_spells_out_the_title(run, scratch):
     assert [e["supersedes"] for e in run("timeline", "list", "--json").json["entries"]] == ["(purged)"] * 2
     assert not any(b"zqxmarker" in f.read_bytes() for f in (scratch / "store").rglob("*") if f.is_file())
     assert run("timeline", "edit", "heir", "--tag", "kept").code == 0
+
+
+def test_the_content_cap_setting_bounds_a_summary(run, write):
+    write({".memdesk.toml": "content_cap = 20\n"})
+    assert run("timeline", "add", "a", "--title", "T", "--summary", "x" * 20).code == 0
+    refused = run("timeline", "add", "b", "--title", "T", "--summary", "x" * 21)
+    assert (refused.code, "20" in refused.err) == (1, True)
+
+
+def test_a_summary_shaped_like_a_credential_draws_a_warning(run):
+    outcome = run("timeline", "add", "--title", "T", "--summary", "Use AKIA" + "A1B2" * 4)
+    assert (outcome.code, "looks like it holds a credential" in outcome.err) == (0, True)
+
+
+def test_a_note_and_a_section_marked_as_decisions_are_uncovered(run, write):
+    index = "- [A](a.md)\n- [B](b.md)\n\n## Decision: daily files\n\nHourly ones were too small.\n"
+    write({"MEMORY.md": index, "a.md": "---\ntype: decision\n---\nUse Parquet.\n", "b.md": "Plain.\n"})
+    previews = [source["preview"] for source in run("timeline", "uncovered", "--json").json]
+    assert len(previews) == 2
+    assert all(any(words in preview for preview in previews) for words in ("Use Parquet.", "too small"))

@@ -23,3 +23,4 @@ def test_sigkill_and_an_unlocked_rival_lose_nothing():
     kills, rival = json.loads(done.stdout).values()
     assert kills["rolled back"] > 0 and kills["torn or lost"] == kills["journal disagrees"] == 0
     assert rival["in the file"] + rival["saved and reported"] == 150
+    assert rival["writes"] > 0
