@@ -50,6 +50,8 @@ class Keeper:
 
     def request(self, paths: Collection[str] | None = None) -> None:
         """Scan these paths, or all, then update every pane. Requests made meanwhile are merged."""
+        if self.stop.is_set():
+            return  # the watcher's last report can arrive after the threads have gone
         self._everything |= paths is None
         self._paths.update(paths or ())
         self._wanted = True

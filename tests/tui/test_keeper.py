@@ -62,3 +62,16 @@ def test_an_action_waits_until_every_file_has_been_read(root, ws, monkeypatch):
         assert "into" in asyncio.run(press_during_the_scan())
     finally:
         app.finish_work()
+
+
+def test_a_change_that_is_reported_while_quitting_starts_no_work(write, start):
+    write({"MEMORY.md": "- One\n"})
+    desk = start()
+
+    async def report_late():
+        desk.app.finish_work()
+        desk.app.keeper.request({"MEMORY.md"})
+        await desk.app.settled()
+
+    desk.run(report_late())
+    assert desk.app.warnings == []
