@@ -40,7 +40,8 @@ class Known(NamedTuple):
     def reaching_back_to(self, earlier: "Known") -> "Known":
         """For a wording that may be as old as another."""
         known = self.after is not None and earlier.after is not None
-        return self._replace(after=min(self.after or 0, earlier.after or 0) if known else None)
+        after = min(self.after or 0, earlier.after or 0) if known else None
+        return self if after == self.after else self._replace(after=after)
 
     def either(self, other: "Known") -> "Known":
         """A span that holds both."""

@@ -10,11 +10,13 @@ import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import IO, Any, TypeVar
 
+B = TypeVar("B")
 T = TypeVar("T")
 _MOST_AHEAD = 32 * 2**20
 """Bytes. Some results are slow to make and others slow to store."""
@@ -34,6 +36,18 @@ def second_process(work: Callable[[], Iterable[T]], wanted: bool = True) -> Iter
             yield _received(process.stdout)
         finally:
             process.kill()
+
+
+@contextmanager
+def in_turns(work: Callable[[B], T], batches: Sequence[B], wanted: bool) -> Iterator[Iterator[T]]:
+    """The result of each batch, in order. The second process takes every other one."""
+    with second_process(partial(map, work, batches[1::2]), wanted) as ahead:
+
+        def result(nth: int, batch: B) -> T:
+            done = next(ahead, None) if nth % 2 else None
+            return work(batch) if done is None else done
+
+        yield (result(nth, batch) for nth, batch in enumerate(batches))
 
 
 def _start() -> subprocess.Popen[bytes] | None:

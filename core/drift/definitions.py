@@ -52,11 +52,16 @@ def is_code(path: str) -> bool:
 
 def undefined(path: str, old: str, new: str) -> set[str]:
     """The functions, classes, constants, environment variables and targets that only `old` defines so."""
-    lost = set(old.split("\n")).difference(new.split("\n"))
-    lines = ["\n" + line.rstrip() for line in lost if len(line) <= _LONGEST_LINE]
+    lines = ["\n" + line.rstrip() for line in _lines(old) - _lines(new) if len(line) <= _LONGEST_LINE]
     found = _DEFINITION.findall("".join(lines))
     found += _VARIABLE.findall("".join(filter(_MAY_HOLD_VARIABLE.search, lines)))
     return {"".join(groups) for groups in found} | targets(path, old) - targets(path, new)
+
+
+@lru_cache(maxsize=2)
+def _lines(source: str) -> frozenset[str]:
+    """Kept, since one change to a file starts from what the last one left."""
+    return frozenset(source.split("\n"))
 
 
 def targets(path: str, source: str) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from memdesk.core.evidence.file_times import FileOrigins
 from memdesk.core.evidence.replay import Origins, Replay, Step
@@ -14,6 +15,7 @@ from memdesk.store.evidence.commit_steps import commit_steps, with_earlier_names
 from memdesk.store.evidence.looks import Looks
 from memdesk.store.evidence.tracked import Files, Tracked
 from memdesk.store.evidence.wording_keys import WordingKeys
+from memdesk.store.git.blobs import blob_texts
 from memdesk.store.git.repository import Repository
 from memdesk.store.git.run import GitError
 from memdesk.store.index.tables import Index
@@ -70,7 +72,7 @@ class OriginFinder:
         signature = repository.state(), {path: folders[path] for path in folders.keys() & log.paths}
         if self._replays.get(repository, [None])[0] != signature:
             steps = list(commit_steps(log, folders))
-            self._keys.read(steps, repository.texts, progress)
+            self._keys.read(steps, partial(blob_texts, repository.top), progress, shared=True)
             self._replays[repository] = signature, Replay(steps, self._keys.of)
         texts = {path: self._project.disk.readable_text(file.path) or "" for path, file in due.items()}
         names = {path: digest(text) for path, text in texts.items()}

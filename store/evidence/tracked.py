@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from memdesk.core.formats import plain, vault
@@ -19,7 +20,7 @@ from memdesk.store.project.project import Project
 
 Files = dict[str, MemoryFile]
 """By their paths from the top of a repository."""
-_TEXTS_AT_ONCE = 200
+_TEXTS_AT_ONCE, _BATCHES_KEPT = 50, 40
 _ONLY_IF_NAMED = {*vault.FORMAT.readers, *plain.NAMED_FORMAT.readers}
 
 
@@ -111,15 +112,15 @@ class _LastTexts:
 
     def __init__(self, repository: Repository, log: Log, paths: Mapping[str, str]) -> None:
         self._repository, self._log, self._paths = repository, log, paths
-        self._texts: dict[str, str | None] = {}
         self._in_order = sorted(paths)
+        self._batch = lru_cache(_BATCHES_KEPT)(self._read)
 
     def of(self, shown: str) -> str:
-        if shown not in self._texts:
-            start = bisect_left(self._in_order, shown) // _TEXTS_AT_ONCE * _TEXTS_AT_ONCE
-            beside = self._in_order[start : start + _TEXTS_AT_ONCE]
-            self._texts = dict(zip(beside, self._repository.texts(list(self._blobs(beside))), strict=True))
-        return self._texts[shown] or ""
+        return self._batch(bisect_left(self._in_order, shown) // _TEXTS_AT_ONCE)[shown] or ""
+
+    def _read(self, nth: int) -> dict[str, str | None]:
+        beside = self._in_order[nth * _TEXTS_AT_ONCE : (nth + 1) * _TEXTS_AT_ONCE]
+        return dict(zip(beside, self._repository.texts(list(self._blobs(beside))), strict=True))
 
     def _blobs(self, shown: Iterable[str]) -> Iterator[str]:
         for each in shown:

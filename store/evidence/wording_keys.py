@@ -2,14 +2,18 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import itemgetter
 
 from memdesk.core.errors import Unreadable
 from memdesk.core.evidence.replay import Step
 from memdesk.core.evidence.wordings import wording_keys
 from memdesk.core.progress import Progress
 from memdesk.store.index.tables import Index
+from memdesk.store.second_process import in_turns
 
-_AT_ONCE = 100
+_Texts = Callable[[Sequence[str]], Iterable[str | None]]
+_AT_ONCE, _WORTH_A_PROCESS = 100, 500
 
 
 class WordingKeys:
@@ -23,24 +27,32 @@ class WordingKeys:
     def read(
         self,
         steps: Iterable[Step],
-        texts: Callable[[Sequence[str]], Iterable[str | None]],
+        texts: _Texts,
         progress: Progress | None,
+        shared: bool = False,
     ) -> None:
-        """Reads the contents that these steps name, but for those already read."""
-        # In the order of history, in which one version is most like the next.
-        contents = (content for step in steps for content in step.contents.values() if content)
-        wanted = json.dumps(list(dict.fromkeys(contents)))
+        """Reads the contents that these steps name, but for those already read.
+
+        `shared` says that `texts` can be sent to a second process.
+        """
+        # File by file in the order of history, in which one version is most like the next.
+        versions = sorted((each for step in steps for each in step.contents.items()), key=itemgetter(0))
+        wanted = json.dumps(list(dict.fromkeys(content for _, content in versions if content)))
         new = self._index.column(
             """SELECT value FROM json_each(?)
                WHERE NOT EXISTS (SELECT 1 FROM wordings WHERE content = value)""",
             wanted,
         )
-        for start in range(0, len(new), _AT_ONCE):
-            batch = new[start : start + _AT_ONCE]
-            rows = [(name, _keys(text)) for name, text in zip(batch, texts(batch), strict=True)]
-            self._index.many("REPLACE INTO wordings VALUES (?, ?)", rows)
-            if progress:
-                progress(start + len(batch), len(new))
+        batches = [new[start : start + _AT_ONCE] for start in range(0, len(new), _AT_ONCE)]
+        with in_turns(partial(_rows, texts), batches, shared and len(new) >= _WORTH_A_PROCESS) as results:
+            for nth, rows in enumerate(results):
+                self._index.many("REPLACE INTO wordings VALUES (?, ?)", rows)
+                if progress:
+                    progress(nth * _AT_ONCE + len(rows), len(new))
+
+
+def _rows(texts: _Texts, contents: Sequence[str]) -> list[tuple[str, str | None]]:
+    return list(zip(contents, map(_keys, texts(contents)), strict=True))
 
 
 def _keys(text: str | None) -> str | None:

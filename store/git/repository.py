@@ -2,23 +2,23 @@
 
 import json
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
-from memdesk.core.errors import Unreadable
 from memdesk.core.progress import Progress
 from memdesk.core.text import digest
-from memdesk.store.files.disk import MAX_BYTES, decode
+from memdesk.store.git.blobs import blob_texts, one_per_line
 from memdesk.store.git.log import OPTIONS, Commit, FileChange, Log, parse_log
 from memdesk.store.git.run import GitError, git, git_text
 from memdesk.store.index.tables import Index
 from memdesk.store.project.root import repository_top
 
 MAX_COMMITS = 100_000
-_COMMITS_AT_ONCE, _BLOBS_AT_ONCE = 2000, 200
+_COMMITS_AT_ONCE, _READERS = 250, 4
 
 
 class Description(NamedTuple):
@@ -65,31 +65,13 @@ class Repository:
         """By full hash. Never stored, since a subject may quote what was forgotten."""
         if missing := set(commits) - self._described.keys():
             options = "-z", "--no-walk", "--format=%H%n%an%n%s", "--stdin"
-            found = git(self.top, "log", *options, input=_lines(missing)).decode(errors="replace")
+            found = git(self.top, "log", *options, input=one_per_line(missing)).decode(errors="replace")
             for id, author, subject in (record.split("\n", 2) for record in found.split("\0")[:-1]):
                 self._described[id] = Description(author, subject)
         return self._described
 
     def texts(self, blobs: Sequence[str]) -> Iterator[str | None]:
-        """None for one that is no text, or that a partial clone lacks."""
-        for start in range(0, len(blobs), _BLOBS_AT_ONCE):
-            yield from self._texts(blobs[start : start + _BLOBS_AT_ONCE])
-
-    def _texts(self, blobs: Sequence[str]) -> Iterator[str | None]:
-        try:
-            output, position = git(self.top, "cat-file", "--batch", input=_lines(blobs)), 0
-        except GitError:  # a partial clone stops at the first blob that it would have to fetch
-            self.head()  # any other refusal is raised again here
-            yield from (next(self._texts([blob])) for blob in blobs) if len(blobs) > 1 else [None]
-            return
-        for _ in blobs:
-            start = output.index(b"\n", position) + 1
-            size = output[position:start].split()[-1]
-            position = start + int(size) + 1 if size.isdigit() else start
-            try:
-                yield decode(output[start : position - 1]) if 0 < position - start <= MAX_BYTES else None
-            except Unreadable:
-                yield None
+        return blob_texts(self.top, blobs)
 
     @cached_property
     def _shallow_file(self) -> Path:
@@ -103,13 +85,12 @@ class Repository:
         rows = self._index.execute("SELECT data FROM commits WHERE repository = ?", name)
         kept = {commit.id: commit for commit in (_decoded(data) for (data,) in rows)}
         missing = self._missing(head, kept) if head and head not in kept else []
-        for start in range(0, len(missing), _COMMITS_AT_ONCE):
-            read = {commit.id: commit for commit in self._read(missing[start : start + _COMMITS_AT_ONCE])}
-            rows_read = [(name, id, json.dumps(commit)) for id, commit in read.items()]
-            self._index.many("INSERT OR IGNORE INTO commits VALUES (?, ?, ?)", rows_read)
-            kept |= read
-            if progress:
-                progress(start + len(read), len(missing))
+        for read in self._batches(missing, progress):
+            self._index.many(
+                "INSERT OR IGNORE INTO commits VALUES (?, ?, ?)",
+                [(name, commit.id, json.dumps(commit)) for commit in read],
+            )
+            kept |= {commit.id: commit for commit in read}
         order = TopologicalSorter(_ancestry(head, kept)).static_order()
         return Log(head, {id: kept[id] for id in order}, bool(boundary))
 
@@ -117,17 +98,26 @@ class Repository:
         """Parents first, so that an interrupted reading leaves no commit without its ancestors."""
         tips = kept.keys() - {parent for commit in kept.values() for parent in commit.parents}
         options = "--ignore-missing", "--topo-order", "--reverse", f"--max-count={MAX_COMMITS}", "--stdin"
-        found = git(self.top, "rev-list", *options, input=_lines([head, *(f"^{tip}" for tip in tips)]))
+        found = git(self.top, "rev-list", *options, input=one_per_line([head, *(f"^{tip}" for tip in tips)]))
         if found.count(b"\n") == MAX_COMMITS:
             raise GitError(f"the history has more than the {MAX_COMMITS:,} commits that memdesk reads")
         return [id for id in found.decode().split() if id not in kept]
 
+    def _batches(self, commits: Sequence[str], progress: Progress | None) -> Iterator[list[Commit]]:
+        """In order. Git looks for renames on one core, so several read at once."""
+        batches = [commits[at : at + _COMMITS_AT_ONCE] for at in range(0, len(commits), _COMMITS_AT_ONCE)]
+        with ThreadPoolExecutor(_READERS) as readers:
+            for first in range(0, len(batches), _READERS):
+                yield from map(list, readers.map(self._read, batches[first : first + _READERS]))
+                if progress:
+                    progress(min((first + _READERS) * _COMMITS_AT_ONCE, len(commits)), len(commits))
+
     def _read(self, commits: Sequence[str]) -> Iterator[Commit]:
         options = *OPTIONS, "--no-walk=unsorted", "--stdin"
         try:
-            return parse_log(git(self.top, "log", *options, "-M", input=_lines(commits)))
+            return parse_log(git(self.top, "log", *options, "-M", input=one_per_line(commits)))
         except GitError:  # a partial clone lacks the contents that inexact renames are found by
-            return parse_log(git(self.top, "log", *options, "-M100%", input=_lines(commits)))
+            return parse_log(git(self.top, "log", *options, "-M100%", input=one_per_line(commits)))
 
 
 class Repositories:
@@ -140,10 +130,6 @@ class Repositories:
     def of(self, folder: Path) -> Repository | None:
         top = repository_top(folder)
         return self._opened.setdefault(top, Repository(top, self._index)) if top else None
-
-
-def _lines(items: Iterable[str]) -> bytes:
-    return "".join(f"{item}\n" for item in items).encode()
 
 
 def _decoded(data: str) -> Commit:

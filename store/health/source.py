@@ -4,18 +4,22 @@ import os
 import string
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from memdesk.core.drift.definitions import is_code, targets, undefined
 from memdesk.core.progress import Progress
 from memdesk.core.text import is_utf8
+from memdesk.store.git.blobs import blob_sizes, blob_texts
 from memdesk.store.git.log import Commit, FileChange
 from memdesk.store.git.repository import Repository
-from memdesk.store.git.run import git
 from memdesk.store.index.tables import Index
+from memdesk.store.second_process import in_turns
 
 MAX_COMMITS = 5000
-_COMMITS_AT_ONCE = 100
+_COMMITS_AT_ONCE = 50
+_WORTH_A_PROCESS = 1000
+"""Changes to files. Fewer are read in about the time that starting it takes."""
 _MAX_WRITTEN, _MAX_SEARCHED = 500_000, 4_000_000  # bytes; a larger file than the first is data or generated
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _WORDS_APART = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
@@ -28,14 +32,16 @@ def removed_names(
     commits = commits[-MAX_COMMITS:]
     known = dict(index.rows("SELECT id, names FROM removed_names"))
     unread = [commit for commit in commits if commit.id not in known]
-    for start in range(0, len(unread), _COMMITS_AT_ONCE):
-        batch = unread[start : start + _COMMITS_AT_ONCE]
-        read = _read(repository, {commit.id: list(filter(_alters_code, commit.changes)) for commit in batch})
-        with index.transaction():
-            index.many("REPLACE INTO removed_names VALUES (?, ?)", list(read.items()))
-        known |= read
-        if progress:
-            progress(start + len(batch), len(unread))
+    changes = [(commit.id, list(filter(_alters_code, commit.changes))) for commit in unread]
+    batches = [dict(changes[at : at + _COMMITS_AT_ONCE]) for at in range(0, len(changes), _COMMITS_AT_ONCE)]
+    many = sum(len(own) for _, own in changes) >= _WORTH_A_PROCESS
+    with in_turns(partial(_read, repository.top), batches, many) as results:
+        for nth, read in enumerate(results):
+            with index.transaction():
+                index.many("REPLACE INTO removed_names VALUES (?, ?)", list(read.items()))
+            known |= read
+            if progress:
+                progress(nth * _COMMITS_AT_ONCE + len(read), len(unread))
     return {name: commit.id for commit in commits for name in known[commit.id].split("\n") if name}
 
 
@@ -73,18 +79,15 @@ def _alters_code(change: FileChange) -> bool:
     return change.old_blob not in (None, change.blob) and is_code(change.old_path)
 
 
-def _read(repository: Repository, commits: dict[str, list[FileChange]]) -> dict[str, str]:
+def _read(top: Path, commits: dict[str, list[FileChange]]) -> dict[str, str]:
     """Comparing the blobs' lines takes a fraction of the time of `git log -p`, and outlasts a missing one."""
-    pairs = sorted((c.old_path, c.old_blob, c.blob or "") for changes in commits.values() for c in changes)
-    blobs = dict.fromkeys(blob for _, *pair in pairs for blob in pair if blob)
-    asked = "".join(f"{blob}\n" for blob in blobs).encode()
-    sizes = map(
-        str.split, git(repository.top, "cat-file", "--batch-check", input=asked).decode().splitlines()
-    )
-    wanted = [blob for blob, *_, size in sizes if size.isdecimal() and int(size) <= _MAX_WRITTEN]
-    texts: dict[str | None, str | None] = dict(zip(wanted, repository.texts(wanted), strict=True))
-
-    def names(change: FileChange) -> set[str]:
-        return undefined(change.old_path, texts.get(change.old_blob) or "", texts.get(change.blob) or "")
-
-    return {id: "\n".join(set().union(*map(names, changes))) for id, changes in commits.items()}
+    by_file = sorted(((id, c) for id, own in commits.items() for c in own), key=lambda each: each[1].old_path)
+    blobs = dict.fromkeys(blob for _, change in by_file for blob in (change.old_blob, change.blob) if blob)
+    wanted = [blob for blob, size in blob_sizes(top, blobs).items() if size <= _MAX_WRITTEN]
+    texts: dict[str | None, str | None] = dict(zip(wanted, blob_texts(top, wanted), strict=True))
+    names: dict[str, set[str]] = {id: set() for id in commits}
+    for id, change in by_file:
+        names[id] |= undefined(
+            change.old_path, texts.get(change.old_blob) or "", texts.get(change.blob) or ""
+        )
+    return {id: "\n".join(own) for id, own in names.items()}

@@ -1,6 +1,13 @@
 """What `check` may leave unread, and what it must still find then."""
 
+import os
+import sys
+
+import pytest
+
 from memdesk.store.conflicts.index_lines import IndexLines
+from memdesk.store.evidence import wording_keys
+from memdesk.store.git import repository
 from memdesk.store.health import source
 from tests.cli.test_drift import flags, note
 from tests.support import commit
@@ -30,3 +37,26 @@ def test_index_lines_are_compared_again_only_after_a_change(write, run, monkeypa
     write(note("Rows are tuples.\n"))
     run("check")
     assert len(compared) == 2
+
+
+@pytest.mark.parametrize("helped", [True, False])
+def test_a_long_history_is_shared_with_a_second_process(write, run, root, monkeypatch, helped):
+    for module, batch in ((source, "_COMMITS_AT_ONCE"), (wording_keys, "_AT_ONCE")):
+        monkeypatch.setattr(module, batch, 1)
+        monkeypatch.setattr(module, "_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(repository, "_COMMITS_AT_ONCE", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    if not helped:
+        monkeypatch.setattr(sys, "executable", str(root / "missing"))
+    read_here, undefined = [], source.undefined
+    monkeypatch.setattr(source, "undefined", lambda *change: read_here.append(change) or undefined(*change))
+    names = [f"parse_{word}" for word in ("row", "cell", "page", "book")]
+    commits = []
+    for gone in range(5):
+        write({"rows.py": "".join(f"def {name}(): ...\n" for name in names[gone:]) + "pass\n"})
+        write(note("".join(f"Call {name}.\n\n" for name in names) + "Mind the gap.\n\n" * gone))
+        commits.append(commit(root, f"2026-01-0{gone + 1}T00:00:00Z"))
+    found = run("check", "--code", "missing-name", "--json").json
+    assert {each["ref"]: each["commit"] for each in found} == dict(zip(names, commits[1:], strict=True))
+    assert len(read_here) == (2 if helped else 4)
+    assert [each["known"]["by"] for each in run("list", "--json").json] == ["2026-01-05T00:00:00Z"]

@@ -1,0 +1,43 @@
+"""The contents of files as git has stored them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from memdesk.core.errors import Unreadable
+from memdesk.store.files.disk import MAX_BYTES, decode
+from memdesk.store.git.run import GitError, git
+
+_AT_ONCE = 200
+
+
+def blob_texts(top: Path, blobs: Sequence[str]) -> Iterator[str | None]:
+    """None for one that is no text, or that a partial clone lacks."""
+    for start in range(0, len(blobs), _AT_ONCE):
+        yield from _texts(top, blobs[start : start + _AT_ONCE])
+
+
+def blob_sizes(top: Path, blobs: Iterable[str]) -> dict[str, int]:
+    """In bytes, leaving out those that are missing."""
+    lines = git(top, "cat-file", "--batch-check", input=one_per_line(blobs)).decode().splitlines()
+    return {blob: int(size) for blob, *_, size in map(str.split, lines) if size.isdecimal()}
+
+
+def one_per_line(items: Iterable[str]) -> bytes:
+    return "".join(f"{item}\n" for item in items).encode()
+
+
+def _texts(top: Path, blobs: Sequence[str]) -> Iterator[str | None]:
+    try:
+        output, position = git(top, "cat-file", "--batch", input=one_per_line(blobs)), 0
+    except GitError:  # a partial clone stops at the first blob that it would have to fetch
+        git(top, "rev-parse", "--git-dir")  # any other refusal is raised again here
+        yield from (next(_texts(top, [blob])) for blob in blobs) if len(blobs) > 1 else [None]
+        return
+    for _ in blobs:
+        start = output.index(b"\n", position) + 1
+        size = output[position:start].split()[-1]
+        position = start + int(size) + 1 if size.isdigit() else start
+        try:
+            yield decode(output[start : position - 1]) if 0 < position - start <= MAX_BYTES else None
+        except Unreadable:
+            yield None
