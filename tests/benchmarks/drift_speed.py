@@ -6,6 +6,7 @@ import os
 import subprocess
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
@@ -28,11 +29,11 @@ def rows(clone, scratch, clock=time.perf_counter):
             timed(words, environment, ok=(0, 1))
         return clock() - start
 
-    environment, root = fresh_environment(scratch), ["--root", clone]
-    check = [[*MEMDESK, "check", *root]]
-    cold = seconds(check, environment)
-    warm = median(seconds(check, environment) for _ in "123")
-    listed = subprocess.check_output([*MEMDESK, "list", "--instructions", "--json", *root], env=environment)
+    environment, check = fresh_environment(scratch), [[*MEMDESK, "check"]]
+    with chdir(clone):
+        cold = seconds(check, environment)
+        warm = median(seconds(check, environment) for _ in "123")
+        listed = subprocess.check_output([*MEMDESK, "list", "--instructions", "--json"], env=environment)
     tracked = set(git(clone, "ls-files", "-z").split("\0"))
     blames = (["blame", "--", path] for path in {memory["path"] for memory in json.loads(listed)} & tracked)
     questions = (["log", "-M", "--name-status"], *blames, ["grep", "-I", "-w", "-F", "read_row"])

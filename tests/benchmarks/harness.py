@@ -17,14 +17,15 @@ from pathlib import Path
 
 import psutil
 
-MEMDESK = [sys.executable, "-m", "memdesk"]
+MEMDESK = [sys.executable, "-P", "-m", "memdesk"]  # -P: import nothing from a repository that is measured
 _ESCAPE = re.compile(rb"\x1b(?:\[[0-9;?<>=$ ]*[A-Za-z]|\][^\x07]*\x07)")
 
 
 def fresh_environment(scratch):
-    """With an empty store."""
+    """With an empty store, and keeping bytecode as an installed program does."""
     home = Path(tempfile.mkdtemp(dir=scratch))
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "CLAUDE_"))}
+    dropped = "XDG_", "CLAUDE_", "PYTHONDONTWRITEBYTECODE"
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     folders = {"HOME": home, "CLAUDE_CONFIG_DIR": home / "claude", "MEMDESK_HOME": home / "store"}
     return kept | {name: str(path) for name, path in folders.items()} | {"TERM": "xterm-256color"}
 
