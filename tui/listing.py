@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 from memdesk.tui.lines import Row
 
 Item = TypeVar("Item")
-PAGE = 64
-_KEPT_PAGES = 32
+PAGE = 32
+_KEPT_PAGES = 64
 
 
 class Listing(Generic[Item]):

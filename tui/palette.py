@@ -1,13 +1,13 @@
 """The named styles, worked out from the current theme."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from io import StringIO
 
 from rich.console import Console
 from rich.segment import Segment
-from rich.style import Style
-from rich.text import Text
+from rich.style import Style, StyleType
+from rich.text import Span, Text
 from rich.theme import Theme as RichTheme
 from textual.color import Color
 from textual.strip import Strip
@@ -84,14 +84,18 @@ class Palette:
             "tab": Style(color=paper.rich_color, bgcolor=focus.color, bold=True),
         }
         self._console = Console(file=StringIO(), theme=RichTheme(self.styles, inherit=False))
+        self._strip = lru_cache(256)(self._render)  # a frame shares most of its lines with the last
 
     def piece(self, text: str, style: str = "") -> Segment:
         return Segment(text, self.base + self.styles.get(style))
 
     def strip(self, text: Text, width: int, under: str = "") -> Strip:
         """Exactly `width` cells, ending in an ellipsis if the text is longer."""
+        return self._strip(text.plain, text.style, tuple(text.spans), width, under)
+
+    def _render(self, words: str, style: StyleType, spans: tuple[Span, ...], width: int, under: str) -> Strip:
         base = self.base + self.styles.get(under)
-        text = Text.assemble(text, end="")
+        text = Text(words, spans=[Span(0, len(words), style), *spans] if style else list(spans), end="")
         text.truncate(max(width, 1), overflow="ellipsis")
         strip = Strip(Segment.apply_style(text.render(self._console), base))
         return strip.adjust_cell_length(max(width, 0), base)

@@ -3,9 +3,11 @@
 With Textual's own borders and titles a move of the cursor takes twice the processor time.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from rich.segment import Segment
+from rich.style import Style
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -60,6 +62,17 @@ class Painted(Widget):
         return lines
 
 
+class _WholeLine(Strip):
+    """A Strip that is asked for all of itself caches itself, and collecting such cycles stalls the cursor."""
+
+    def crop_extend(self, start: int, end: int, style: Style | None) -> Strip:
+        return self if (start, end) == (0, self.cell_length) else super().crop_extend(start, end, style)
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
+
+
 class Frame(NamedTuple):
     """A box whose right edge is its scroll bar. Its content is `width - 4` cells wide."""
 
@@ -79,7 +92,7 @@ class Frame(NamedTuple):
         before = self.palette.piece(f"{corners[0]}─{fill if right else ''}", self._edge)
         after = self.palette.piece(f"{'' if right else fill}─", self._edge)
         corner = self.palette.piece(corners[1], "focus" if corners[1] == "┨" else self._edge)
-        return Strip([before, *words, after, corner])
+        return _WholeLine([before, *words, after, corner])
 
     def divider(self, title: str, thumb: bool) -> Strip:
         return self.rule("├┨" if thumb else "├┤", title)
@@ -90,9 +103,9 @@ class Frame(NamedTuple):
     def bottom(self, note: str) -> Strip:
         return self.rule("╰╯", note, "muted", right=True)
 
-    def around(self, inside: Strip, thumb: bool, pad: str = " ") -> Strip:
+    def around(self, inside: Iterable[Segment], thumb: bool, pad: str = " ") -> Strip:
         right = self.palette.piece(f"{pad}┃", "focus") if thumb else self.palette.piece(f"{pad}│", self._edge)
-        return Strip([self.palette.piece(f"│{pad}", self._edge), *inside, right], self.width)
+        return _WholeLine([self.palette.piece(f"│{pad}", self._edge), *inside, right], self.width)
 
 
 def thumb(top: int, height: int, total: int) -> range:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from rich.segment import Segment
 from rich.text import Text
 from textual import events
 from textual.strip import Strip
@@ -27,7 +28,7 @@ class RowList(Painted):
         self.active = True
         self._on_move, self._on_open = on_move, on_open
         self._banner_height = 0
-        self._drawn: dict[tuple[int, bool, bool], Strip] = {}
+        self._drawn: dict[tuple[int, bool, bool], list[Segment]] = {}
         self._drawn_for: object = None
 
     @property
@@ -86,7 +87,7 @@ class RowList(Painted):
         selected = f"{len(listing.selected):,} selected · " if listing.selected else ""
         return [*strips, frame.bottom(f"{selected}{listing.cursor + 1:,} of {total:,}" if total else "")]
 
-    def _row(self, position: int, width: int) -> Strip:
+    def _row(self, position: int, width: int) -> list[Segment]:
         listing = self.listing
         here, selected = position == listing.cursor, listing.keys[position] in listing.selected
         if (position, here, selected) not in self._drawn:
@@ -96,10 +97,9 @@ class RowList(Painted):
             under = "cursor" if here else "bar" if selected else ""
             side = aside.cell_len + 2 if aside else 1
             gutter = plain(("▸" if here else " ") + ("✓" if selected else " "), "key")
-            self._drawn[position, here, selected] = Strip.join(
-                [
-                    self.palette.strip(Text.assemble(gutter, text), width - side, under),
-                    self.palette.strip(Text.assemble(" ", aside or ""), side, under),
-                ]
-            )
+            self._drawn[position, here, selected] = [
+                *self.palette.strip(gutter, gutter.cell_len, under),
+                *self.palette.strip(text, width - side - gutter.cell_len, under),
+                *self.palette.strip(Text.assemble(" ", aside or ""), side, under),
+            ]
         return self._drawn[position, here, selected]
