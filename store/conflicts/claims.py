@@ -25,7 +25,10 @@ _MANY = 2500
 _OWN_TURN = 4
 """Storing a batch takes half as long as preparing it, so this process prepares every fourth too."""
 _CHOICES = "conflict_choices"
-_MERGE_AFTER = "INSERT INTO conflict_index (conflict_index, rank) VALUES ('automerge', ?)"
+_MERGE_AFTER = (
+    "INSERT INTO conflict_index (conflict_index, rank) VALUES ('automerge', ?1), ('crisismerge', ?1)"
+)
+"""Segments. Each edit adds one, each look-up reads all, and only `crisismerge` acts on such small ones."""
 _SETTLED = "SELECT 1 FROM conflict_wordings WHERE leads AND number NOT IN (SELECT number FROM conflict_work)"
 # For each wording, the first follower, if it comes before the leader or there is none.
 _SUCCESSIONS = """

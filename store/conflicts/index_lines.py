@@ -18,6 +18,8 @@ from memdesk.store.evidence.times import Evidence
 from memdesk.store.index.tables import Index
 from memdesk.store.project.project import Project
 
+_STATE = "SELECT role, digest, status FROM files JOIN memories USING (path) WHERE path = ?"
+
 
 @dataclass
 class IndexLines:
@@ -29,16 +31,31 @@ class IndexLines:
 
     def __post_init__(self) -> None:
         self._loading = lru_cache(64)(self._links_that_load)
+        self._agreeing: set[object] = set()
 
     def clashes(self) -> Iterator[Found]:
-        for file, link, note in self._listed():
-            line = self._passage(file, link)
-            if line and (verdict := self._claims.hook_clash(line.text, note)):
-                yield holder(file, (), line), note, verdict
+        """A line and a note that agreed are compared again only when either file has changed."""
+        agreed, self._agreeing = self._agreeing, set()
+        for file, content, link in self._links():
+            state = file, content, link.start, link.target, *self._index.rows(_STATE, link.target)
+            if state not in agreed and (found := self._clash(file, link)):
+                yield found
+            else:
+                self._agreeing.add(state)
+
+    def _clash(self, file: MemoryFile, link: IndexLine) -> Found | None:
+        if (note := self._note(link)) and (line := self._passage(file, link)):
+            verdict = self._claims.hook_clash(line.text, note)
+            return (holder(file, (), line), note, verdict) if verdict else None
+        return None
 
     def behind(self) -> Iterator[Hit]:
-        for file, link, note in self._listed():
-            if note.known.after is None or not (line := self._passage(file, link)):
+        for file, _, link in self._links():
+            if (
+                not (note := self._note(link))
+                or note.known.after is None
+                or not (line := self._passage(file, link))
+            ):
                 continue  # nothing shows that the note is newer than anything
             times, written = self._evidence.of_file(note.path), self._evidence.at(file.path, line.line)
             if passage := rewritten_since(line, written, times):
@@ -48,15 +65,19 @@ class IndexLines:
                 )
                 yield Hit(file.path, line.line, message, note, target=note.path)
 
-    def _listed(self) -> Iterator[tuple[MemoryFile, IndexLine, Memory]]:
+    def _links(self) -> Iterator[tuple[MemoryFile, str, IndexLine]]:
+        """Each with its index, and the digest of that."""
         excludes = self._project.settings.excludes
         for role in roles.INDEXES:
             sql = "SELECT path, home, digest FROM files WHERE role = ? ORDER BY path"
             for path, home, content in self._index.rows(sql, role):
                 for link in () if excludes(path) else self._loading(path, content):
-                    note = self._index.at(link.target, "") if link.leads else None
-                    if note and note.format == NOTE and note.live and not excludes(note.path):
-                        yield MemoryFile(path, role, home), link, note
+                    if link.leads and not excludes(link.target):
+                        yield MemoryFile(path, role, home), content, link
+
+    def _note(self, link: IndexLine) -> Memory | None:
+        note = self._index.at(link.target, "")
+        return note if note and note.format == NOTE and note.live else None
 
     def _links_that_load(self, path: str, _content: str) -> list[IndexLine]:
         outline = self._index.outline(path)

@@ -2,7 +2,7 @@
 CREATE VIRTUAL TABLE conflict_index USING fts5(
     keys, detail = none, columnsize = 0, tokenize = "ascii tokenchars '_'"
 );
-INSERT INTO conflict_index (conflict_index, rank) VALUES ('hashsize', 8000000), ('crisismerge', 64);
+INSERT INTO conflict_index (conflict_index, rank) VALUES ('hashsize', 8000000), ('crisismerge', 4);
 
 -- Memories that came or went since the last update. `indexed` ones only wait to be matched.
 CREATE TABLE conflict_work (number INTEGER PRIMARY KEY, indexed INTEGER NOT NULL DEFAULT 0);

@@ -57,3 +57,10 @@ def test_a_note_rewritten_after_its_line_is_hinted_but_not_one_that_grew(write, 
     commit(root, "2026-02-01T00:00:00Z")
     ws.scanner.scan()
     assert [finding.line for finding in ws.health.rows(ws.health.keys(code="index-behind"))] == lines
+
+
+def test_a_line_that_agreed_is_compared_again_when_it_or_its_note_changes(write, ws):
+    for hook, body, count in [(4, 4, 0), (4, 8, 1), (8, 8, 0), (4, 8, 1), (4, 4, 0), (8, 4, 1)]:
+        write(folder(f"runs {hook} workers", f"It runs {body} workers."))
+        ws.scanner.scan()
+        assert len(ws.conflicts.all()) == count
