@@ -93,7 +93,10 @@ class Updater:
             self.files_read.set()
         if paths == set() or self._ws.index.generation != self._generation:
             self._generation = self._ws.index.generation
-            await self._view.reload()
+            if paths and self._view.pane.jobs():  # those reload it too, and after an edit they are quick
+                self._view.reload_within(_REDRAW_SECONDS)
+            else:
+                await self._view.reload()
         with suppress(OSError):
             self._store_seen = self._ws.places.durable_state()
 

@@ -81,6 +81,16 @@ class View(Screen[None], inherit_bindings=False):
             self.pane.listing.go(0)
         self.redraw()
 
+    def reload_within(self, seconds: float) -> None:
+        """The store has changed, but the pane in view may wait that long for another reason to be read."""
+
+        async def at_last() -> None:
+            await asyncio.sleep(seconds)
+            await self.freshen(self.pane)
+
+        self._editions.update(NAMES)
+        self._shell.in_background(at_last())
+
     async def load_all(self) -> None:
         """So that every tab has its count, and switching has nothing to wait for."""
         for pane in self.panes:
