@@ -1,5 +1,6 @@
 """The `memdesk` command: loads a subcommand only when it is asked for, and turns failures into messages."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -116,6 +117,7 @@ def main(context: click.Context, /, **_options: object) -> None:
       memdesk undo                 take back the last write
     """
     gc.set_threshold(20_000)  # reading makes many objects and few cycles
+    atexit.register(gc.freeze)  # the last collection would only delay the exit
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # Windows would give a pipe its code page
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -178,4 +178,4 @@ def scan_command(run: Run) -> None:
     Examples:
       memdesk scan --root ~/code/shop
     """
-    run.emit({"memories": run.ws.memories.count()})
+    run.emit({"memories": run.ws.index.memory_count})

@@ -28,7 +28,7 @@ def claim(tree: Tree) -> Iterator[MemoryFile]:
     for home in {home for name in _ROLES for home in tree.holding(name)} - tree.claude_homes:
         own = {join(home, name): role for name, role in _ROLES.items() if name in tree.folders[home]}
         known = home == tree.homes.get(_HOME) or home.endswith(".hermes/memories")
-        if known or any(_SEPARATED.search(tree.peek(path)) for path in own):
+        if known or any(SEPARATOR in text and _SEPARATED.search(text) for text in map(tree.peek, own)):
             yield from (MemoryFile(path, role, home) for path, role in own.items())
 
 

@@ -42,7 +42,8 @@ class Disk:
 
     def full(self, path: str) -> str:
         """As `path`, but far cheaper for tens of thousands of files."""
-        return path if os.path.isabs(path) else self._prefix + path
+        may_be_absolute = path[:1] in "/\\" or path[1:2] == ":"
+        return path if may_be_absolute and os.path.isabs(path) else self._prefix + path
 
     def real(self, path: str) -> str:
         return os.path.realpath(self.full(path))

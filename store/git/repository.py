@@ -3,7 +3,6 @@
 import json
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -85,7 +84,7 @@ class Repository:
         rows = self._index.execute("SELECT data FROM commits WHERE repository = ?", name)
         kept = {commit.id: commit for commit in (_decoded(data) for (data,) in rows)}
         missing = self._missing(head, kept) if head and head not in kept else []
-        for read in self._batches(missing, progress):
+        for read in self._batches(missing, progress) if missing else ():
             self._index.many(
                 "INSERT OR IGNORE INTO commits VALUES (?, ?, ?)",
                 [(name, commit.id, json.dumps(commit)) for commit in read],
@@ -105,6 +104,8 @@ class Repository:
 
     def _batches(self, commits: Sequence[str], progress: Progress | None) -> Iterator[list[Commit]]:
         """In order. Git looks for renames on one core, so several read at once."""
+        from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
+
         batches = [commits[at : at + _COMMITS_AT_ONCE] for at in range(0, len(commits), _COMMITS_AT_ONCE)]
         with ThreadPoolExecutor(_READERS) as readers:
             for first in range(0, len(batches), _READERS):
