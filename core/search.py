@@ -21,6 +21,7 @@ _FILTER = compile_late(r"(?<!\S)(format|type|status|source):(\S+)", re.I)
 _TERM = compile_late(r'"([^"]+)"|(\S+)')
 _WORD = compile_late(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
 _ACCENT = compile_late("[\u0300-\u036f]")
+_ASCII_FOLDED = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 MAX_TERMS, SNIPPET_LENGTH = 64, 240
 
 
@@ -107,7 +108,9 @@ def best_match(memory: Memory, lines: Sequence[str], query: str) -> Match:
 
 def _folded(text: str) -> str:
     """Its words between spaces, without case or accents, as the index's tokenizer has them."""
-    bare = text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", searchable(text)))
+    if text.isascii():  # several times quicker
+        return f" {' '.join(searchable(text).encode().translate(_ASCII_FOLDED).decode().split())} "
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", searchable(text)))
     return f" {' '.join(_WORD.findall(searchable(bare).casefold()))} "
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from memdesk.core.errors import Command, Refused, unknown
 from memdesk.core.formats import roles
@@ -29,7 +30,7 @@ class Memories:
     _evidence: Evidence
 
     def __post_init__(self) -> None:
-        self._loads: dict[str, tuple[str, Load | None, frozenset[str]]] = {}
+        self._digest_of, self._load_of = lru_cache(64)(self._read_digest), lru_cache(64)(self._read_load)
 
     def get(self, id: str) -> Memory:
         if found := self.find(id):
@@ -153,11 +154,15 @@ class Memories:
         return bool(load and load.cuts(memory.end))
 
     def _loaded(self, path: str) -> tuple[Load | None, frozenset[str]]:
-        content = self._index.value("SELECT digest FROM files WHERE path = ?", path)
-        if path not in self._loads or self._loads[path][0] != content:
-            outline = self._index.outline(path)
-            self._loads[path] = content, outline.load, outline.unseen_targets()
-        return self._loads[path][1:]
+        return self._load_of(path, self._digest_of(path, self._index.generation))
+
+    def _read_digest(self, path: str, _generation: int) -> object:
+        """Slow for each row of a list, since a long index's outline is stored beside it."""
+        return self._index.value("SELECT digest FROM files WHERE path = ?", path)
+
+    def _read_load(self, path: str, _digest: object) -> tuple[Load | None, frozenset[str]]:
+        outline = self._index.outline(path)
+        return outline.load, outline.unseen_targets()
 
 
 def _where(filters: Filters) -> tuple[str, list[str]]:
