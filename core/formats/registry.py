@@ -1,5 +1,6 @@
 """The formats, in the order in which they claim files."""
 
+from collections import defaultdict
 from datetime import tzinfo
 from weakref import WeakValueDictionary
 
@@ -45,11 +46,11 @@ _in_use: WeakValueDictionary[tuple[MemoryFile, str, tzinfo | None], Reading] = W
 
 def claim_files(tree: Tree) -> dict[str, MemoryFile]:
     for format in FORMATS:
-        taken: dict[str, set[str]] = {}
+        taken: dict[str, set[str]] = defaultdict(set)
         for file in list(format.claim(tree)):
             tree.claimed.setdefault(file.path, file)
             folder, _, name = file.path.rpartition("/")
-            taken.setdefault(folder, set()).add(name)
+            taken[folder].add(name)
         for folder, names in taken.items():
             tree.folders[folder] = [name for name in tree.folders.get(folder, ()) if name not in names]
     return tree.claimed

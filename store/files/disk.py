@@ -75,7 +75,7 @@ class Disk:
             return ""
         if abs(time.time_ns() - max(found.st_mtime_ns, found.st_ctime_ns)) < TICK_NS:
             return ""
-        return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
+        return hex(hash((found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)))
 
     def text(self, path: str) -> str | None:
         try:
