@@ -30,7 +30,8 @@ class Memories:
     _evidence: Evidence
 
     def __post_init__(self) -> None:
-        self._digest_of, self._load_of = lru_cache(64)(self._read_digest), lru_cache(64)(self._read_load)
+        self._loads: dict[str, tuple[object, Load | None, frozenset[str]]] = {}
+        self._digest_of = lru_cache(64)(self._read_digest)
 
     def get(self, id: str) -> Memory:
         if found := self.find(id):
@@ -154,15 +155,15 @@ class Memories:
         return bool(load and load.cuts(memory.end))
 
     def _loaded(self, path: str) -> tuple[Load | None, frozenset[str]]:
-        return self._load_of(path, self._digest_of(path, self._index.generation))
+        content = self._digest_of(path, self._index.generation)
+        if path not in self._loads or self._loads[path][0] != content:
+            outline = self._index.outline(path)
+            self._loads[path] = content, outline.load, outline.unseen_targets()
+        return self._loads[path][1:]
 
     def _read_digest(self, path: str, _generation: int) -> object:
         """Slow for each row of a list, since a long index's outline is stored beside it."""
         return self._index.value("SELECT digest FROM files WHERE path = ?", path)
-
-    def _read_load(self, path: str, _digest: object) -> tuple[Load | None, frozenset[str]]:
-        outline = self._index.outline(path)
-        return outline.load, outline.unseen_targets()
 
 
 def _where(filters: Filters) -> tuple[str, list[str]]:
