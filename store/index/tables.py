@@ -110,6 +110,10 @@ class Index(SharedDatabase):
     def outline(self, path: str) -> Outline:
         return decode_outline(self.value("SELECT outline FROM files WHERE path = ?", path))
 
+    def line_count(self, path: str) -> int:
+        """That of its outline, without the cost of decoding the rest."""
+        return int(self.value("SELECT json_extract(outline, '$[0]') FROM files WHERE path = ?", path) or 0)
+
     def problems(self) -> list[Problem]:
         return [Problem(*row) for row in self.execute("SELECT * FROM problems ORDER BY path, line")]
 

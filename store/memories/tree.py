@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import merge
+from itertools import starmap
 
 from memdesk.core.agents.layouts import NAMES
 from memdesk.core.formats import roles
@@ -54,7 +55,8 @@ class Tree:
         sql = "SELECT path, line, id FROM memories WHERE format != ? ORDER BY line"
         for path, line, id in self._index.execute(sql, CANDIDATE):
             held[path].append((line, id))
-        listed = (file for file in self._index.files() if file.path in held or file.role == roles.INDEX)
+        files_read = starmap(MemoryFile, self._index.execute("SELECT path, role, home FROM files"))
+        listed = (file for file in files_read if file.path in held or file.role == roles.INDEX)
         by_agent = grouped(listed, agent_of)
         rows = Rows()
         notes_open = len(held) <= _FEW_FILES if folds.notes is None else folds.notes
@@ -78,7 +80,7 @@ class Tree:
         branch = Memory(FILE, file, "", 0, 0, file.path, "", fields={"count": str(len(held))})
         if not rows.add(branch, 1, folds.chosen.get(file.path, True)):
             return
-        if traits(file).at_start and self._index.outline(file.path).line_count <= _MOST_LINES:
+        if traits(file).at_start and self._index.line_count(file.path) <= _MOST_LINES:
             self._add_parts(rows, self._sections.of(file), held)
         else:
             rows.keys += (id for _, id in held)
