@@ -260,3 +260,10 @@ def test_a_tiny_terminal_still_shows_the_row_under_the_cursor(size, sample, star
 
 def test_trust_says_when_it_has_nothing_to_ask(ui):
     assert "waits for your trust" in ui.press("ctrl+o").status
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+def test_a_filter_typed_before_its_box_is_drawn_shows_from_its_start(sample, start, size):
+    driver = start(size)
+    for _ in range(5):
+        assert "pantry" in driver.press("escape", "5", "/", *"pantry").text.split("\n")[-2]

@@ -38,6 +38,7 @@ class FilterBox(Input):
         await self._view.mount(self, before=self._view.footer)
         self._view.redraw()
         self._view.set_focus(self)
+        await self._view.wait_for_refresh()  # while it has no width, what is typed would scroll out of sight
 
     async def close(self) -> None:
         self._view.filtering = False
