@@ -54,8 +54,11 @@ def past_write_limit(contexts: Sequence[Context]) -> Iterator[Hit]:
 
 def dead_import(contexts: Sequence[Context]) -> Iterator[Hit]:
     dead = (step for context in contexts for step in context.imports if step.outcome is Outcome.MISSING)
-    for origin, line, written in dict.fromkeys(step[:3] for step in dead):
-        yield Hit(origin, line, f"it imports {clip(written, 80)}, which is not there", target=written)
+    for (origin, line, written), path in {step[:3]: step.path for step in dead}.items():
+        message = f"it imports {clip(written, 80)}, which is not there"
+        if path != written.removeprefix("./") and not written.startswith(("~", "/")):
+            message += f"; from this file that means {clip(path, 120)}"
+        yield Hit(origin, line, message, target=written)
 
 
 def dead_serena_link(survey: Survey) -> Iterator[Hit]:
