@@ -10,6 +10,7 @@ from memdesk.core.conflicts.claims import MOST_SENTENCES
 from memdesk.core.conflicts.detector import Detector, Text, same_words
 from memdesk.core.conflicts.model import Kind, Origin, Quote, Verdict
 from memdesk.core.conflicts.outlines import stand_apart
+from memdesk.core.grouping import batched
 from memdesk.core.memory import Memory
 from memdesk.core.progress import Progress
 from memdesk.store.conflicts import preparing
@@ -47,10 +48,6 @@ def decode_verdict(data: str) -> Verdict:
     return Verdict(Kind(kind), score, reason, a, b, Origin(origin))
 
 
-def _batches(numbers: list[int]) -> list[list[int]]:
-    return [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
-
-
 @dataclass
 class ClaimIndex:
     _project: Project
@@ -65,7 +62,7 @@ class ClaimIndex:
         index, report = self._index, progress or (lambda done, total: None)
         self._follow_settings()
         waiting = index.column("SELECT number FROM conflict_work WHERE NOT indexed")
-        many, batches, settings = len(waiting) > _MANY, _batches(waiting), self._project.settings
+        many, batches, settings = len(waiting) > _MANY, batched(waiting, _BATCH), self._project.settings
         if many:  # all is merged once, below
             index.execute(_MERGE_AFTER, 64)
         given = [batch for nth, batch in enumerate(batches) if nth % _OWN_TURN]
@@ -203,7 +200,7 @@ class ClaimIndex:
         if not waiting:
             return
         for_denials, lookup = bool(index.value(_SETTLED)), self._lookup()
-        many, batches = len(waiting) > _MANY, _batches(waiting)
+        many, batches = len(waiting) > _MANY, batched(waiting, _BATCH)
         every_other = partial(preparing.match_all, index, self._project.settings, batches[1::2], for_denials)
         with second_process(every_other, many) as ahead:
             if many:

@@ -8,6 +8,7 @@ from operator import itemgetter
 from memdesk.core.errors import Unreadable
 from memdesk.core.evidence.replay import Step
 from memdesk.core.evidence.wordings import wording_keys
+from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress
 from memdesk.store.index.tables import Index
 from memdesk.store.second_process import in_turns
@@ -43,7 +44,7 @@ class WordingKeys:
                WHERE NOT EXISTS (SELECT 1 FROM wordings WHERE content = value)""",
             wanted,
         )
-        batches = [new[start : start + _AT_ONCE] for start in range(0, len(new), _AT_ONCE)]
+        batches = batched(new, _AT_ONCE)
         with in_turns(partial(_rows, texts), batches, shared and len(new) >= _WORTH_A_PROCESS) as results:
             for nth, rows in enumerate(results):
                 self._index.many("REPLACE INTO wordings VALUES (?, ?)", rows)

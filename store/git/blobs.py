@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from memdesk.core.errors import Unreadable
+from memdesk.core.grouping import batched
 from memdesk.store.files.disk import MAX_BYTES, decode
 from memdesk.store.git.run import GitError, git
 
@@ -12,8 +13,8 @@ _AT_ONCE = 200
 
 def blob_texts(top: Path, blobs: Sequence[str]) -> Iterator[str | None]:
     """None for one that is no text, or that a partial clone lacks."""
-    for start in range(0, len(blobs), _AT_ONCE):
-        yield from _texts(top, blobs[start : start + _AT_ONCE])
+    for batch in batched(blobs, _AT_ONCE):
+        yield from _texts(top, batch)
 
 
 def blob_sizes(top: Path, blobs: Iterable[str]) -> dict[str, int]:

@@ -8,6 +8,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
+from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress
 from memdesk.core.text import digest
 from memdesk.store.git.blobs import blob_texts, one_per_line
@@ -106,12 +107,13 @@ class Repository:
         """In order. Git looks for renames on one core, so several read at once."""
         from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
 
-        batches = [commits[at : at + _COMMITS_AT_ONCE] for at in range(0, len(commits), _COMMITS_AT_ONCE)]
+        done = 0
         with ThreadPoolExecutor(_READERS) as readers:
-            for first in range(0, len(batches), _READERS):
-                yield from map(list, readers.map(self._read, batches[first : first + _READERS]))
+            for together in batched(commits, _READERS * _COMMITS_AT_ONCE):
+                yield from map(list, readers.map(self._read, batched(together, _COMMITS_AT_ONCE)))
+                done += len(together)
                 if progress:
-                    progress(min((first + _READERS) * _COMMITS_AT_ONCE, len(commits)), len(commits))
+                    progress(done, len(commits))
 
     def _read(self, commits: Sequence[str]) -> Iterator[Commit]:
         options = *OPTIONS, "--no-walk=unsorted", "--stdin"

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from memdesk.core.drift.definitions import is_code, targets, undefined
+from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress
 from memdesk.core.text import is_utf8
 from memdesk.store.git.blobs import blob_sizes, blob_texts
@@ -33,12 +34,11 @@ def removed_names(
     known = dict(index.rows("SELECT id, names FROM removed_names"))
     unread = [commit for commit in commits if commit.id not in known]
     changes = [(commit.id, list(filter(_alters_code, commit.changes))) for commit in unread]
-    batches = [dict(changes[at : at + _COMMITS_AT_ONCE]) for at in range(0, len(changes), _COMMITS_AT_ONCE)]
+    batches = list(map(dict, batched(changes, _COMMITS_AT_ONCE)))
     many = sum(len(own) for _, own in changes) >= _WORTH_A_PROCESS
     with in_turns(partial(_read, repository.top), batches, many) as results:
         for nth, read in enumerate(results):
-            with index.transaction():
-                index.many("REPLACE INTO removed_names VALUES (?, ?)", list(read.items()))
+            index.many("REPLACE INTO removed_names VALUES (?, ?)", list(read.items()))
             known |= read
             if progress:
                 progress(nth * _COMMITS_AT_ONCE + len(read), len(unread))
