@@ -7,7 +7,7 @@ import click
 
 from memdesk.cli.common import Run, command
 from memdesk.core.agents.context import Context
-from memdesk.core.agents.layouts import NAMES
+from memdesk.core.formats.layouts import NAMES
 
 
 def _rows(context: Context) -> Iterator[dict[str, object]]:

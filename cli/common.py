@@ -33,7 +33,8 @@ def common_options() -> list[click.Option]:
 
 
 def open_workspace(root: Path | None, project: str | None = None, everywhere: bool = False) -> "Workspace":
-    from memdesk.store.workspace import Workspace, system_clock
+    from memdesk.store.files.parts import system_clock
+    from memdesk.store.workspace import Workspace
 
     context = click.get_current_context()
     clock = (context.obj or {}).get("clock", system_clock)
@@ -161,7 +162,7 @@ def command(
 
 def _scanned(run: Run, needs_layout: bool, work: Callable[[], None]) -> None:
     ws = run.ws
-    ws.upkeep.progress = run.progress
+    ws.jobs.progress = run.progress
     ws.scanner.scan(progress=run.progress)
     for place in ws.discovery.untrusted():
         warn(f"{place} lies outside the project and was not opened; allow it with `memdesk trust`")

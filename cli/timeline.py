@@ -9,13 +9,13 @@ from memdesk.cli import sharing, timeline_upkeep
 from memdesk.cli.common import Run, command
 from memdesk.cli.timeline_fields import entry_fields, filled
 from memdesk.cli.timeline_upkeep import STATUS, retained
+from memdesk.core.adoption import title_of
 from memdesk.core.moment import milliseconds, order_marks
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.core.timeline.form import Form, blank_form, form_of
 from memdesk.core.timeline.model import KINDS, OUTCOMES, SHORT_ID, EntryStatus, Source, Version
 from memdesk.core.timeline.paging import Query
-from memdesk.core.timeline.proposals import title_of
 from memdesk.core.timeline.wire import Json, capture_receipt, entry_from, uncovered_json, write_receipt
 
 LIMIT = click.IntRange(1, 10**9)

@@ -6,10 +6,10 @@ from typing import BinaryIO
 import click
 
 from memdesk.cli.common import Run, command
+from memdesk.core.adoption import Question, first_commit_days
 from memdesk.core.errors import Refused
 from memdesk.core.text import counted, printable
 from memdesk.core.timeline.model import EntryStatus
-from memdesk.core.timeline.proposals import Question, first_commit_days
 from memdesk.store.workspace import Workspace
 
 STATUS = click.Choice([status.value for status in EntryStatus], case_sensitive=False)

@@ -14,7 +14,8 @@ import click
 from memdesk.cli.common import Run, command, open_workspace
 from memdesk.core.errors import Malformed, MemdeskError, NoMemoryFound, Refused
 from memdesk.core.text import printable
-from memdesk.store.workspace import Workspace, system_clock
+from memdesk.store.files.parts import system_clock
+from memdesk.store.workspace import Workspace
 
 
 def _has_terminal() -> bool:

@@ -7,7 +7,7 @@ from memdesk.core.moment import ALWAYS, UNDATED, Moment, Order, Precision, insta
 GIT, HEADING, SCAN, MTIME = "git", "heading", "scan", "mtime"
 
 
-class Known(NamedTuple):
+class TimeBounds(NamedTuple):
     """`after` and `by` are Unix seconds; `by` includes its second. It is false when nothing is known.
 
     `rank` orders the commits, or the looks, of one second. `doubtful` marks a commit whose time runs
@@ -37,13 +37,13 @@ class Known(NamedTuple):
         start = self.after if self.source == HEADING else min(self.after + 1, self.by)
         return Moment(str(self), start, self.by + 1, Precision.BOUNDED)
 
-    def reaching_back_to(self, earlier: "Known") -> "Known":
+    def reaching_back_to(self, earlier: "TimeBounds") -> "TimeBounds":
         """For a wording that may be as old as another."""
         known = self.after is not None and earlier.after is not None
         after = min(self.after or 0, earlier.after or 0) if known else None
         return self if after == self.after else self._replace(after=after)
 
-    def either(self, other: "Known") -> "Known":
+    def either(self, other: "TimeBounds") -> "TimeBounds":
         """A span that holds both."""
         latest = max(self, other, key=lambda known: (known.doubtful, known.by, known.rank))
         return latest.reaching_back_to(self).reaching_back_to(other)
@@ -71,10 +71,10 @@ class Known(NamedTuple):
         }.get(self.source, "")
 
 
-UNKNOWN = Known()
+UNKNOWN = TimeBounds()
 
 
-def known_order(a: Known, b: Known) -> Order:
+def known_order(a: TimeBounds, b: TimeBounds) -> Order:
     """As their moments are ordered, but that two commits or two looks may share a second."""
     if a.source == b.source and not (a.doubtful or b.doubtful):
         if b.after == a.by == b.by and a.rank < b.rank:

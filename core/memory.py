@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from memdesk.core.known import UNKNOWN, Known
+from memdesk.core.known import UNKNOWN, TimeBounds
 from memdesk.core.moment import UNDATED, Moment
 from memdesk.core.text import squeeze
 
@@ -74,7 +74,7 @@ class Memory:
     headings: tuple[str, ...] = ()
     fields: Mapping[str, str] = field(default_factory=dict)
     qualified: bool = False
-    known: Known = field(default=UNKNOWN, compare=False)
+    known: TimeBounds = field(default=UNKNOWN, compare=False)
 
     @property
     def name(self) -> str:

@@ -6,12 +6,12 @@ from memdesk.core.errors import Refused
 from memdesk.tui import dialogs
 from memdesk.tui.base_app import BaseWorkbench
 from memdesk.tui.dialogs.prompts import Option
+from memdesk.tui.filter import FilterBox
 from memdesk.tui.keymap import shown
 from memdesk.tui.keys import NEED_NO_ROW, SCOPES
 from memdesk.tui.lines import Hanging, Section, plain, prose
 from memdesk.tui.palette import THEMES
 from memdesk.tui.panes.registry import NAMES
-from memdesk.tui.widgets.filter import FilterBox
 
 _DETAIL_LINES = 3
 _TRUST = (

@@ -16,6 +16,7 @@ from memdesk.store.workspace import Workspace
 from memdesk.tui import dialogs
 from memdesk.tui.diffs import plan_sections
 from memdesk.tui.external import edit_outside
+from memdesk.tui.filter import FilterBox
 from memdesk.tui.keymap import Keymap
 from memdesk.tui.lines import plain
 from memdesk.tui.panes.registry import Panes
@@ -23,7 +24,6 @@ from memdesk.tui.shell import Shell
 from memdesk.tui.threads import Threads
 from memdesk.tui.updater import Updater
 from memdesk.tui.view import View
-from memdesk.tui.widgets.filter import FilterBox
 from memdesk.tui.wording import worded_plan
 
 T = TypeVar("T")
@@ -62,7 +62,7 @@ class BaseWorkbench(Shell[None]):
     async def _begin(self) -> None:
         """The first frame does not wait for the rows, which may need the durable store and its imports."""
         await self.view.wait_for_refresh()
-        self.ws.upkeep.in_background = True
+        self.ws.jobs.in_background = True
         await self.view.reload()
         await self.view.wait_for_refresh()
         if not gc.isenabled():

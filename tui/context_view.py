@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from memdesk.core.agents.context import Context, Part
-from memdesk.core.agents.loading import Loads
+from memdesk.core.formats.loading import Loads
 from memdesk.core.overview import Start
 from memdesk.tui.lines import Hanging, Line, Section, join, plain
 from memdesk.tui.pictures import size_bar, starting_sizes

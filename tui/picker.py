@@ -5,8 +5,8 @@ from pathlib import Path
 from memdesk.core.text import counted
 from memdesk.store.files.claude import project_slug
 from memdesk.store.files.disk import Disk
-from memdesk.store.project.places import Places
-from memdesk.store.project.preferences import Preferences
+from memdesk.store.files.places import Places
+from memdesk.store.files.preferences import Preferences
 from memdesk.tui.dialogs.choice import Choice
 from memdesk.tui.dialogs.prompts import Option
 from memdesk.tui.keymap import Keymap

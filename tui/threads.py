@@ -27,8 +27,8 @@ class Threads:
         self.actions = Worker("actions")
         self.lists = Worker("lists")
         self.details = Worker("details")
-        self.upkeep = Worker("upkeep")
+        self.jobs = Worker("jobs")
 
     def close(self) -> None:
-        for lane in (self.actions, self.lists, self.details, self.upkeep):
+        for lane in (self.actions, self.lists, self.details, self.jobs):
             lane.close()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from memdesk.core.progress import Progress
-from memdesk.store.upkeep import Input, Job
+from memdesk.store.index.jobs import Input, Job
 from memdesk.store.workspace import Workspace
 from memdesk.tui.shell import Shell
 from memdesk.tui.threads import Threads
@@ -73,7 +73,7 @@ class Updater:
             if self._wanted:
                 await self._look()
                 shown = [job for pane in view.panes for job in pane.jobs()]
-                stale = list(dict.fromkeys([*shown, *self._ws.upkeep.jobs]))
+                stale = list(dict.fromkeys([*shown, *self._ws.jobs.added]))
             in_view = view.pane.jobs()
             stale.sort(key=lambda job: job not in in_view)
             with suppress(GaveWay):
@@ -101,7 +101,7 @@ class Updater:
             self._store_seen = self._ws.places.durable_state()
 
     async def _run_job(self, job: Job, gives_way: Callable[[], bool] | None = None) -> None:
-        await self._stage(job.label, partial(self._ws.upkeep.update, job), gives_way)
+        await self._stage(job.label, partial(self._ws.jobs.update, job), gives_way)
 
     async def update_pane_in_view(self) -> None:
         """For an action that waits on it."""
@@ -138,7 +138,7 @@ class Updater:
         if not self._view.scanned:
             self._view.show_work((label, 0, 0))
         try:
-            await self._threads.upkeep(lambda: self._ws.scanner.repairing(lambda: work(progress)))
+            await self._threads.jobs(lambda: self._ws.scanner.repairing(lambda: work(progress)))
         except GaveWay:
             raise
         except Exception as error:
@@ -174,7 +174,7 @@ class Updater:
             moved = pulse != self._shared_seen or self._ws.places.durable_state() != self._store_seen
             if self._running and self._running.done() and (moved or self._ws.drift.repository_moved()):
                 self._shared_seen = pulse
-                self._ws.upkeep.moved(Input.SURROUNDINGS)
+                self._ws.jobs.moved(Input.SURROUNDINGS)
                 self.request(())
 
     def close(self) -> None:

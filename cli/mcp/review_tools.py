@@ -4,12 +4,12 @@ from memdesk.cli.common import applied
 from memdesk.cli.mcp.tool import RESULT_BYTES, Tool, fitting
 from memdesk.cli.proposals import proposal_json
 from memdesk.core.errors import Refused
-from memdesk.core.health.secrets import redacted
 from memdesk.core.proposals import Action
+from memdesk.core.secrets import redacted
 from memdesk.core.text import clip, clip_bytes
 from memdesk.core.timeline import schema
 from memdesk.core.timeline.wire import Json, dumps
-from memdesk.store.staging.doubts import Doubt
+from memdesk.store.review.doubts import Doubt
 from memdesk.store.workspace import Workspace
 
 _DEFAULT_MEMORIES, _MOST_REASONS = 10, 8

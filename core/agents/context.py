@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memdesk.core.agents.imports import Import, Outcome
-from memdesk.core.agents.layouts import NAMES
-from memdesk.core.agents.loading import Limit, Loads
+from memdesk.core.formats.imports import Import, Outcome
+from memdesk.core.formats.layouts import NAMES
+from memdesk.core.formats.loading import Limit, Loads
 from memdesk.core.text import counted
 
 CHARS_PER_TOKEN = 4

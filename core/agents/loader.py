@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from memdesk.core.agents.context import Context, Part
-from memdesk.core.agents.imports import Files, Outcome, follow
-from memdesk.core.agents.layouts import AGENTS_MD, BY_ROLE, IMPORTS, LAYOUTS, match
-from memdesk.core.agents.loading import AT_START, ON_REQUEST, Loads, When
 from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join, within
+from memdesk.core.formats.imports import Files, Outcome, follow
+from memdesk.core.formats.layouts import AGENTS_MD, BY_ROLE, IMPORTS, LAYOUTS, match
 from memdesk.core.formats.load import MAX_LINES, MAX_UNITS
+from memdesk.core.formats.loading import AT_START, ON_REQUEST, Loads, When
 from memdesk.core.formats.registry import traits
 from memdesk.core.markdown.blocks import Kind, blocks
 from memdesk.core.markdown.document import BOM, Document, Edit, split_lines

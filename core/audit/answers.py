@@ -11,9 +11,9 @@ from memdesk.core.audit.prompt import without_echo
 from memdesk.core.conflicts.model import Kind, Rewording, pair_id
 from memdesk.core.conflicts.placing import Page
 from memdesk.core.errors import Refused
-from memdesk.core.health.secrets import redacted
 from memdesk.core.markdown.document import split_lines
 from memdesk.core.markdown.passages import Passage, find_quote
+from memdesk.core.secrets import redacted
 from memdesk.core.text import clip, has_control, printable, squeeze
 
 MAX_ANSWER = 2_000_000

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from memdesk.core.audit.kinship import Kinship
 from memdesk.core.audit.pieces import Genre, Piece, Source, cut
 from memdesk.core.audit.prompt import prompt, shown
+from memdesk.core.audit.similarity import Kinship
 from memdesk.core.text import digest
 
 SIZE = 150_000

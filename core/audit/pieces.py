@@ -6,8 +6,8 @@ from collections.abc import Container, Set
 from enum import StrEnum
 from typing import NamedTuple
 
-from memdesk.core.health.secrets import redacted
 from memdesk.core.markdown.document import Document
+from memdesk.core.secrets import redacted
 from memdesk.core.text import canonical, digest
 
 _PARAGRAPH = re.compile(r"(?<=\n\n)(?=.)|(?<=\n)(?=[ \t]*+(?:[-*+] |\d{1,9}[.)] |[#|]))")

@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from memdesk.core.conflicts import duplicates, hooks
+from memdesk.core.conflicts import duplicates
+from memdesk.core.conflicts import index_summaries as hooks
 from memdesk.core.conflicts.candidates import Probe
 from memdesk.core.conflicts.claims import Claim, ClaimReader, Statement, statements
 from memdesk.core.conflicts.clauses import Clause

@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
+from memdesk.core.adoption import record_status
 from memdesk.core.conflicts.model import Suggestion
 from memdesk.core.evidence.ordering import WRITTEN, Dating, Ordering
 from memdesk.core.memory import INSTRUCTION, Memory
 from memdesk.core.moment import Order, order
 from memdesk.core.timeline.model import EntryStatus
-from memdesk.core.timeline.proposals import record_status
 
 
 def suggest(

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from memdesk.core.decay.policy import Policy, policy_from
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
 from memdesk.core.formats.continuity.logs import LOG_NAME, named_ids
+from memdesk.core.formats.continuity.policy import Policy, policy_from
 from memdesk.core.memory import MemoryFile, stem
 
 

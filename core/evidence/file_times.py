@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memdesk.core.evidence.wordings import key_of, sentence_keys
 from memdesk.core.grouping import grouped
-from memdesk.core.known import HEADING, UNKNOWN, Known
+from memdesk.core.known import HEADING, UNKNOWN, TimeBounds
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Passage, passages
 from memdesk.core.markdown.prose import Form
@@ -20,8 +20,8 @@ from memdesk.core.past import file_day, heading_day
 class FileOrigins(NamedTuple):
     """`rest` holds for every wording that is not among the keys."""
 
-    by_key: Mapping[str, Known] = {}
-    rest: Known = UNKNOWN
+    by_key: Mapping[str, TimeBounds] = {}
+    rest: TimeBounds = UNKNOWN
 
     def encode(self) -> str:
         return json.dumps([self.rest, *grouped(self.by_key, self.by_key.__getitem__).items()])
@@ -29,7 +29,7 @@ class FileOrigins(NamedTuple):
     @classmethod
     def decode(cls, data: str) -> "FileOrigins":
         rest, *groups = json.loads(data)
-        return cls({key: Known(*known) for known, keys in groups for key in keys}, Known(*rest))
+        return cls({key: TimeBounds(*known) for known, keys in groups for key in keys}, TimeBounds(*rest))
 
 
 class FileTimes:
@@ -52,21 +52,21 @@ class FileTimes:
     def has(self, passage: Passage) -> bool:
         return key_of([passage]) in self._origins.by_key
 
-    def of_memory(self, memory: Memory) -> Known:
+    def of_memory(self, memory: Memory) -> TimeBounds:
         if not (self._origins.by_key or self._day(memory.headings).known):
             return self._origins.rest  # which spares a file with no history the parsing
         return self._dated(self.within(memory.start, memory.end), memory.headings)
 
-    def of(self, found: Sequence[Passage]) -> Known:
+    def of(self, found: Sequence[Passage]) -> TimeBounds:
         return self._dated(found, found[0].headings) if found else UNKNOWN
 
-    def _dated(self, found: Sequence[Passage], headings: Sequence[str]) -> Known:
+    def _dated(self, found: Sequence[Passage], headings: Sequence[str]) -> TimeBounds:
         known, day = self._observed(found), self._day(headings)
         if not day.known or (known and known.by < day.start) or self._added_later(known, day, headings):
             return known
-        return Known(day.start, day.end - 1, HEADING, known.commit)
+        return TimeBounds(day.start, day.end - 1, HEADING, known.commit)
 
-    def _observed(self, found: Sequence[Passage]) -> Known:
+    def _observed(self, found: Sequence[Passage]) -> TimeBounds:
         """Cutting or regrouping sentences makes a new whole, whose claims may be as old as they are."""
         by_key, rest = self._origins
         parts = [by_key.get(key, rest) for passage in found for key in sentence_keys(passage)] or [rest]
@@ -80,7 +80,7 @@ class FileTimes:
     def _day(self, headings: Sequence[str]) -> Moment:
         return next((day for day in map(heading_day, reversed(headings)) if day.known), file_day(self._path))
 
-    def _added_later(self, known: Known, day: Moment, headings: Sequence[str]) -> bool:
+    def _added_later(self, known: TimeBounds, day: Moment, headings: Sequence[str]) -> bool:
         """Whether the words were put under a date that already stood there, after its day."""
         if known.after is None or known.after < day.end:
             return False
@@ -89,10 +89,10 @@ class FileTimes:
         return bool(marks) and marks.by <= known.after
 
     @cached_property
-    def _headings(self) -> dict[str, Known]:
+    def _headings(self) -> dict[str, TimeBounds]:
         found = (passage for passage in self.passages if passage.form is Form.HEADING and passage.headings)
         return {passage.headings[-1]: self._observed([passage]) for passage in found}
 
     @cached_property
-    def _oldest(self) -> Known:
+    def _oldest(self) -> TimeBounds:
         return min(self._origins.by_key.values(), key=lambda known: known.by, default=UNKNOWN)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memdesk.core.known import GIT, UNKNOWN, Known, known_order
+from memdesk.core.known import GIT, UNKNOWN, TimeBounds, known_order
 from memdesk.core.moment import Comparison, Moment, Order, compare, order
 
 WRITTEN, EVIDENCE = "written", "evidence"
@@ -12,7 +12,7 @@ class Dating(NamedTuple):
     """One side: when it says that it was stated, and when its clashing words are known to have come."""
 
     stated: Moment
-    known: Known = UNKNOWN
+    known: TimeBounds = UNKNOWN
 
     @property
     def rests_on_evidence(self) -> bool:

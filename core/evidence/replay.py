@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from memdesk.core.known import Known
+from memdesk.core.known import TimeBounds
 
-Origins = Mapping[str, Known]
+Origins = Mapping[str, TimeBounds]
 """By the key of a wording."""
 Keys = Callable[[str], Sequence[str] | None]
 """The keys of a file's content, by its name; None if that cannot be read."""
@@ -23,7 +23,7 @@ class Step(NamedTuple):
     id: str
     parents: Sequence[str]
     contents: Mapping[str, str | None]
-    brings: Mapping[str, Known]
+    brings: Mapping[str, TimeBounds]
     takes_back: Collection[str] = ()
 
 
@@ -45,7 +45,7 @@ class Replay:
 
     def __init__(self, steps: Sequence[Step], keys: Keys, rewinds: bool = False) -> None:
         self._keys, self._rewinds = keys, rewinds
-        self._lost: dict[str, dict[str, Known]] = {}
+        self._lost: dict[str, dict[str, TimeBounds]] = {}
         self._last: _State = {}
         states: dict[str, _State] = {}
         children = Counter(parent for step in steps for parent in step.parents)
@@ -97,12 +97,12 @@ class Replay:
             new = step.brings[path]._replace(after=None) if hidden else step.brings[path]
             earlier = [parent[path] for parent in parents if path in parent]
             back = file.counts.keys() & self._lost.keys() if path in step.takes_back else ()
-            returned = {key: reduce(Known.either, self._lost[key].values()) for key in back}
+            returned = {key: reduce(TimeBounds.either, self._lost[key].values()) for key in back}
             moved = ChainMap(left, returned) if returned else left
             state[path] = file._replace(origins=_inherited(file.counts, earlier, moved, new))
         return state
 
-    def _left(self, state: _State, earlier: Iterable[tuple[str, _File]]) -> dict[str, Known]:
+    def _left(self, state: _State, earlier: Iterable[tuple[str, _File]]) -> dict[str, TimeBounds]:
         """The wordings that these files no longer hold."""
         left = {}
         for path, file in earlier:
@@ -114,7 +114,9 @@ class Replay:
         return left
 
 
-def _inherited(counts: Mapping[str, int], earlier: Sequence[_File], moved: Origins, new: Known) -> Origins:
+def _inherited(
+    counts: Mapping[str, int], earlier: Sequence[_File], moved: Origins, new: TimeBounds
+) -> Origins:
     origins = {}
     for key, count in counts.items():
         known, had = None, 0

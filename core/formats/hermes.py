@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from itertools import groupby
 
-from memdesk.core.agents.loading import Limit
 from memdesk.core.draft import Draft
 from memdesk.core.formats.base import Format, Outside, Tree, join
 from memdesk.core.formats.instructions import InPlaceEditor
+from memdesk.core.formats.loading import Limit
 from memdesk.core.formats.traits import Traits, same_file
 from memdesk.core.markdown.document import Document, Edit, split_lines
 from memdesk.core.memory import ENTRY, Memory, MemoryFile, Outline, Reading, Stamp, number_twins

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import tzinfo
 
-from memdesk.core.agents.layouts import NOTES, match
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Unreadable
 from memdesk.core.formats import retired, roles
@@ -13,6 +12,7 @@ from memdesk.core.formats.base import Addition, Format, Tree, join, within
 from memdesk.core.formats.entries import entries_reading, read_entries
 from memdesk.core.formats.entry_editor import EntryEditor, append_entries
 from memdesk.core.formats.index_lines import INDEX_NAME, add_index_lines, index_file, warn_if_not_loaded
+from memdesk.core.formats.layouts import NOTES, match
 from memdesk.core.formats.load import measure_load
 from memdesk.core.formats.note_editor import NoteEditor, summary
 from memdesk.core.formats.notes import read_note

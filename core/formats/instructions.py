@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import tzinfo
 from itertools import filterfalse, groupby
 
-from memdesk.core.agents.layouts import IMPORTS, INSTRUCTIONS, is_standing_name, matches
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Message
 from memdesk.core.formats.base import Format, Tree
 from memdesk.core.formats.entries import item_entry, read_entries
 from memdesk.core.formats.entry_editor import EntryEditor, appended_item
+from memdesk.core.formats.layouts import IMPORTS, INSTRUCTIONS, is_standing_name, matches
 from memdesk.core.formats.traits import Traits
 from memdesk.core.markdown.blocks import Kind, blocks
 from memdesk.core.markdown.document import Document

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import tzinfo
 
-from memdesk.core.agents.loading import Limit
 from memdesk.core.formats import indexed, retired, roles
 from memdesk.core.formats.base import Format, Outside, Tree, join
 from memdesk.core.formats.index_lines import INDEX_NAME
+from memdesk.core.formats.loading import Limit
 from memdesk.core.formats.notes import read_note
 from memdesk.core.formats.traits import Traits, its_folder
 from memdesk.core.markdown.blocks import blocks

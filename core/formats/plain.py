@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memdesk.core.agents import loading
-from memdesk.core.agents.layouts import NOTES, REGENERATED, Layout, matches
+from memdesk.core.formats import loading
 from memdesk.core.formats.base import Format, Tree, join
+from memdesk.core.formats.layouts import NOTES, REGENERATED, Layout, matches
 from memdesk.core.formats.notes import read_note
 from memdesk.core.formats.traits import Traits, its_folder
 from memdesk.core.memory import NOTE, MemoryFile

@@ -4,7 +4,6 @@ from collections import defaultdict
 from datetime import tzinfo
 from weakref import WeakValueDictionary
 
-from memdesk.core.agents.layouts import match
 from memdesk.core.draft import merge_marker_line
 from memdesk.core.errors import Refused
 from memdesk.core.formats import (
@@ -20,10 +19,11 @@ from memdesk.core.formats import (
 )
 from memdesk.core.formats.base import Editor, Format, Outside, Tree
 from memdesk.core.formats.continuity import layer as continuity
+from memdesk.core.formats.layouts import match
 from memdesk.core.formats.traits import Traits
-from memdesk.core.health.secrets import secret_lines
 from memdesk.core.markdown.document import Document
 from memdesk.core.memory import Memory, MemoryFile, Problem, Reading
+from memdesk.core.secrets import secret_lines
 
 FORMATS = (
     instructions.FORMAT,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memdesk.core.agents.loading import Limit
+from memdesk.core.formats.loading import Limit
 from memdesk.core.memory import MemoryFile
 
 

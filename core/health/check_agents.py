@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from memdesk.core.agents.context import Context
-from memdesk.core.agents.imports import Outcome
-from memdesk.core.agents.layouts import IMPORTS, NAMES
 from memdesk.core.formats.base import join
+from memdesk.core.formats.imports import Outcome
+from memdesk.core.formats.layouts import IMPORTS, NAMES
+from memdesk.core.formats.mentions import body_of
 from memdesk.core.formats.registry import traits
 from memdesk.core.health.findings import Hit, about
-from memdesk.core.health.mentions import body_of
 from memdesk.core.health.survey import Survey
 from memdesk.core.markdown.blocks import without_fences
 from memdesk.core.memory import Memory, MemoryFile

@@ -6,10 +6,10 @@ from functools import cache
 
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
+from memdesk.core.formats.mentions import body_of, file_links, link_name, names_of, supersession_links
 from memdesk.core.formats.registry import traits
 from memdesk.core.health.findings import Fix, Hit, about
 from memdesk.core.health.guessing import guesser
-from memdesk.core.health.mentions import body_of, file_links, link_name, names_of, supersession_links
 from memdesk.core.health.survey import Survey
 from memdesk.core.markdown.document import split_lines
 from memdesk.core.markdown.links import wiki_links

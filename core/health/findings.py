@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from memdesk.core.health.secrets import redacted
 from memdesk.core.memory import Memory
+from memdesk.core.secrets import redacted
 
 
 class Level(StrEnum):

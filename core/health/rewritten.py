@@ -1,14 +1,14 @@
 """The hint `index-behind`: a note was rewritten after its index line was."""
 
-from memdesk.core.conflicts.hooks import hook_of
+from memdesk.core.conflicts.index_summaries import hook_of
 from memdesk.core.evidence.file_times import FileTimes
-from memdesk.core.known import Known, known_order
+from memdesk.core.known import TimeBounds, known_order
 from memdesk.core.markdown.passages import Passage
 from memdesk.core.markdown.prose import Form
 from memdesk.core.moment import Order
 
 
-def rewritten_since(line: Passage, written: Known, note: FileTimes) -> Passage | None:
+def rewritten_since(line: Passage, written: TimeBounds, note: FileTimes) -> Passage | None:
     """The passage that shows it: a new description, or the new opening of a text that is mostly new.
 
     A note that only grew, or had a detail corrected, is still what its line says.

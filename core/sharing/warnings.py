@@ -1,7 +1,7 @@
 """What a person should hear before text goes into the repository."""
 
-from memdesk.core.health.secrets import redacted, secret_lines
 from memdesk.core.memory import is_outside
+from memdesk.core.secrets import redacted, secret_lines
 from memdesk.core.timeline.model import TimelineChange
 
 

@@ -8,8 +8,8 @@ from memdesk.core.editing import revise, supersede
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import add_index_lines, index_file, index_lines_of
+from memdesk.core.formats.mentions import file_links, names_of
 from memdesk.core.formats.note_editor import set_keys
-from memdesk.core.health.mentions import file_links, names_of
 from memdesk.core.markdown.blocks import Kind, blocks
 from memdesk.core.markdown.document import Document, Edit, split_lines
 from memdesk.core.markdown.prose import Form, paragraphs, sentence_spans

@@ -9,8 +9,8 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join, within
+from memdesk.core.formats.mentions import file_links, link_name, names_of
 from memdesk.core.formats.registry import check_writable
-from memdesk.core.health.mentions import file_links, link_name, names_of
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.frontmatter import Header, read_header
 from memdesk.core.markdown.links import markdown_link, wiki_links

@@ -8,11 +8,11 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import index_file
+from memdesk.core.formats.mentions import link_name, path_names
 from memdesk.core.formats.note_editor import set_keys
 from memdesk.core.formats.record_logs import RECORD_LOG
 from memdesk.core.formats.records import NUMBERED
 from memdesk.core.formats.registry import check_writable
-from memdesk.core.health.mentions import link_name, path_names
 from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile, stem
 from memdesk.core.tidying.fitting import keeping_room
 from memdesk.core.tidying.links import Moves, follow_links

@@ -184,7 +184,7 @@ def supersede(old: Version, new: Version) -> list[Write]:
 
 
 def credential_warnings(entry: Entry) -> list[str]:
-    from memdesk.core.health.secrets import secret_lines
+    from memdesk.core.secrets import secret_lines
 
     return [
         f"the {name} looks like it holds a credential ({found[0][1]}); only a purge takes it out again"

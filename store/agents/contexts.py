@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from memdesk.core.agents.context import Context
-from memdesk.core.agents.layouts import AGENTS_MD, CODEX, NAMES
 from memdesk.core.agents.loader import Loader
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import INDEX_NAME
 from memdesk.core.formats.instructions import IMPORTED
+from memdesk.core.formats.layouts import AGENTS_MD, CODEX, NAMES
 from memdesk.core.formats.registry import roles_with, traits
 from memdesk.core.health import check_agents
 from memdesk.core.health.findings import Hit
 from memdesk.core.memory import INSTRUCTION, Memory, MemoryFile, is_outside
 from memdesk.store.files.discovery import Discovery
 from memdesk.store.files.outside import locate
+from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
 
 
 @dataclass

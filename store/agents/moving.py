@@ -11,11 +11,11 @@ from memdesk.core.errors import Refused
 from memdesk.core.health.findings import Hit
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
-from memdesk.store.agents.former_roots import FormerRoots, at_or_below, span
 from memdesk.store.files import claude
 from memdesk.store.files.discovery import Discovery
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.durable import Durable
+from memdesk.store.record.former_roots import FormerRoots, at_or_below, span
 
 
 @dataclass

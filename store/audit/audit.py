@@ -16,9 +16,9 @@ from memdesk.core.formats.registry import traits
 from memdesk.core.memory import MemoryFile
 from memdesk.store.agents.contexts import Contexts
 from memdesk.store.audit.audited import Audited
-from memdesk.store.conflicts.pages import Pages
+from memdesk.store.files.project import Project
+from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
 from memdesk.store.record.durable import Durable
 
 _TABLE = "audit_packets"

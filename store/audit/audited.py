@@ -10,9 +10,9 @@ from memdesk.core.audit.pieces import paragraphs, with_wholes
 from memdesk.core.conflicts.model import Origin, Quote, Side, Verdict
 from memdesk.core.conflicts.placing import holder
 from memdesk.core.text import digest
-from memdesk.store.conflicts.pages import Pages
+from memdesk.store.files.project import Project
+from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
 from memdesk.store.record.marks import Marks
 
 READ = "audit-read"

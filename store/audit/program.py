@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 from memdesk.core.audit.answers import MAX_ANSWER
 from memdesk.core.errors import Malformed, Refused
 from memdesk.core.text import clip, printable, squeeze
-from memdesk.store.project.settings import Settings
+from memdesk.store.files.settings import Settings
 
 SECONDS = 900
 # docs/audit.md cites the source of each flag. The last word takes the model, and goes if none is named.

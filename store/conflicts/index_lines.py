@@ -12,11 +12,11 @@ from memdesk.core.health.findings import Hit
 from memdesk.core.health.rewritten import rewritten_since
 from memdesk.core.markdown.passages import Passage
 from memdesk.core.memory import NOTE, IndexLine, Memory, MemoryFile
-from memdesk.store.conflicts.claims import ClaimIndex
-from memdesk.store.conflicts.pages import Pages
-from memdesk.store.evidence.times import Evidence
+from memdesk.store.files.project import Project
+from memdesk.store.git.times import Evidence
+from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
+from memdesk.store.memories.claims import ClaimIndex
 
 _STATE = "SELECT role, digest, status FROM files JOIN memories USING (path) WHERE path = ?"
 

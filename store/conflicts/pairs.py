@@ -18,23 +18,23 @@ from memdesk.core.history.snapshots import WHOLE_FILE
 from memdesk.core.memory import CANDIDATE, Memory, renumbered
 from memdesk.core.plan import Plan
 from memdesk.core.text import clip, counted, squeeze
-from memdesk.store.conflicts.claims import ClaimIndex
-from memdesk.store.conflicts.pages import Pages
 from memdesk.store.conflicts.queue import Queue, Queued
-from memdesk.store.evidence.times import Evidence
+from memdesk.store.files.project import Project
+from memdesk.store.git.times import Evidence
+from memdesk.store.index.jobs import JobRunner
+from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
+from memdesk.store.memories.claims import ClaimIndex
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.project.project import Project
-from memdesk.store.staging.candidates import Staging
+from memdesk.store.memories.staging import Staging
 from memdesk.store.timeline.entries import Timeline
-from memdesk.store.upkeep import Upkeep
 
 
 @dataclass
 class Conflicts:
     _project: Project
     _index: Index
-    _upkeep: Upkeep
+    _jobs: JobRunner
     _memories: Memories
     _staging: Staging
     _timeline: Timeline
@@ -79,7 +79,7 @@ class Conflicts:
 
     def related(self, memory: Memory, limit: int = 8) -> list[Memory]:
         """Live memories on the same subject, closest first."""
-        self._upkeep.need(self.job)
+        self._jobs.need(self.job)
         return self._claims.related(memory, limit)
 
     def plan_resolve(self, id: str, keep: str, record: bool = False, way: Way = Way.RETIRE) -> Plan:

@@ -29,12 +29,12 @@ from memdesk.core.conflicts.series import in_series
 from memdesk.core.memory import Memory
 from memdesk.core.progress import Progress
 from memdesk.store.audit.audited import Audited
-from memdesk.store.conflicts.claims import QUEUE_BUILT_AT, ClaimIndex, decode_verdict
 from memdesk.store.conflicts.index_lines import IndexLines
+from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.index.tables import Index
+from memdesk.store.memories.claims import QUEUE_BUILT_AT, ClaimIndex, decode_verdict
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.record.marks import Marks
-from memdesk.store.upkeep import Input, Job, Upkeep
 
 _SELECT = "SELECT id, a, b, texts, passages, priority, finding FROM conflict_queue"
 
@@ -64,7 +64,7 @@ class Queued(NamedTuple):
 @dataclass
 class Queue:
     _index: Index
-    _upkeep: Upkeep
+    _jobs: JobRunner
     _marks: Marks
     _memories: Memories
     _claims: ClaimIndex
@@ -73,7 +73,7 @@ class Queue:
 
     def __post_init__(self) -> None:
         self._stated = lru_cache(maxsize=1024)(self._state)
-        self.job = self._upkeep.add(Job("Comparing memories", self._update, [Input.MEMORY]))
+        self.job = self._jobs.add(Job("Comparing memories", self._update, [Input.MEMORY]))
 
     def _update(self, progress: Progress | None) -> None:
         """Ids, links and the load limit can all change while the words stay, so any change refills it."""
@@ -95,7 +95,7 @@ class Queue:
             index.set_state(QUEUE_BUILT_AT, index.generation)
 
     def open(self, memory_id: str | None = None) -> list[Queued]:
-        self._upkeep.need(self.job)
+        self._jobs.need(self.job)
         if memory_id is None:
             items = self._merged(self._index.rows(f"{_SELECT} WHERE NOT series"))
         else:
@@ -106,13 +106,13 @@ class Queue:
         return _together(sorted(items, key=lambda item: (-item.priority, item.id)))
 
     def held_back(self) -> list[Queued]:
-        self._upkeep.need(self.job)
+        self._jobs.need(self.job)
         dismissed = self.dismissals()
         items = starmap(Queued, self._index.rows(f"{_SELECT} WHERE series ORDER BY a, b"))
         return [item for item in items if dismissed.isdisjoint((item.texts, item.passages))]
 
     def named(self, ids: Iterable[str]) -> list[Queued]:
-        self._upkeep.need(self.job)
+        self._jobs.need(self.job)
         ids = list(ids)
         wanted = json.dumps(ids)
         stored = self._index.rows(f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", wanted)

@@ -12,7 +12,7 @@ from memdesk.core.history.erasing import BLANKED, Traces, cut
 from memdesk.core.history.snapshots import read_memories, try_reading
 from memdesk.core.memory import MemoryFile, Reading
 from memdesk.core.proposals import PROPOSED, Proposal
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.aliases import Place
 from memdesk.store.record.contents import drop_unused_texts, get_text, put_text, unpack
 from memdesk.store.record.durable import Durable

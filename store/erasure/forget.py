@@ -19,20 +19,20 @@ from memdesk.core.text import counted
 from memdesk.core.timeline.purge import shared_removal
 from memdesk.store.audit.audited import Audited
 from memdesk.store.erasure.eraser import Eraser
+from memdesk.store.files.project import Project
 from memdesk.store.history.forgotten import Forgotten
 from memdesk.store.history.revisions import History, Subject
 from memdesk.store.index.purging import purge
-from memdesk.store.index.scanner import Scanner
 from memdesk.store.index.tables import Index, wipe_index_file
-from memdesk.store.project.project import Project
 from memdesk.store.record.durable import Durable, scrub
 from memdesk.store.record.lock import Lock
 from memdesk.store.record.marks import Marks
+from memdesk.store.record.shared_cache import SharedCache
 from memdesk.store.record.versions import Versions
-from memdesk.store.sharing.cache import SharedCache
-from memdesk.store.sharing.markers import Markers
+from memdesk.store.scanner import Scanner
 from memdesk.store.timeline.purges import Purges
 from memdesk.store.writing.displaced import Displaced
+from memdesk.store.writing.markers import Markers
 from memdesk.store.writing.operations import Operations
 from memdesk.store.writing.writer import Writer
 

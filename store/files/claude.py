@@ -13,8 +13,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from memdesk.store.files.root import Root
 from memdesk.store.files.trust import Trust
-from memdesk.store.project.root import Root
 
 SLUG_LIMIT = 200
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"

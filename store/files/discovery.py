@@ -4,18 +4,18 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from memdesk.core.agents.layouts import is_standing_name
 from memdesk.core.errors import NoMemoryFound, Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import Tree
+from memdesk.core.formats.layouts import is_standing_name
 from memdesk.core.formats.registry import claim_files, outside, roles_with, traits
 from memdesk.core.memory import MemoryFile, is_markdown, is_outside
 from memdesk.store.files import claude, instructions
 from memdesk.store.files.outside import files_in, locate
+from memdesk.store.files.preferences import Preferences
+from memdesk.store.files.project import Project
 from memdesk.store.files.trust import Trust
 from memdesk.store.files.walk import LAYOUT_SIGNS, Listing, Walk
-from memdesk.store.project.preferences import Preferences
-from memdesk.store.project.project import Project
 
 _PROJECT_SIGNS = (".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "Gemfile")
 

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from memdesk.core.agents.imports import Outcome, follow
-from memdesk.core.agents.layouts import BY_ROLE, IMPORTS
 from memdesk.core.errors import Refused
+from memdesk.core.formats.imports import Outcome, follow
 from memdesk.core.formats.instructions import IMPORTED
+from memdesk.core.formats.layouts import BY_ROLE, IMPORTS
 from memdesk.core.formats.registry import traits
 from memdesk.core.memory import MemoryFile, is_markdown, is_outside
 from memdesk.store.files.disk import Disk
+from memdesk.store.files.git import ignored
 from memdesk.store.files.trust import Trust
-from memdesk.store.git.run import ignored
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from memdesk.store.project.preferences import Preferences
-from memdesk.store.project.root import Root
+from memdesk.store.files.preferences import Preferences
+from memdesk.store.files.root import Root
 
 
 @dataclass

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from memdesk.core.agents.layouts import match
 from memdesk.core.formats.base import join
+from memdesk.core.formats.layouts import match
 from memdesk.core.formats.registry import endings
 from memdesk.core.memory import is_markdown
 from memdesk.core.text import is_utf8
 from memdesk.store.files.disk import TICK_NS, Disk
-from memdesk.store.project.places import Places
+from memdesk.store.files.places import Places
 
 SKIPPED = frozenset(
     {"node_modules", "bower_components", "vendor", "venv", "site-packages", "__pycache__", "Pods"}

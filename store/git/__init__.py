@@ -1,1 +1,1 @@
-"""Everything that is asked of git."""
+"""A repository's history, and when it and the scans first saw each wording."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from memdesk.core.errors import Unreadable
 from memdesk.core.grouping import batched
 from memdesk.store.files.disk import MAX_BYTES, decode
-from memdesk.store.git.run import GitError, git
+from memdesk.store.files.git import GitError, git
 
 _AT_ONCE = 200
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress
 from memdesk.core.text import digest
+from memdesk.store.files.git import GitError, git, git_text
+from memdesk.store.files.root import repository_top
 from memdesk.store.git.blobs import blob_texts, one_per_line
 from memdesk.store.git.log import OPTIONS, Commit, FileChange, Log, parse_log
-from memdesk.store.git.run import GitError, git, git_text
 from memdesk.store.index.tables import Index
-from memdesk.store.project.root import repository_top
 
 MAX_COMMITS = 100_000
 _COMMITS_AT_ONCE, _READERS = 250, 4

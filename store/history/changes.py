@@ -14,9 +14,9 @@ from memdesk.core.history.snapshots import MEMDESK, Snapshot, version_text
 from memdesk.core.memory import Memory, memory_name
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
+from memdesk.store.files.project import Project
 from memdesk.store.history.revisions import History, SavedCopy
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.versions import Versions
 

@@ -10,12 +10,12 @@ from memdesk.core.history.period import Held
 from memdesk.core.history.snapshots import GIT, Snapshot, read_memories, try_reading, whole_file, wording_hash
 from memdesk.core.markdown.document import Document
 from memdesk.core.memory import MemoryFile
-from memdesk.store.evidence.tracked import Tracked
+from memdesk.store.files.git import GitError
+from memdesk.store.files.project import Project
 from memdesk.store.git.commits import committed
 from memdesk.store.git.repository import Description, Repositories, Repository
-from memdesk.store.git.run import GitError
+from memdesk.store.git.tracked import Tracked
 from memdesk.store.history.forgotten import Forgotten, forgotten_key
-from memdesk.store.project.project import Project
 
 
 @dataclass

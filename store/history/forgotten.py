@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memdesk.core.history.snapshots import wording_hash
 from memdesk.core.memory import Memory
 from memdesk.core.text import digest
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.durable import Durable
 
 _KIND = "forgotten"

@@ -17,17 +17,17 @@ from memdesk.core.memory import Memory
 from memdesk.core.moment import DAY
 from memdesk.core.moment_parser import parse_moment
 from memdesk.core.plan import Plan
-from memdesk.store.evidence.looks import Looks
-from memdesk.store.evidence.times import Evidence
-from memdesk.store.evidence.tracked import Tracked
+from memdesk.store.files.git import GitError, git_text
+from memdesk.store.files.project import Project
 from memdesk.store.git.repository import Repositories
-from memdesk.store.git.run import GitError, git_text
+from memdesk.store.git.scans import Scans
+from memdesk.store.git.times import Evidence
+from memdesk.store.git.tracked import Tracked
 from memdesk.store.history.changes import ADDED, EDITED, REMOVED, Change, restoring_plan
 from memdesk.store.history.committed import Committed
 from memdesk.store.history.revisions import History
 from memdesk.store.history.steps import Since, commit_changes, look_changes, work_tree_changes
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
 
 PAST = "past:"
 LATEST = Since(0, most=10)
@@ -62,7 +62,7 @@ class Periods:
     _index: Index
     _git: Repositories
     _tracked: Tracked
-    _looks: Looks
+    _scans: Scans
     _committed: Committed
     _evidence: Evidence
     _history: History
@@ -122,7 +122,7 @@ class Periods:
                     self._project.warnings.append("this clone is shallow, so older changes are not listed")
             except GitError as error:
                 self._committed.warn(error)
-        for event, pairs in look_changes(self._looks, since):
+        for event, pairs in look_changes(self._scans, since):
             follow(seen, event, pairs, read)
         # Git tells of its own files, as a pull is no news of when. It misses only what came and went.
         for place, course in seen.items():

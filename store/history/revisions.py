@@ -18,11 +18,11 @@ from memdesk.core.history.revisions import Revision, in_order, join, pick, trace
 from memdesk.core.history.snapshots import Snapshot, try_reading, whole_file, wording_hash
 from memdesk.core.memory import FACT, Memory, MemoryFile, Reading
 from memdesk.core.plan import Plan
+from memdesk.store.files.project import Project
 from memdesk.store.history.committed import Committed
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.memories.sections import Sections
-from memdesk.store.project.project import Project
 from memdesk.store.record.aliases import Aliases, Place
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.versions import Versions

@@ -7,12 +7,12 @@ from memdesk.core.history.period import Event
 from memdesk.core.history.snapshots import GIT, SCAN, Snapshot
 from memdesk.core.memory import MemoryFile
 from memdesk.core.moment import milliseconds
-from memdesk.store.evidence.looks import Looks, Sighting
-from memdesk.store.evidence.tracked import Files
+from memdesk.store.files.git import git_text, ignored
+from memdesk.store.files.project import Project
 from memdesk.store.git.log import Commit
 from memdesk.store.git.repository import Repository
-from memdesk.store.git.run import git_text, ignored
-from memdesk.store.project.project import Project
+from memdesk.store.git.scans import FileVersion, Scans
+from memdesk.store.git.tracked import Files
 
 Step = tuple[Event, list[tuple[Snapshot, Snapshot]]]
 
@@ -71,9 +71,9 @@ def work_tree_changes(repository: Repository, files: Files, project: Project) ->
     return event, pairs
 
 
-def look_changes(looks: Looks, since: Since) -> Iterator[Step]:
+def look_changes(looks: Scans, since: Since) -> Iterator[Step]:
     """A first look is no news."""
-    last: dict[str, Sighting] = {}
+    last: dict[str, FileVersion] = {}
     found = []
     for look in looks.all():
         known = (each for each in look if each.since_ms is not None)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from sys import intern
 from typing import Any
 
-from memdesk.core.known import UNKNOWN, Known
+from memdesk.core.known import UNKNOWN, TimeBounds
 from memdesk.core.memory import (
     NO_OUTLINE,
     NO_STAMP,
@@ -73,8 +73,8 @@ def decode_memory(line: int, data: str, qualified: bool = False, known: str | No
 
 
 @lru_cache(1024)
-def _known(data: str) -> Known:
-    return Known(*json.loads(data))
+def _known(data: str) -> TimeBounds:
+    return TimeBounds(*json.loads(data))
 
 
 def encode_outline(outline: Outline) -> str | None:

@@ -11,8 +11,8 @@ from memdesk import __version__
 from memdesk.core.memory import CANDIDATE, Memory, MemoryFile, Outline, Problem
 from memdesk.core.text import digest
 from memdesk.store.database import SharedDatabase, schemas
+from memdesk.store.files.project import Project
 from memdesk.store.index.codec import decode_memory, decode_outline
-from memdesk.store.project.project import Project
 
 _PRAGMAS = (
     "synchronous = NORMAL",

@@ -14,8 +14,8 @@ from memdesk.core.formats.staging import NAME as STAGING_NAME
 from memdesk.core.memory import NOTE, MemoryFile
 from memdesk.store.files.claude import config_folder
 from memdesk.store.files.discovery import Discovery
+from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
 
 _BY_NAME = {INDEX_NAME: roles.INDEX, "memory.md": roles.PROMOTED, "rules.md": roles.PROMOTED}
 

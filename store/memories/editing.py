@@ -19,14 +19,14 @@ from memdesk.core.markdown.document import Edit
 from memdesk.core.memory import CANDIDATE, FACT, NO_STAMP, Memory, MemoryFile, Stamp
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
+from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.destinations import Destinations
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.memories.sources import first_commit
-from memdesk.store.project.project import Project
 
 if TYPE_CHECKING:
-    from memdesk.store.conflicts.claims import ClaimIndex
+    from memdesk.store.memories.claims import ClaimIndex
 
 
 @dataclass

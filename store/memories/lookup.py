@@ -11,10 +11,10 @@ from memdesk.core.formats.index_lines import index_file
 from memdesk.core.memory import CANDIDATE, INSTRUCTION, Load, Memory
 from memdesk.core.moment import AsOf, Moment, as_of
 from memdesk.core.search import NO_FILTERS, Filters, match_expression, split_filters
-from memdesk.store.evidence.times import Evidence
+from memdesk.store.files.project import Project
+from memdesk.store.git.times import Evidence
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.sections import Sections
-from memdesk.store.project.project import Project
 from memdesk.store.record.versions import Versions
 
 _LISTED = f"format != '{CANDIDATE}'"

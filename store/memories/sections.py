@@ -11,8 +11,8 @@ from memdesk.core.formats.registry import traits
 from memdesk.core.markdown.document import Document, line_starts
 from memdesk.core.memory import Memory, MemoryFile
 from memdesk.core.search import Match, best_match
+from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
-from memdesk.store.project.project import Project
 from memdesk.store.record.versions import Versions
 
 

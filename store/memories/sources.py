@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memdesk.core.errors import Refused, Unreadable
-from memdesk.core.health.secrets import secret_lines
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import passages
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import Memory, Stamp
 from memdesk.core.moment import day_of, instant
+from memdesk.core.secrets import secret_lines
 from memdesk.core.text import clip, squeeze
-from memdesk.store.evidence.logs import Logs
 from memdesk.store.files import claude
 from memdesk.store.files.disk import Disk
+from memdesk.store.files.git import GitError, git_text
+from memdesk.store.files.project import Project
+from memdesk.store.files.root import repository_top
 from memdesk.store.git.repository import Repositories
-from memdesk.store.git.run import GitError, git_text
+from memdesk.store.memories.logs import Logs
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.project.project import Project
-from memdesk.store.project.root import repository_top
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memdesk.core.errors import Message, Refused
 from memdesk.core.formats.base import within
-from memdesk.core.health.mentions import names_of
+from memdesk.core.formats.mentions import names_of
 from memdesk.core.memory import Memory, MemoryFile, stem
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
@@ -15,9 +15,9 @@ from memdesk.core.tidying.merging import merge, merged_text
 from memdesk.core.tidying.moving import INDEXES
 from memdesk.core.tidying.renaming import rename
 from memdesk.core.tidying.splitting import split
+from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.project.project import Project
 
 
 @dataclass

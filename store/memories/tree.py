@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from heapq import merge
 from itertools import starmap
 
-from memdesk.core.agents.layouts import NAMES
 from memdesk.core.formats import roles
+from memdesk.core.formats.layouts import NAMES
 from memdesk.core.formats.registry import agent_of, traits
 from memdesk.core.grouping import grouped
 from memdesk.core.memory import CANDIDATE, Memory, MemoryFile

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from memdesk.store.database import SharedDatabase
-from memdesk.store.project.places import Places
+from memdesk.store.files.places import Places
 from memdesk.store.record.failures import StoreError, explained
 from memdesk.store.record.migrating import backups, migrate
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memdesk.core.errors import Refused
-from memdesk.store.project.places import Places
+from memdesk.store.files.places import Places
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

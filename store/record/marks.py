@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.durable import Durable
 
 if TYPE_CHECKING:
-    from memdesk.store.sharing.cache import SharedCache
+    from memdesk.store.record.shared_cache import SharedCache
 
 _ONE = "kind = ? AND path = ? AND key = ?"
 

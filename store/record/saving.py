@@ -16,7 +16,7 @@ from memdesk.core.memory import MemoryFile, Reading
 from memdesk.core.moment import milliseconds
 from memdesk.core.text import digest
 from memdesk.store.files.disk import TICK_NS
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.contents import get_text, put_text
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.unseen import Unseen

@@ -8,7 +8,7 @@ from memdesk.core.excerpts import LARGE, changed_item
 from memdesk.core.history.matching import match
 from memdesk.core.history.snapshots import MEMDESK, identity, wording_hash
 from memdesk.core.memory import CANDIDATE, Memory, MemoryFile
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.aliases import Aliases, Place
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.versions import Versions

@@ -7,7 +7,7 @@ from typing import Any
 
 from memdesk.core.history.snapshots import Snapshot
 from memdesk.core.memory import MemoryFile
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.aliases import Aliases
 from memdesk.store.record.contents import get_text
 from memdesk.store.record.durable import Durable

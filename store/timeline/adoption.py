@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from memdesk.core.adoption import Answers, Proposal, Question, Unanswered, link_successors, propose
 from memdesk.core.errors import Refused
 from memdesk.core.memory import NOTE, RECORD, Memory
 from memdesk.core.moment import UNDATED, Moment
@@ -10,12 +11,11 @@ from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.core.timeline.form import entry_of
 from memdesk.core.timeline.model import Entry, Version, Write
-from memdesk.core.timeline.proposals import Answers, Proposal, Question, Unanswered, link_successors, propose
+from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.sources import first_commit
-from memdesk.store.project.project import Project
+from memdesk.store.record.ledger import Ledger
 from memdesk.store.timeline.decisions import Decisions
-from memdesk.store.timeline.ledger import Ledger
 from memdesk.store.timeline.planner import Planner
 
 

@@ -5,16 +5,16 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 
+from memdesk.core.adoption import file_source
 from memdesk.core.errors import Refused
 from memdesk.core.memory import Memory, decision_source
 from memdesk.core.moment import UNDATED
 from memdesk.core.timeline.model import Source
-from memdesk.core.timeline.proposals import file_source
+from memdesk.store.files.project import Project
+from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.sections import Sections
-from memdesk.store.project.project import Project
-from memdesk.store.timeline.ledger import Ledger
-from memdesk.store.upkeep import Input, Job, Upkeep
+from memdesk.store.record.ledger import Ledger
 
 UNDATED_MS = UNDATED.position * 1000
 _BATCH = 64
@@ -26,7 +26,7 @@ class Decisions:
 
     _project: Project
     _index: Index
-    _upkeep: Upkeep
+    _jobs: JobRunner
     _ledger: Ledger
     _sections: Sections
 
@@ -81,11 +81,11 @@ class Decisions:
 
     def positions(self, words: Sequence[str] = ()) -> list[tuple[int, str]]:
         """The time and id of each uncovered decision that holds all the words."""
-        self._upkeep.update(self._timing)
+        self._jobs.update(self._timing)
         found = [(ms, id) for id, ms in self._times.items()]
         if not words:
             return found
-        self._upkeep.update(self._wording)
+        self._jobs.update(self._wording)
         return [(ms, id) for ms, id in found if all(word in self._texts.get(id, "") for word in words)]
 
     def _uncopied(self) -> Iterator[Source]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from memdesk.core.adoption import outcome_entry, title_of
 from memdesk.core.errors import Refused
 from memdesk.core.memory import Memory
 from memdesk.core.moment import milliseconds
@@ -10,12 +11,11 @@ from memdesk.core.plan import Plan
 from memdesk.core.timeline import paging, rules, views
 from memdesk.core.timeline.form import Form, entry_of
 from memdesk.core.timeline.model import Conflict, Entry, EntryStatus, Source, TimelineChange, Version, Write
-from memdesk.core.timeline.proposals import outcome_entry, title_of
 from memdesk.core.timeline.views import ENTRY_KEY, EVERYTHING, SOURCE_KEY, UNCOVERED, Row, TimelineFilter
 from memdesk.core.timeline.wire import Json
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
+from memdesk.store.record.ledger import Ledger
 from memdesk.store.timeline.decisions import UNDATED_MS, Decisions
-from memdesk.store.timeline.ledger import Ledger
 from memdesk.store.timeline.planner import Planner
 from memdesk.store.timeline.purges import Purges
 

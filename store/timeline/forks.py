@@ -10,10 +10,10 @@ from memdesk.core.timeline import lineage
 from memdesk.core.timeline.forks import Fork
 from memdesk.core.timeline.form import Form
 from memdesk.core.timeline.model import Version
-from memdesk.store.project.project import Project
-from memdesk.store.sharing.team import Team
+from memdesk.store.files.project import Project
+from memdesk.store.record.ledger import Ledger
+from memdesk.store.record.team import Team
 from memdesk.store.timeline.entries import Timeline
-from memdesk.store.timeline.ledger import Ledger
 from memdesk.store.timeline.planner import Planner
 
 

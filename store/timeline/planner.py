@@ -8,11 +8,11 @@ from memdesk.core.plan import Plan
 from memdesk.core.sharing.warnings import disclosures
 from memdesk.core.timeline import rules
 from memdesk.core.timeline.model import Source, TimelineChange, Write
+from memdesk.store.files.project import Project
 from memdesk.store.history.revisions import History
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.project.project import Project
+from memdesk.store.record.ledger import Ledger
 from memdesk.store.timeline.decisions import Decisions
-from memdesk.store.timeline.ledger import Ledger
 
 
 @dataclass

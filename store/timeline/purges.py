@@ -7,23 +7,23 @@ from memdesk.core.errors import Refused
 from memdesk.core.moment import DAY, milliseconds
 from memdesk.core.timeline import rules
 from memdesk.core.timeline.purge import PURGED, Purge, sources_holding, spells_title
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
+from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.record.durable import Durable, scrub
+from memdesk.store.record.ledger import Ledger
 from memdesk.store.record.lock import Lock
-from memdesk.store.sharing.cache import SharedCache
-from memdesk.store.sharing.folder import SharedFolder
-from memdesk.store.sharing.markers import Markers
+from memdesk.store.record.shared_cache import SharedCache
+from memdesk.store.record.shared_folder import SharedFolder
 from memdesk.store.timeline.decisions import Decisions
-from memdesk.store.timeline.ledger import Ledger
-from memdesk.store.upkeep import Input, Job, Upkeep
 from memdesk.store.writing.journal import Journal
+from memdesk.store.writing.markers import Markers
 
 
 @dataclass
 class Purges:
     _project: Project
     _durable: Durable
-    _upkeep: Upkeep
+    _jobs: JobRunner
     _lock: Lock
     _journal: Journal
     _ledger: Ledger
@@ -34,7 +34,7 @@ class Purges:
     _decisions: Decisions
 
     def __post_init__(self) -> None:
-        self.job = self._upkeep.add(Job("Applying purges", lambda _: self.catch_up(), [Input.SURROUNDINGS]))
+        self.job = self._jobs.add(Job("Applying purges", lambda _: self.catch_up(), [Input.SURROUNDINGS]))
 
     def catch_up(self) -> None:
         """The deletions that nobody here asks for: a teammate's purge, and retention."""
@@ -57,7 +57,7 @@ class Purges:
     def purge(self, sources: Sequence[str], confirmed: Purge | None = None) -> Purge:
         """Final. With `confirmed`, it is refused if it would take more than the person was shown."""
         with self._lock:
-            self._upkeep.moved(Input.SURROUNDINGS)
+            self._jobs.moved(Input.SURROUNDINGS)
             found = self.preview(sources)
             if confirmed and not set(found.entries) <= set(confirmed.entries):
                 raise Refused("another entry has come to cite these sources; look at the purge again")

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 
 KEEP_SECONDS = 600
 KEEP_FILES = 200

@@ -9,12 +9,12 @@ from memdesk.core.errors import Refused
 from memdesk.core.plan import Alias, FileChange, Mark, Plan
 from memdesk.core.timeline.model import TimelineChange
 from memdesk.core.undo import take_back
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.versions import Versions
-from memdesk.store.sharing.routing import Routing
-from memdesk.store.timeline.recorder import Recorder
 from memdesk.store.writing.operations import ERASED, Effects, Operations
+from memdesk.store.writing.recorder import Recorder
+from memdesk.store.writing.routing import Routing
 
 # Made from this root, or from another on files that all belong to this one.
 _HERE = """phase IN ('written', 'done') AND (root = :root OR (

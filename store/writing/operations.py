@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from memdesk.core.moment import milliseconds
 from memdesk.core.plan import Plan
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.contents import get_text, put_text
 from memdesk.store.record.durable import Durable
 from memdesk.store.writing.step import Step, spare_of

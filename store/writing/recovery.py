@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memdesk.core.errors import MemdeskError
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
 from memdesk.store.record.failures import StoreError
 from memdesk.store.writing.displaced import Displaced
 from memdesk.store.writing.operations import AWAY, DONE, WRITTEN, Operations

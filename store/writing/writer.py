@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from memdesk.core.errors import Refused, Stale
 from memdesk.core.plan import Plan
-from memdesk.store.project.project import Project
+from memdesk.store.files.project import Project
+from memdesk.store.index.jobs import Input, JobRunner
 from memdesk.store.record.aliases import Aliases
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.failures import StoreError
 from memdesk.store.record.lock import Lock
 from memdesk.store.record.marks import Marks
-from memdesk.store.upkeep import Input, Upkeep
 from memdesk.store.writing import checks
 from memdesk.store.writing.displaced import Displaced
 from memdesk.store.writing.exchange import sync_folder
@@ -23,9 +23,9 @@ from memdesk.store.writing.operations import PENDING, WRITTEN, Effects, FileReco
 from memdesk.store.writing.recovery import Recovery
 
 if TYPE_CHECKING:
-    from memdesk.store.agents.relocation import Relocation
-    from memdesk.store.sharing.routing import Routing
-    from memdesk.store.timeline.recorder import Recorder
+    from memdesk.store.writing.recorder import Recorder
+    from memdesk.store.writing.relocation import Relocation
+    from memdesk.store.writing.routing import Routing
 
 
 class _TrialOver(Exception):
@@ -36,7 +36,7 @@ class _TrialOver(Exception):
 class Writer:
     _project: Project
     _durable: Durable
-    _upkeep: Upkeep
+    _jobs: JobRunner
     _lock: Lock
     _marks: Marks
     _aliases: Aliases
@@ -64,7 +64,7 @@ class Writer:
                 raise Stale(f"operation {plan.undoes} was undone or erased in the meantime")
             plan = self._get_routing().routed(plan, actor)
             number = self._write_files(plan, actor) if plan.changes else self._write_store(plan, actor)
-        self._upkeep.moved(Input.SURROUNDINGS)
+        self._jobs.moved(Input.SURROUNDINGS)
         return number
 
     def recover(self) -> None:

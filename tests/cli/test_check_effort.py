@@ -6,9 +6,8 @@ import sys
 import pytest
 
 from memdesk.store.conflicts.index_lines import IndexLines
-from memdesk.store.evidence import wording_keys
-from memdesk.store.git import repository
-from memdesk.store.health import source
+from memdesk.store.git import repository, wording_keys
+from memdesk.store.review import source
 from tests.cli.test_drift import flags, note
 from tests.support import commit
 

@@ -56,7 +56,7 @@ def test_shared_options_may_stand_before_the_command(run, write, root):
 
 def test_an_unexpected_error_is_a_message(run, write, monkeypatch):
     monkeypatch.delenv("MEMDESK_DEBUG")
-    monkeypatch.setattr("memdesk.store.index.scanner.Scanner.scan", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("memdesk.store.scanner.Scanner.scan", lambda *_, **__: 1 / 0)
     outcome = run("list")
     assert (outcome.code, "unexpected ZeroDivisionError" in outcome.err) == (1, True)
 

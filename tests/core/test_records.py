@@ -1,9 +1,9 @@
 import pytest
 
+from memdesk.core.adoption import record_status
 from memdesk.core.formats import roles
 from memdesk.core.formats.registry import read_file
 from memdesk.core.memory import MemoryFile
-from memdesk.core.timeline.proposals import record_status
 
 
 @pytest.mark.parametrize(

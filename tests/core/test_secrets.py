@@ -1,6 +1,6 @@
 import pytest
 
-from memdesk.core.health.secrets import redacted, secret_lines
+from memdesk.core.secrets import redacted, secret_lines
 
 # Joined here so that scanners of this repository find nothing.
 RANDOM = "q7Zp" + "2Lm9Xc4Vb8Nn1Kd5Rt6Wy3Hs0Jf7Ga2E"

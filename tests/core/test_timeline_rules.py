@@ -4,12 +4,12 @@ from zoneinfo import ZoneInfo
 import pytest
 from markdown_it import MarkdownIt
 
+from memdesk.core.adoption import record_status
 from memdesk.core.errors import Refused
 from memdesk.core.timeline import rules
 from memdesk.core.timeline.decision_log import decision_log
 from memdesk.core.timeline.form import Form, entry_of, form_of
 from memdesk.core.timeline.model import Entry, EntryStatus, Version, Write
-from memdesk.core.timeline.proposals import record_status
 from memdesk.core.timeline.views import TimelineFilter, activity, chain
 from tests.support import NOW
 

@@ -16,7 +16,7 @@ def remember(write, ws):
         write({"MEMORY.md": "".join("- " + text.replace("\n", "\n  ") + "\n" for text in texts)})
         ws.scanner.scan()
         if update:
-            ws.upkeep.update(ws.conflicts.job)
+            ws.jobs.update(ws.conflicts.job)
         return sorted(ws.memories.all(), key=lambda memory: memory.start)
 
     return write_entries
@@ -48,7 +48,7 @@ def test_a_cancelled_update_is_resumed(remember, ws, stop_at):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ws.upkeep.update(ws.conflicts.job, cancel)
+        ws.jobs.update(ws.conflicts.job, cancel)
     assert ws.conflicts.count() == 1
 
 

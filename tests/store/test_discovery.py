@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from memdesk.store.files.claude import project_slug
-from memdesk.store.project.places import user_settings_file
-from memdesk.store.project.root import Root, remote_project
-from memdesk.store.project.settings import load_settings
+from memdesk.store.files.places import user_settings_file
+from memdesk.store.files.root import Root, remote_project
+from memdesk.store.files.settings import load_settings
 from tests.support import commit, git
 
 

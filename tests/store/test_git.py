@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from memdesk.store.files.git import GitError, git_text
 from memdesk.store.git import repository as repository_module
-from memdesk.store.git.run import GitError, git_text
 from tests.support import commit, git
 
 ENTRY = ("timeline", "add", "--title", "Use pnpm", "--summary", "It is quicker.", "--occurred", "2026-03-01")

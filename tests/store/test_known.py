@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from memdesk.core.evidence import wordings
-from memdesk.store.evidence import wording_keys
+from memdesk.store.git import wording_keys
 from memdesk.store.workspace import Workspace
 from tests.benchmarks import histories
 from tests.support import commit, git, tree

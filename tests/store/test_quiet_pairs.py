@@ -120,7 +120,7 @@ def test_a_series_is_counted_listed_on_request_and_can_be_decided(write, run):
 
 
 def test_a_large_first_run_finds_what_a_small_one_does(pairs, monkeypatch):
-    monkeypatch.setattr("memdesk.store.conflicts.claims._MANY", 1)
+    monkeypatch.setattr("memdesk.store.memories.claims._MANY", 1)
     reason = "Screen readers, braille displays and two editors here cope better."
     text = f"- Use tabs.\n- Use tabs. {reason}\n- Install with npm.\n- Install with pnpm.\n"
     assert pairs({"MEMORY.md": text}) == ["conflict", "duplicate"]

@@ -10,10 +10,11 @@ import pytest
 
 from memdesk.core.conflicts.detector import Detector
 from memdesk.store import second_process
-from memdesk.store.conflicts import claims, preparing
 from memdesk.store.index import looking, reading_ahead
 from memdesk.store.index.looking import Looker
 from memdesk.store.index.reading_ahead import first_batches
+from memdesk.store.memories import claim_preparing as preparing
+from memdesk.store.memories import claims
 
 NOTE = "---\nname: Café {0}\ntype: decision\ncreated: 2025-03-01 10:00\n---\nPort {0}. pass=hunter2x9\n"
 
@@ -71,7 +72,7 @@ def own_reader():
 
 
 def test_the_overview_loads_no_format_and_no_heavy_library():
-    source = "import sys, memdesk.tui.app, memdesk.tui.panes.overview, memdesk.store.overview.summaries\n"
+    source = "import sys, memdesk.tui.app, memdesk.tui.panes.overview, memdesk.store.review.summaries\n"
     done = subprocess.run(
         [sys.executable, "-c", source + "print(*sys.modules)"], capture_output=True, text=True
     )

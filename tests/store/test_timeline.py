@@ -3,10 +3,10 @@ from datetime import timedelta
 
 import pytest
 
+from memdesk.core.adoption import Unanswered
 from memdesk.core.errors import Refused
 from memdesk.core.timeline.form import Form, form_of
 from memdesk.core.timeline.model import Conflict, EntryStatus, Source
-from memdesk.core.timeline.proposals import Unanswered
 from memdesk.store.workspace import Workspace
 from tests.support import NOW, apply, commit, tree
 

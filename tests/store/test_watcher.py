@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from memdesk.store.files.watcher import EVERYTHING
+from memdesk.store.index.watcher import EVERYTHING
 
 
 @pytest.fixture

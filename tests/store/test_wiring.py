@@ -1,27 +1,18 @@
 import threading
 import time
-from inspect import signature
-from typing import get_origin
 
-from memdesk.store.upkeep import Input, Job
-from memdesk.store.wiring import Part
+from memdesk.store.index.jobs import Input, Job
+from memdesk.store.lazy import part
 from memdesk.store.workspace import Workspace
 from memdesk.store.writing.writer import Writer
 
-PARTS = [name for name, part in vars(Workspace).items() if isinstance(part, Part)]
+PARTS = [name for kind in Workspace.__mro__ for name, each in vars(kind).items() if isinstance(each, part)]
 
 
-def test_every_part_is_given_what_its_annotations_ask_for_and_never_the_workspace(ws):
-    for name in set(PARTS) - {"durable", "index", "lock"}:
-        part = getattr(ws, name)
-        for need in signature(type(part), eval_str=True).parameters.values():
-            wanted = need.name.removeprefix("_")
-            if wanted.startswith("get_"):
-                assert wanted.removeprefix("get_") in PARTS
-            else:
-                kind = get_origin(need.annotation) or need.annotation
-                assert isinstance(getattr(ws, wanted), kind), (name, need.name)
-        assert ws not in vars(part).values()
+def test_every_part_can_be_built_and_none_holds_the_workspace(ws):
+    assert "writer" in PARTS
+    for name in PARTS:
+        assert ws not in vars(getattr(ws, name)).values()
 
 
 def test_threads_that_first_touch_a_part_at_once_get_the_same_one(ws, monkeypatch):
@@ -31,7 +22,6 @@ def test_threads_that_first_touch_a_part_at_once_get_the_same_one(ws, monkeypatc
         time.sleep(0.05)
         made(self, *parts)
 
-    slowly.__signature__ = signature(made)
     monkeypatch.setattr(Writer, "__init__", slowly)
     found = []
     threads = [threading.Thread(target=lambda: found.append(ws.writer)) for _ in range(4)]
@@ -55,13 +45,13 @@ def test_a_job_runs_after_those_it_follows_and_only_when_an_input_moved(ws, writ
     runs = []
     first = Job("First", lambda _: runs.append("first"), [Input.MEMORY])
     second = Job("Second", lambda _: runs.append("second"), [Input.SURROUNDINGS], after=[first])
-    ws.upkeep.need(second)
-    ws.upkeep.need(second)
+    ws.jobs.need(second)
+    ws.jobs.need(second)
     assert runs == ["first", "second"]
     ws.scanner.scan()
-    ws.upkeep.need(second)
+    ws.jobs.need(second)
     assert runs[2:] == ["second"]
     write({"MEMORY.md": "- Use tabs.\n"})
     ws.scanner.scan()
-    ws.upkeep.need(first)
+    ws.jobs.need(first)
     assert runs[3:] == ["first"]

@@ -6,7 +6,7 @@ import threading
 from textual import events
 
 from memdesk.cli.sample import write_sample
-from memdesk.store.upkeep import Input
+from memdesk.store.index.jobs import Input
 from memdesk.tui.app import Workbench
 from tests.support import NOW
 
@@ -23,7 +23,7 @@ def test_slow_work_for_another_pane_gives_way_to_a_change_and_is_finished_later(
             progress(0, 1)
 
     async def request(paths):
-        ui.app.ws.upkeep.moved(Input.SURROUNDINGS)
+        ui.app.ws.jobs.moved(Input.SURROUNDINGS)
         ui.app.updater.request(paths)
 
     async def until_checking():

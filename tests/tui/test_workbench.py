@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from memdesk.store.files.claude import project_slug
-from memdesk.store.project.places import user_settings_file
+from memdesk.store.files.places import user_settings_file
 from memdesk.store.workspace import Workspace
 from memdesk.tui.keymap import Keymap
 from memdesk.tui.keys import ACTIONS

@@ -3,7 +3,7 @@
 from memdesk.core.errors import Refused
 from memdesk.store.audit.program import Program, configured, installed, preset
 from memdesk.store.audit.sending import Sending
-from memdesk.store.project.places import user_settings_file
+from memdesk.store.files.places import user_settings_file
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.host import Host

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from memdesk.core.errors import Refused
 from memdesk.core.text import has_words
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.tui.host import Host
 from memdesk.tui.lines import Line, Row, Section, plain, prose
 from memdesk.tui.listing import PAGE, Listing

@@ -8,7 +8,7 @@ from memdesk.core.moment import second_at
 from memdesk.store.history.changes import Change
 from memdesk.store.history.periods import LATEST, PAST, Past
 from memdesk.store.history.steps import Since
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.store.writing.journal import Operation
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field

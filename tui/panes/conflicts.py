@@ -10,7 +10,7 @@ from memdesk.core.memory import CANDIDATE
 from memdesk.core.text import counted
 from memdesk.core.timeline.forks import FORK_KEY, Fork
 from memdesk.core.timeline.views import ENTRY_KEY
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.lines import Line, Row, Section, plain

@@ -6,7 +6,7 @@ from functools import partial
 from memdesk.core.errors import Refused
 from memdesk.core.health.findings import Finding, Fix, Level
 from memdesk.core.memory import Memory
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.lines import Line, Row, Section, brief, facts, join, labelled, plain

@@ -9,8 +9,8 @@ from memdesk.core.memory import Memory
 from memdesk.core.moment import AsOf, Moment, as_of, uncertain
 from memdesk.core.moment_parser import parse_moment
 from memdesk.core.text import counted
+from memdesk.store.index.jobs import Job
 from memdesk.store.memories.tree import AGENT, FILE
-from memdesk.store.upkeep import Job
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field
 from memdesk.tui.lines import Line, Row, Section, brief, join, labelled, plain

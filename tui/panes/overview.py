@@ -6,7 +6,7 @@ from rich.text import Text
 
 from memdesk.core.overview import Summary
 from memdesk.core.text import clip
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.tui.lines import Hanging, Line, Row, Section, join, plain, prose
 from memdesk.tui.panes.base import Pane
 from memdesk.tui.panes.need_advice import advice

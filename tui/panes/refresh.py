@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memdesk.core.decay.refresh import Change
 from memdesk.core.errors import Refused
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.tui.diffs import text_diff
 from memdesk.tui.lines import Row, Section, brief, facts, plain
 from memdesk.tui.markup import markdown

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.tui.host import Host
 from memdesk.tui.panes.base import Pane
 

@@ -8,7 +8,7 @@ from memdesk.core.moment import uncertain
 from memdesk.core.text import counted
 from memdesk.core.timeline import views
 from memdesk.core.timeline.model import Source, Version
-from memdesk.store.upkeep import Job
+from memdesk.store.index.jobs import Job
 from memdesk.tui.diffs import text_diff
 from memdesk.tui.lines import Line, Row, Section, brief, facts, join, labelled, plain
 from memdesk.tui.markup import markdown

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
+from memdesk.core.adoption import Question, first_commit_days
 from memdesk.core.errors import MemdeskError, Refused
 from memdesk.core.moment import second_at
 from memdesk.core.timeline import views
 from memdesk.core.timeline.forks import FORK_KEY
 from memdesk.core.timeline.form import Form, blank_form, form_of
 from memdesk.core.timeline.model import Conflict, EntryStatus, Version
-from memdesk.core.timeline.proposals import Question, first_commit_days
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.diffs import text_diff

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from datetime import tzinfo
 
-from memdesk.core.decay.policy import Policy
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import Format, Tree, join
 from memdesk.core.formats.continuity.archive import read_archive_index
@@ -12,6 +11,7 @@ from memdesk.core.formats.continuity.editor import FactEditor
 from memdesk.core.formats.continuity.facts import read_facts
 from memdesk.core.formats.continuity.footers import find_footers, linked_ids
 from memdesk.core.formats.continuity.logs import LOG_NAME, named_ids, read_log
+from memdesk.core.formats.continuity.policy import Policy
 from memdesk.core.formats.traits import Traits, same_file
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.strict_yaml import key_name

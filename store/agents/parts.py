@@ -1,0 +1,26 @@
+"""How the parts of `agents/` are built."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memdesk.store.lazy import part
+from memdesk.store.timeline.parts import TimelineParts
+
+if TYPE_CHECKING:
+    from memdesk.store.agents.contexts import Contexts
+    from memdesk.store.agents.moving import Moving
+
+
+class AgentParts(TimelineParts):
+    @part
+    def contexts(self) -> Contexts:
+        from memdesk.store.agents.contexts import Contexts
+
+        return Contexts(self.project, self.index, self.discovery)
+
+    @part
+    def moving(self) -> Moving:
+        from memdesk.store.agents.moving import Moving
+
+        return Moving(self.project, self.durable, self.discovery, self.former_roots)

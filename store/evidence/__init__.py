@@ -1,1 +1,0 @@
-"""When each wording came, and from what: git, saved versions, session logs and transcripts."""

@@ -1,0 +1,149 @@
+"""The staging queues under a root."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from memdesk.core import staging_moves as moves
+from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused, unknown
+from memdesk.core.formats import roles
+from memdesk.core.formats.staging import change_candidate, content_key
+from memdesk.core.grouping import grouped
+from memdesk.core.memory import CANDIDATE, Memory, MemoryFile
+from memdesk.core.plan import Plan
+from memdesk.core.staging import Candidate, State, Tally, candidate, possible_merges, still_waiting
+from memdesk.core.text import has_words
+from memdesk.store.files.project import Project
+from memdesk.store.index.tables import Index
+from memdesk.store.memories.claims import ClaimIndex
+from memdesk.store.memories.destinations import Destinations
+from memdesk.store.memories.lookup import Memories
+from memdesk.store.record.marks import Marks
+
+
+@dataclass
+class Staging:
+    _project: Project
+    _index: Index
+    _marks: Marks
+    _memories: Memories
+    _destinations: Destinations
+    _claims: ClaimIndex
+
+    def candidates(self) -> list[Candidate]:
+        """In the order of their files."""
+        found = sorted(self._index.memories("format = ?", CANDIDATE), key=lambda m: (m.path, m.start))
+        return [candidate(memory, self._project.now()) for memory in found]
+
+    def count(self) -> int:
+        return int(self._index.value("SELECT count(*) FROM memories WHERE format = ?", CANDIDATE))
+
+    def keys(self, query: str = "") -> list[str]:
+        """Those that can be decided now come first."""
+        rank = {state: position for position, state in enumerate(State)}
+        found = [c for c in self.candidates() if has_words(f"{c.state} {c.type} {c.content}", query)]
+        return [c.id for c in sorted(found, key=lambda c: rank[c.state])]
+
+    def rows(self, keys: Sequence[str]) -> list[Candidate]:
+        return [candidate(memory, self._project.now()) for memory in self._memories.rows(keys)]
+
+    def get(self, id: str) -> Candidate:
+        memory = self._memories.find(id)
+        if memory is None or memory.format != CANDIDATE:
+            raise unknown("candidate", id, "staging list")
+        return candidate(memory, self._project.now())
+
+    def places(self) -> list[str]:
+        """What `into` may be."""
+        return [place.path for place in self._destinations.for_candidates()]
+
+    def sessions(self, staged: Candidate) -> list[str]:
+        return self._sessions(staged.memory.path).get(staged.memory.key, "").split()
+
+    def similar(self, staged: Candidate) -> list[Candidate]:
+        return possible_merges(staged, self.candidates())
+
+    def plan_add(self, text: str, type: str, session: str, into: str | Path | None = None) -> Plan:
+        draft = self._project.draft()
+        file = self._destinations.queue(into)
+        if self._index.file(file.path) not in (None, file) and (draft.text(file.path) or "").strip():
+            raise Refused(
+                f"{file.path} is a note and not a queue", remedy="choose another folder with --into"
+            )
+        observed = moves.observe(draft, file, text, type, session, self._sessions(file.path))
+        staged = candidate(observed, draft.now)
+        draft.notes += [
+            f"similar to {other.id}, a possible merge: {other.content}" for other in self.similar(staged)
+        ]
+        summary = f"staged {staged.id}: {staged.reason}" if draft.marks else "this session is already counted"
+        return draft.plan(summary, [staged.memory])
+
+    def plan_promote(self, ids: Sequence[str], text: str | None = None) -> Plan:
+        chosen = self._chosen(ids)
+        if text is not None and len(chosen) > 1:
+            raise Refused("a new text is for one candidate at a time")
+        draft = self._project.draft()
+        queues = grouped((staged.memory for staged in chosen), lambda memory: memory.file)
+        promoted = [memory for own in queues.values() for memory in self._promote(draft, own, text)]
+        for staged in chosen:
+            draft.notes += self._claims.warnings(text or staged.content, staged.memory)
+        return self.tally(promoted=chosen).plan(draft, promoted)
+
+    def promote(self, draft: Draft, memory: Memory) -> Memory:
+        return self._promote(draft, [memory], None)[0]
+
+    def _promote(self, draft: Draft, memories: Sequence[Memory], text: str | None) -> list[Memory]:
+        queue = memories[0].file
+        place, kept = self._destinations.beside(queue), self._kept(queue.home)
+        return moves.promote(draft, memories, place, text, self._sessions(queue.path), kept)
+
+    def reject(self, draft: Draft, memory: Memory) -> None:
+        moves.discard(draft, [memory], self._sessions(memory.path))
+
+    def plan_reject(self, ids: Sequence[str]) -> Plan:
+        chosen = self._chosen(ids)
+        return self.tally(rejected=chosen).plan(self._discarded(chosen, self._project.draft()))
+
+    def plan_reap(self) -> Plan:
+        """Reads the files and not the index: a candidate seen again just now must not be reaped."""
+        draft = self._project.draft()
+        staged = [m for file in self._index.files(roles.STAGING) for m in self._readable(draft, file)]
+        expired = [c for c in (candidate(memory, draft.now) for memory in staged) if c.state is State.EXPIRED]
+        return self.tally(reaped=expired).plan(self._discarded(expired, draft))
+
+    def plan_retype(self, id: str, type: str) -> Plan:
+        draft = self._project.draft()
+        retyped = change_candidate(draft, self.get(id).memory, {"type": moves.checked_type(type)})
+        return draft.plan(f"retyped {id} as {retyped.get('type')}", [retyped])
+
+    def tally(
+        self,
+        reaped: Sequence[Candidate] = (),
+        promoted: Sequence[Candidate] = (),
+        rejected: Sequence[Candidate] = (),
+    ) -> Tally:
+        waiting = still_waiting(self.candidates(), (staged.id for staged in rejected))
+        return Tally(len(reaped), len(promoted), len(rejected), waiting)
+
+    def _readable(self, draft: Draft, file: MemoryFile) -> Sequence[Memory]:
+        try:
+            return draft.reading(file).memories
+        except Refused as reason:
+            draft.notes.append(str(reason))
+            return ()
+
+    def _chosen(self, ids: Sequence[str]) -> list[Candidate]:
+        return list({staged.id: staged for staged in map(self.get, ids)}.values())
+
+    def _discarded(self, chosen: Sequence[Candidate], draft: Draft) -> Draft:
+        for path in dict.fromkeys(staged.memory.path for staged in chosen):
+            moves.discard(draft, [c.memory for c in chosen if c.memory.path == path], self._sessions(path))
+        return draft
+
+    def _sessions(self, path: str) -> dict[str, str]:
+        return self._marks.of(path, moves.SESSIONS)
+
+    def _kept(self, home: str) -> dict[str, Memory]:
+        where = "status = 'live' AND format != ? AND path IN (SELECT path FROM files WHERE home = ?)"
+        return {content_key(m.body): m for m in self._index.memories(where, CANDIDATE, home)}

@@ -1,1 +1,0 @@
-"""What needs the person, summed up from every area."""

@@ -1,1 +1,0 @@
-"""Where we are: the root, its settings, and memdesk's own folders."""

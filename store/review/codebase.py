@@ -1,0 +1,215 @@
+"""The project's repository as it is now, for checking memory against it."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, cached_property
+
+from memdesk.core.drift.codebase import Earlier
+from memdesk.core.drift.definitions import is_code
+from memdesk.core.drift.paths import Paths, Removal
+from memdesk.core.memory import Memory, is_outside
+from memdesk.core.progress import Progress
+from memdesk.core.text import clip, digest, is_utf8
+from memdesk.store.files.git import GitError, git, git_text, ignored
+from memdesk.store.files.project import Project
+from memdesk.store.git.log import Commit, Log
+from memdesk.store.git.repository import Repository
+from memdesk.store.index.tables import Index
+from memdesk.store.review import source
+
+_SHALLOW = (
+    "this clone is shallow, so files and names removed before its first commit cannot be found; "
+    "`git fetch --unshallow` gets the rest"
+)
+_BULK = 5
+"""A commit that adds so many memory files says nothing of when they were written."""
+
+
+@dataclass
+class GitCodebase:
+    """Making one is cheap. What it reads later it keeps, so it serves while `signature` stays."""
+
+    _project: Project
+    _index: Index
+    _repository: Repository
+    progress: Progress | None
+
+    def __post_init__(self) -> None:
+        self._top = self._repository.top
+        asked = git_text(self._top, "rev-parse", "--is-shallow-repository", "--absolute-git-dir")
+        shallow, _, self._git_folder = asked.partition("\n")
+        self.limit = _SHALLOW if shallow == "true" else ""
+        """What it cannot tell."""
+        self._versions = cache(self._read_versions)
+        self._gone_names: tuple[int, dict[str, str]] | None = None
+        self._seen = self._git_state()
+        self._uncommitted = list(self._status())
+        touched = [
+            (state, path, is_code(path) and _stat(os.path.join(self._top, path)))
+            for state, path, _ in self._uncommitted
+            if is_code(path) or state.strip() != "M"
+        ]
+        self.signature = digest(f"{self._repository.state()} {touched}")
+
+    def moved(self) -> bool:
+        """Whether git has committed, staged or checked out since. It runs nothing, so it can be polled."""
+        return self._git_state() != self._seen
+
+    @cached_property
+    def paths(self) -> Paths:
+        removals = [
+            Removal(commit.id, change.old_path, change.path if change.status == "R" else "")
+            for commit in self._own_commits
+            for change in commit.changes
+            if change.status in "DR"
+        ]
+        for state, path, old_path in self._uncommitted:
+            removals += [Removal("", old_path, path)] if "R" in state else []
+            removals += (
+                [Removal("", path)] if "D" in state and "A" not in state and path not in self._files else []
+            )
+        removals = [removal for removal in removals if is_utf8(removal.path + removal.new)]
+        return Paths(self._top.as_posix(), set(filter(is_utf8, self._files)), removals)
+
+    def gone_names(self, files: Collection[str]) -> dict[str, str]:
+        since = self._first_written(files)
+        if self._gone_names is None or since < self._gone_names[0]:
+            self._gone_names = since, self._names_gone_since(since)
+        return self._gone_names[1]
+
+    def _first_written(self, files: Collection[str]) -> int:
+        """The place in history before which `texts_before` finds them all empty."""
+        firsts = [versions[0] for file in files if (versions := self._versions(self._tracked_as(file)))]
+        if len(firsts) < len(files) or any(self._imports[commit.id] >= _BULK for commit, _ in firsts):
+            return 0
+        if None in self._repository.texts([blob for _, blob in firsts]):
+            return 0
+        return min((self._order[commit.id] for commit, _ in firsts), default=0)
+
+    def _names_gone_since(self, since: int) -> dict[str, str]:
+        commits = [commit for commit in self._own_commits if self._order[commit.id] >= since]
+        try:
+            removed = source.removed_names(self._repository, commits, self._index, self.progress)
+            changed = (old or path for state, path, old in self._uncommitted if state[0] not in "A?")
+            removed |= dict.fromkeys(source.uncommitted_names(self._repository, changed), "")
+        except GitError as error:  # a partial clone has the paths but not their contents
+            self.limit = f"cited names were not checked against the code: {error}"
+            return {}
+        return {name: removed[name] for name in source.absent(self._top, self._files, removed)}
+
+    def bases(self, file: str) -> list[str]:
+        root = self._project.root.prefix.removeprefix(".")
+        folders = (self._tracked_as(file) or f"{root}/").split("/")[:-1]
+        return ["/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]
+
+    def disowned(self, paths: Collection[str]) -> set[str]:
+        there = {path for path in paths if os.path.lexists(self._top / path)}
+        # A pattern such as build/ matches a folder that is gone only by way of a file in it.
+        asked = [each for path in paths if path not in there for each in (path, f"{path}/-")]
+        with suppress(GitError):  # a path leads through a symlink or a submodule
+            there.update(path.removesuffix("/-") for path in ignored(self._top, asked, even_if_tracked=True))
+        return there
+
+    def texts_before(self, file: str, commits: Collection[str]) -> dict[str, Earlier]:
+        if not (versions := self._versions(self._tracked_as(file))):
+            return {}
+        first, imported = versions[0]
+        blobs = {commit: self._blob(versions, self._order[commit]) for commit in commits if commit}
+        in_bulk = not all(blobs.values()) and self._imports[first.id] >= _BULK
+        wanted = list({blob or imported for blob in blobs.values()})
+        texts = dict(zip(wanted, self._repository.texts(wanted), strict=True))
+        found = {}
+        for commit, blob in blobs.items():
+            if (text := texts[blob or imported]) is not None:
+                found[commit] = Earlier(text if blob or in_bulk else "", bool(blob))
+        return found
+
+    def blobs_since(self, memory: Memory, path: str) -> tuple[str, str] | None:
+        versions = self._versions(path)
+        if memory.known.commit in self._order:
+            then = self._blob(versions, self._order[memory.known.commit] + 1)
+        else:
+            by = min(memory.known.by, memory.stated.end) if memory.stated.known else memory.known.by
+            then = next((blob for commit, blob in reversed(versions) if commit.time <= by), "")
+        return (then, versions[-1][1]) if then and then != versions[-1][1] else None
+
+    def texts(self, blobs: Sequence[str]) -> Iterator[str | None]:
+        return self._repository.texts(blobs)
+
+    def describe(self, commit: str) -> str:
+        day = datetime.fromtimestamp(self._commits[commit].time, self._project.settings.zone or UTC).date()
+        return f'{commit[:7]} ({day}, "{clip(self._repository.describe(commit).subject, 100)}")'
+
+    @cached_property
+    def _log(self) -> Log:
+        return self._repository.log(self.progress)
+
+    @cached_property
+    def _commits(self) -> dict[str, Commit]:
+        """Oldest first, and never before a parent, whatever the clocks said."""
+        commits, times = self._log.commits, dict[str, int]()
+        for id, commit in commits.items():
+            times[id] = max([commit.committed, *(times.get(parent, 0) for parent in commit.parents)])
+        return {id: commits[id] for id in sorted(times, key=times.__getitem__)}
+
+    @cached_property
+    def _order(self) -> dict[str, int]:
+        return {id: number for number, id in enumerate(self._commits)}
+
+    @cached_property
+    def _own_commits(self) -> list[Commit]:
+        """A merge only repeats what its branch did."""
+        return [commit for commit in self._commits.values() if len(commit.parents) == 1]
+
+    @cached_property
+    def _files(self) -> set[str]:
+        listed = git(self._top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        deleted = {path for state, path, _ in self._uncommitted if state[1] == "D"}
+        return {path.rstrip("/") for path in os.fsdecode(listed).split("\0") if path} - deleted
+
+    @cached_property
+    def _imports(self) -> Counter[str]:
+        """By commit, how many of today's memory files it added."""
+        histories = (self._versions(self._tracked_as(file.path)) for file in self._index.files())
+        return Counter(versions[0][0].id for versions in histories if versions)
+
+    def _tracked_as(self, file: str) -> str:
+        path = os.path.relpath(self._project.disk.real(file), self._top).replace(os.sep, "/")
+        return "" if path.startswith("../") or is_outside(path) else path
+
+    def _read_versions(self, path: str) -> list[tuple[Commit, str]]:
+        """Each commit that changed the file, under any earlier name too, with its blob. Oldest first."""
+        versions: list[tuple[Commit, str]] = []
+        until = len(self._order)
+        while changes := sorted(
+            (self._order[commit.id], commit, change.blob, change.old_path)
+            for commit, change in self._log.touching(path)
+            if change.blob and change.path == path and self._order[commit.id] < until
+        ):
+            versions[:0] = ((commit, blob) for _, commit, blob, _ in changes)
+            until, _, _, path = changes[0]
+        return versions
+
+    def _blob(self, versions: Sequence[tuple[Commit, str]], until: int) -> str:
+        return next((blob for commit, blob in reversed(versions) if self._order[commit.id] < until), "")
+
+    def _git_state(self) -> list[object]:
+        return [_stat(os.path.join(self._git_folder, name)) for name in ("HEAD", "index", "logs/HEAD")]
+
+    def _status(self) -> Iterator[tuple[str, str, str]]:
+        """The two letters, path and old path of git-status(1), "Porcelain Format Version 1"."""
+        output = git(self._top, "status", "--porcelain", "-z", "--untracked-files=all", "--renames")
+        fields = iter(os.fsdecode(output).split("\0")[:-1])
+        for field in fields:
+            yield field[:2], field[3:], next(fields) if {"R", "C"} & {*field[:2]} else ""
+
+
+def _stat(path: str) -> tuple[int, int] | None:
+    with suppress(OSError):
+        found = os.lstat(path)
+        return found.st_size, found.st_mtime_ns
+    return None

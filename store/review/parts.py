@@ -1,0 +1,107 @@
+"""How the parts of `review/` are built."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memdesk.store.conflicts.parts import ConflictParts
+from memdesk.store.lazy import part
+
+if TYPE_CHECKING:
+    from memdesk.store.review.baseline import Baseline
+    from memdesk.store.review.doubts import Doubts
+    from memdesk.store.review.drift import Drift
+    from memdesk.store.review.fixes import Fixes
+    from memdesk.store.review.proposals import Proposals
+    from memdesk.store.review.summaries import Summaries
+    from memdesk.store.review.summing import Summing
+    from memdesk.store.review.worklist import Health
+
+
+class ReviewParts(ConflictParts):
+    @part
+    def proposals(self) -> Proposals:
+        from memdesk.store.review.proposals import Proposals
+
+        return Proposals(self.project, self.index, self.marks, self.memories, self.fixes)
+
+    @part
+    def doubts(self) -> Doubts:
+        from memdesk.store.review.doubts import Doubts
+
+        return Doubts(self.index, self.pages, self.memories, self.health, self.conflicts, self.proposals)
+
+    @part
+    def drift(self) -> Drift:
+        from memdesk.store.review.drift import Drift
+
+        return Drift(self.project, self.index, self.jobs, self.git, self.decay, self.evidence)
+
+    @part
+    def health(self) -> Health:
+        from memdesk.store.review.worklist import Health
+
+        return Health(
+            self.project,
+            self.index,
+            self.jobs,
+            self.marks,
+            self.memories,
+            self.decay,
+            self.contexts,
+            self.moving,
+            lambda: self.outdated_entries,
+            lambda: self.index_lines,
+            self.drift,
+            self.evidence,
+        )
+
+    @part
+    def baseline(self) -> Baseline:
+        from memdesk.store.review.baseline import Baseline
+
+        return Baseline(self.project, self.git)
+
+    @part
+    def fixes(self) -> Fixes:
+        from memdesk.store.review.fixes import Fixes
+
+        return Fixes(
+            self.project,
+            self.index,
+            self.jobs,
+            self.journal,
+            self.memories,
+            self.stamping,
+            self.decay,
+            self.health,
+            self.outdated_entries,
+        )
+
+    @part
+    def summaries(self) -> Summaries:
+        from memdesk.store.review.summaries import Summaries
+
+        return Summaries(self.index)
+
+    @part
+    def summing(self) -> Summing:
+        from memdesk.store.review.summing import Summing
+
+        return Summing(
+            self.jobs,
+            self.summaries,
+            self.contexts,
+            self.audit,
+            self.staging,
+            self.proposals,
+            self.decay,
+            self.timeline,
+            self.forks,
+            self.changes,
+            self.periods,
+            self.evidence,
+            self.health,
+            self.drift,
+            self.conflicts,
+        )
