@@ -23,6 +23,8 @@ class Settings:
     recent_days: int = 30
     stale_days: int = 90
     content_cap: int = 8192
+    context_budget: int = 40_000
+    chats: bool = True
     retention_days: int | None = None
     audit_with: str = ""
     audit_command: str = ""
@@ -57,6 +59,12 @@ def _globs(value: Any) -> tuple[str, ...]:
 def _count(value: Any) -> int:
     if type(value) is not int or not 1 <= value <= 500_000:
         raise ValueError("must be a whole number from 1 to 500000")
+    return value
+
+
+def _switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("must be true or false")
     return value
 
 
@@ -103,6 +111,8 @@ _READERS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "recent_days": ("recent_days", _count),
     "stale_days": ("stale_days", _count),
     "content_cap": ("content_cap", _count),
+    "context_budget": ("context_budget", _count),
+    "chats": ("chats", _switch),
     "retention_days": ("retention_days", _count),
     "audit_with": ("audit_with", _text),
     "audit_command": ("audit_command", _text),
@@ -124,6 +134,7 @@ def load_settings(root: Path) -> Settings:
             warnings.append(
                 f"{root / PROJECT_FILE}: {name} is ignored here; set it in {user_settings_file()}"
             )
+    project["chats"] = user.get("chats", True) and project.get("chats", True)  # either may turn it off
     project["project_paths"] = project.pop("paths", ())
     for name in ("choices", "exclude"):
         project[name] = user.get(name, ()) + project.get(name, ())

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from memdesk.store.chats.parts import ChatParts
 from memdesk.store.lazy import part
-from memdesk.store.memories.parts import MemoryParts
 
 if TYPE_CHECKING:
     from memdesk.store.history.changes import Changes
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from memdesk.store.history.why import Why
 
 
-class HistoryParts(MemoryParts):
+class HistoryParts(ChatParts):
     @part
     def forgotten(self) -> Forgotten:
         from memdesk.store.history.forgotten import Forgotten

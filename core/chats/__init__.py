@@ -1,0 +1,1 @@
+"""What people typed to their agents, and which notes the agents opened."""

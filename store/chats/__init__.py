@@ -1,0 +1,1 @@
+"""Reading this project's transcripts, and what is kept of them."""

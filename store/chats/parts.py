@@ -1,0 +1,7 @@
+"""How the parts of `chats/` are built."""
+
+from memdesk.store.memories.parts import MemoryParts
+
+
+class ChatParts(MemoryParts):
+    pass
