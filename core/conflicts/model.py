@@ -35,7 +35,10 @@ class Quote(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """Why two memories are a pair. The reason reads the same whichever of them comes first."""
+    """Why two memories are a pair. The reason reads the same whichever of them comes first.
+
+    `subject` names the fact in dispute, if a model gave it a name.
+    """
 
     kind: Kind
     score: float
@@ -43,6 +46,7 @@ class Verdict(NamedTuple):
     a: Quote
     b: Quote
     origin: Origin = Origin.DETECTOR
+    subject: str = ""
 
     def swapped(self) -> "Verdict":
         return self._replace(a=self.b, b=self.a)
@@ -110,6 +114,7 @@ class Pair:
     ordering: Ordering
     suggestion: Suggestion
     unloaded: Memory | None = None
+    subject: str = ""
 
     @property
     def comparison(self) -> Comparison:

@@ -21,6 +21,8 @@ def suggest(
         return Suggestion(None, f"the {times} do not say which is newer")
     if ordering.disputed:
         return Suggestion(None, "the written times and the evidence give opposite orders", True)
+    if later := ordering.committed_later:
+        return Suggestion(None, f"{later} was committed later, but may have been written first")
     first = ordering.order is Order.BEFORE
     (older, newer), old, new = ((a, b), "A", "B") if first else ((b, a), "B", "A")
     if a.id == b.id:

@@ -41,6 +41,12 @@ class Ordering(NamedTuple):
         return known_order(a.known, b.known) if both else order(a.moment, b.moment)
 
     @property
+    def committed_later(self) -> str:
+        """The side, A or B, that only its commit makes the later. Its words may have waited elsewhere."""
+        name, later = {Order.BEFORE: ("B", self.b), Order.AFTER: ("A", self.a)}.get(self.order, ("", None))
+        return name if later and later.rests_on_evidence and later.known.source == GIT else ""
+
+    @property
     def one_commit(self) -> bool:
         in_git = all(side.rests_on_evidence and side.known.source == GIT for side in self)
         return in_git and self.a.known.commit == self.b.known.commit
@@ -55,6 +61,8 @@ class Ordering(NamedTuple):
         (a, b), result = self, self.order
         if self.basis == WRITTEN:
             reason = compare(a.stated, b.stated).reason
+        elif later := self.committed_later:
+            reason = f"{later} was committed later: A {a.describe()}; B {b.describe()}."
         elif result is not Order.INDETERMINATE:
             reason = f"A ({a.describe()}) is {result} B ({b.describe()})."
         elif self.one_commit:

@@ -161,7 +161,7 @@ class Conflicts:
     def _pairs(self, items: Iterable[Queued]) -> list[Pair]:
         pairs = []
         for item in items:
-            kind, score, reason, quote_a, quote_b, origin = item.verdict
+            kind, score, reason, quote_a, quote_b, origin, subject = item.verdict
             side_a, side_b = item.sides or (
                 self._placed("A", item.a, quote_a),
                 self._placed("B", item.b, quote_b),
@@ -171,7 +171,7 @@ class Conflicts:
                 ordering = Ordering(self._dating(side_a), self._dating(side_b))
                 suggestion = suggest(a, b, self._project.now(), self._project.settings.recent_days, ordering)
                 facts = reason, score, origin, ordering, suggestion, self._queue.unloaded(a, b)
-                pairs.append(Pair(item.id, kind, side_a, side_b, *facts))
+                pairs.append(Pair(item.id, kind, side_a, side_b, *facts, subject))
         return pairs
 
     def _dating(self, side: Side) -> Dating:

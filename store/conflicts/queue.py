@@ -56,8 +56,8 @@ class Queued(NamedTuple):
         return decode_verdict(self.data)
 
     def mentions(self, query: str) -> bool:
-        kind, _, reason, a, b, _ = self.verdict
-        words = " ".join((self.id, self.a, self.b, kind, reason, a.text, b.text)).casefold()
+        kind, _, reason, a, b, _, subject = self.verdict
+        words = " ".join((self.id, self.a, self.b, kind, reason, subject, a.text, b.text)).casefold()
         return all(word in words for word in query.casefold().split())
 
 

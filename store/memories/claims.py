@@ -43,9 +43,9 @@ _SUCCESSIONS = """
 
 
 def decode_verdict(data: str) -> Verdict:
-    kind, score, reason, *quotes, origin = json.loads(data)
+    kind, score, reason, *quotes, origin, subject = json.loads(data)
     a, b = (Quote(text, tuple(map(tuple, marks))) for text, marks in quotes)
-    return Verdict(Kind(kind), score, reason, a, b, Origin(origin))
+    return Verdict(Kind(kind), score, reason, a, b, Origin(origin), subject)
 
 
 @dataclass

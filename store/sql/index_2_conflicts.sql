@@ -20,7 +20,7 @@ CREATE TABLE conflict_wordings (
 CREATE INDEX conflict_twins ON conflict_wordings (wording, leads, name);
 CREATE INDEX conflict_followers ON conflict_wordings (wording) WHERE NOT leads;
 
--- What the detector found between two memories, by number, a < b.
+-- What the detector found between two memories, by number, a < b. `finding` is a Verdict as JSON.
 CREATE TABLE conflict_findings (
     a INTEGER NOT NULL, b INTEGER NOT NULL, finding TEXT NOT NULL, PRIMARY KEY (a, b)
 ) WITHOUT ROWID;

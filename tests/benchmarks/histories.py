@@ -1,6 +1,6 @@
 """Orders from git against the true order, in seeded histories that real git commands build.
 
-python -m tests.benchmarks.histories [HISTORIES_PER_SHAPE]
+python -m tests.benchmarks.histories [HISTORIES_PER_SHAPE [PART_OF_A_SHAPES_NAME]]
 """
 
 import os
@@ -120,12 +120,26 @@ def rebase(world, branch):
     world.git("merge", "-q", "--ff-only", branch)
 
 
-def squash(*message, env=None):
+def squash(*message, env=None, delete=False):
     def join(world, branch):
         world.git("merge", "-q", "--squash", branch)
         world.git("commit", "-q", *message, env=env)
+        if delete:
+            world.git("branch", "-q", "-D", branch)
 
     return join
+
+
+def stashed(world):
+    """A new note waits in a stash while others are committed."""
+    for _ in range(2):
+        world.work(3)
+        (world.root / f"memory/waiting-{world.batch}.md").write_text(world.sentence() + "\n")
+        world.git("stash", "-q", "--include-untracked")
+        world.batch += 1
+        world.work(3)
+        world.git("stash", "apply", "-q")
+        world.commit()
 
 
 def shallow(world):
@@ -154,7 +168,11 @@ SHAPES = {
     "rewrapping": lambda world: world.work(18, world.rewrap),
 }
 # Nothing in such a commit says that it is a squash. It shows what the assumption is worth.
-UNDETECTABLE = {"squashed, own message": branching(squash("-m", "Topic"))}
+UNDETECTABLE = {
+    "squashed, own message": branching(squash("-m", "Topic")),
+    "squashed, own message, branch deleted": branching(squash("-m", "Topic", delete=True)),
+    "stashed": stashed,
+}
 
 
 def score(build, seed):
@@ -177,10 +195,12 @@ def score(build, seed):
     return counts
 
 
-def main(histories=20):
+def main(histories=20, only=""):
     print("| Shape | Pairs | Decided | Wrong |\n|---|--:|--:|--:|")
     for name, build in (SHAPES | UNDETECTABLE).items():
-        total = sum((score(build, seed) for seed in range(histories)), Counter())
+        if only not in name:
+            continue
+        total = sum((score(build, seed) for seed in range(int(histories))), Counter())
         print(
             f"| {name} | {total['pairs']:,} | {total['decided'] / total['pairs']:.1%} | {total['wrong']} |",
             flush=True,
@@ -188,4 +208,4 @@ def main(histories=20):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -76,10 +76,17 @@ def test_a_move_in_two_commits_and_a_second_copy_reach_back_to_the_first(save, r
     assert spans == [(day(1), day(4), "git")] * 3
 
 
-def test_evidence_orders_a_pair_and_suggests_the_newer(save, pair):
+def test_git_says_which_side_was_committed_later_and_chooses_neither(save, pair, run):
     save(1, a=f"{OLD}\n")
     save(2, b=f"{NEW}\n")
     save(3, a=f"{OLD} Deploys are manual.\n")
+    assert pair() == (OLD, "evidence", None)
+    assert "B was committed later" in run("conflicts", "list").out
+
+
+def test_a_written_time_after_the_other_sides_commit_suggests_the_newer(save, pair):
+    save(1, a=f"{OLD}\n")
+    save(20, b=f"---\nwritten_at: 2026-03-15\n---\n{NEW}\n")
     assert pair() == (OLD, "evidence", "memory/b.md")
 
 

@@ -21,6 +21,8 @@ def order_lines(ordering: Ordering) -> Iterator[Line]:
         yield from (
             labelled(name, side.known.describe(), 3) for name, side in zip("AB", ordering, strict=True)
         )
+    elif ordering.committed_later:
+        yield plain(f"{ordering.committed_later} was committed later.")
     elif ordering.one_commit:
         yield plain("They came in one commit.")
 
