@@ -59,7 +59,7 @@ def test_a_proposal_changes_only_its_words_once_applied_and_is_undone(
     ("arguments", "said"),
     [
         (("MEMORY.md", "Yarn", "pnpm"), "does not stand"),
-        (("MEMORY.md", "in", "x", "--evidence", "../secret:1"), "outside the project"),
+        (("MEMORY.md", "win", "x", "--evidence", "../secret:1"), "outside the project"),
         (("deploys.md", "runs", "ran"), "more than once, from line 3"),
         (("MEMORY.md", " ", "x"), "blank"),
         (("MEMORY.md", "npm", " npm"), "must differ"),
