@@ -7,7 +7,15 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats.registry import check_writable, read_file
 from memdesk.core.markdown.document import Document, Edit, split_lines
-from memdesk.core.markdown.passages import Span, find_quote, passage_around, passages, replaced, span_replaced
+from memdesk.core.markdown.passages import (
+    Span,
+    find_quote,
+    passage_around,
+    passages,
+    replaced,
+    span_replaced,
+    text_at,
+)
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import Memory, MemoryFile
 from memdesk.core.text import squeeze
@@ -22,11 +30,10 @@ def quote_replaced(document: Document, span: Span, new: str) -> list[Edit]:
     """With no `new` the words go, and so do lines left without any."""
     lines, new = document.lines, new.strip()
     passage = passage_around(passages(lines), span)
-    if passage and passage.form is Form.DESCRIPTION and span.start >= passage.span.start:
-        quoted = "\n".join(lines[span.start : span.end])
-        old = squeeze(quoted[span.column : len(quoted) - len(lines[span.end - 1]) + span.end_column])
-        if old in passage.text:
-            return replaced(document, passage, squeeze(passage.text.replace(old, new, 1)))
+    described = passage and passage.form is Form.DESCRIPTION and span.start >= passage.span.start
+    if passage and described and (inner := next(find_quote([passage.text], text_at(lines, span)), None)):
+        words = passage.text[: inner.column] + new + passage.text[inner.end_column :]
+        return replaced(document, passage, squeeze(words))
     if not new and passage:
         form = Form.ITEM if passage.form is Form.ITEM else Form.PROSE
         return replaced(document, passage._replace(span=span, form=form), "")

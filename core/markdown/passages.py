@@ -12,12 +12,21 @@ from memdesk.core.markdown.frontmatter import Header, read_header
 from memdesk.core.markdown.prose import Form, Paragraph, paragraphs, sentence_spans
 from memdesk.core.markdown.sections import section_at, sections
 from memdesk.core.markdown.stamps import stamp_span
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import canonical, squeeze
 
 LONG_ITEM = 300
 """A list item with more characters is a paragraph with a bullet, so each of its sentences is a passage."""
 _COMMENT = re.compile(r"<!--[^<>]*+>")
 _LETTER = re.compile(r"[^\W_]")
+# Thai, Chinese, Japanese and Korean do not end each word with a space, so a quote may stop anywhere in them.
+_SPACED = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\uffef]"
+_JOINER = r"[-_.:@'’]"
+_WORD = compile_late(f"{_SPACED}+")
+_INSIDE_A_WORD = compile_late(
+    rf"(?<={_SPACED})(?:{_JOINER}?{_SPACED}|\+\+|[+#%](?!\w))|(?<={_SPACED}{_JOINER}){_SPACED}"
+    r"|(?<=\d),\d|(?<=\d,)\d|(?<=[-.])[A-Za-z\d]"
+)
 _LEADING_LINK = re.compile(r"[*_]{0,2}\[")
 _ONLY_MARKS = re.compile(r"[\s>]*+(?:(?:#{1,6}|[-*+]|\d{1,3}[.)])\s++(?:\[[ xX]\]\s*+)?)?")
 
@@ -106,21 +115,40 @@ def _without_metadata(line: str) -> str:
 
 
 def find_quote(lines: Sequence[str], quote: str) -> Iterator[Span]:
-    """Each place where the words stand, whatever the spacing, wrapping and quote marks at the margin."""
+    """Each place where the words stand whole, whatever the spacing, wrapping and quote marks at the margin.
+
+    "Port is 80" does not stand in "Port is 8080", nor "npm test" in "pnpm test" or "npm test:unit".
+    """
     wanted = "".join(map(_solid, split_lines(quote)))
     solid = list(map(_solid, lines))
     text, offsets = "".join(solid), [0, *accumulate(map(len, solid))]
+    columns: dict[int, list[int]] = {}
 
     def place(offset: int) -> tuple[int, int]:
         row = bisect_right(offsets, offset) - 1
-        columns = [column for column, char in enumerate(lines[row]) if not char.isspace()]
-        return row, columns[offset - offsets[row + 1]]
+        if row not in columns:
+            columns[row] = [column for column, char in enumerate(lines[row]) if not char.isspace()]
+        return row, columns[row][offset - offsets[row + 1]]
 
     at = text.find(wanted) if wanted else -1
     while at >= 0:
         (top, column), (bottom, last) = place(at), place(at + len(wanted) - 1)
-        yield Span(top, bottom + 1, column, last + 1)
-        at = text.find(wanted, at + len(wanted))
+        span = Span(top, bottom + 1, column, last + 1)
+        if whole := _has_whole_words(lines, span, quote):
+            yield span
+        at = text.find(wanted, at + (len(wanted) if whole else 1))
+
+
+def text_at(lines: Sequence[str], span: Span) -> str:
+    text = "\n".join(lines[span.start : span.end])
+    return text[span.column : len(text) - len(lines[span.end - 1]) + span.end_column]
+
+
+def _has_whole_words(lines: Sequence[str], span: Span, quote: str) -> bool:
+    ends = (lines[span.start], span.column), (lines[span.end - 1], span.end_column)
+    if any(_INSIDE_A_WORD.match(line, column) for line, column in ends):
+        return False
+    return _WORD.findall(text_at(lines, span)) == _WORD.findall(quote)
 
 
 def _solid(line: str) -> str:
