@@ -12,6 +12,7 @@ from memdesk.core.formats.base import Addition, Format, Tree, join, within
 from memdesk.core.formats.entries import entries_reading, read_entries
 from memdesk.core.formats.entry_editor import EntryEditor, append_entries
 from memdesk.core.formats.index_lines import INDEX_NAME, add_index_lines, index_file, warn_if_not_loaded
+from memdesk.core.formats.index_reach import Reach, is_memory_folder, reach
 from memdesk.core.formats.layouts import NOTES, match
 from memdesk.core.formats.load import measure_load
 from memdesk.core.formats.note_editor import NoteEditor, summary
@@ -40,13 +41,14 @@ from memdesk.core.memory import (
 from memdesk.core.text import slug
 
 _EMPHASIS = re.compile(r"[*_]{0,2}")
+_KEEP_IT = re.compile(r"\b(?:update|append|record|write|remember|sessions?|lessons?|decisions?)\b", re.I)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:
     # The nearest index has a note, so deeper folders claim first.
     for home in sorted({*tree.holding(INDEX_NAME), *tree.claude_homes}, key=len, reverse=True):
         own = replace(tree, folders={f: names for f, names in tree.folders.items() if _belongs(f, home)})
-        for path in _at_top_of_work_tree(own, home) if home in tree.tops else own.below(home):
+        for path in own.below(home) if is_memory_folder(tree, home) else _among_other_files(own, home):
             name = path.rpartition("/")[2]
             role = roles.INDEX if name == INDEX_NAME else roles.RETIRED if name == retired.NAME else None
             yield MemoryFile(path, role or roles.INDEXED_NOTE, home)
@@ -63,17 +65,37 @@ def _belongs(folder: str, home: str) -> bool:
     return not (found and found.layout in NOTES and within(found.top, home))
 
 
-def _at_top_of_work_tree(tree: Tree, home: str) -> list[str]:
-    """There, most Markdown is the project's documentation and not memory."""
-    index = index_file(home)
+def _among_other_files(tree: Tree, home: str) -> list[str]:
+    """Where no agent is known to keep memory, most Markdown is the project's documentation."""
+    index, below = index_file(home), dict.fromkeys(tree.below(home))
     try:
-        listing = read_index(index, Document(tree.peek(index.path)), None)
-        linked = {link.target for link in listing.outline.links}
+        lines = Document(tree.peek(index.path)).lines
+        found = blocks(lines, read_header(lines).end)
+        links = [link for link in _links(index.path, lines, found) if link.target in below]
     except Unreadable:
-        linked = set()
-    wanted = linked | {index.path, join(home, retired.NAME), *tree.below(join(home, "memory"))}
-    wanted.update(path for path in tree.inside(home) if has_memory_header(tree.peek(path)))
-    return [path for path in tree.below(home) if path in wanted]
+        lines, found, links = [], [], []
+    linked = {link.target for link in links}
+    notes = {path for path in tree.inside(home) if has_memory_header(tree.peek(path))}
+    itself = notes | {index.path, join(home, retired.NAME)}
+    if home in tree.tops or not home:
+        wanted = itself | linked | set(tree.below(join(home, "memory")))
+    else:
+        rows = {
+            link.start for link in links if re.match(r"\s*(?:[-+|\[]|\*+[ \[]|\d+[.)])", lines[link.start])
+        }
+        how = reach(tree, home, found, rows, len(linked | notes), len(below) - 1)
+        if how is Reach.NOTHING and (notes or _is_named_by_instructions(tree, index.path)):
+            how = Reach.ITSELF
+        wanted = {Reach.FOLDER: set(below), Reach.LISTED: itself | linked, Reach.ITSELF: itself}.get(
+            how, set()
+        )
+    return [path for path in below if path in wanted]
+
+
+def _is_named_by_instructions(tree: Tree, path: str) -> bool:
+    """As the agent's own memory, which it is told to keep, and not as one more page to look up."""
+    texts = (tree.peek(name) for name in ("CLAUDE.md", "AGENTS.md", "GEMINI.md") if name in tree.claimed)
+    return any(path in line and _KEEP_IT.search(line) for text in texts for line in split_lines(text))
 
 
 def has_memory_header(text: str) -> bool:

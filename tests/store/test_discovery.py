@@ -202,3 +202,30 @@ def test_the_store_is_readable_by_its_user_only(run, write, scratch):
     run("scan")
     made = [scratch / "store", scratch / "store/cache", *(scratch / "store").rglob("*.db")]
     assert [stat.S_IMODE(path.stat().st_mode) for path in made] == [0o700, 0o700, 0o600, 0o600]
+
+
+PAGE = "# Memory\n\nThe cache holds 64 MB.\n\nSee [setup](setup.md).\n"
+
+
+@pytest.mark.parametrize(
+    ("folder", "text", "taken"),
+    [
+        ("docs", PAGE, ""),
+        ("handbook", PAGE + "\n## See also\n\n- [Setup](setup.md)\n- [API](api.md)\n", ""),
+        ("docs/memory", "The cache holds 64 MB.\n", ""),
+        ("docs", "- We chose Postgres.\n- We squash.\n", "MEMORY"),
+        (".github", PAGE, "MEMORY"),
+        ("docs", "# Index\n\n- [Setup](setup.md): how to start\n", "MEMORY api setup"),
+        (".claude/memory", PAGE, "MEMORY api setup"),
+    ],
+)
+def test_a_manuals_page_named_memory_does_not_make_its_folder_memory(ws, write, folder, text, taken):
+    write({f"{folder}/{name}.md": "A page.\n" for name in ("setup", "api")})
+    write({f"{folder}/MEMORY.md": text, "pyproject.toml": ""})
+    assert sorted(ws.discovery.files()) == [f"{folder}/{name}.md" for name in taken.split()]
+
+
+def test_an_index_of_a_few_among_many_pages_takes_only_those_unless_it_is_named(run, root, write):
+    write({f"docs/{n}.md": f"page {n}" for n in range(9)} | {"docs/MEMORY.md": "- [First](1.md)\n"})
+    assert texts(run) == ["page 1"]
+    assert len(texts(run, at=root / "docs")) == 9
