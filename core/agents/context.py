@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from memdesk.core.formats.globs import Globs
 from memdesk.core.formats.imports import Import, Outcome
 from memdesk.core.formats.layouts import NAMES
 from memdesk.core.formats.loading import Limit, Loads
@@ -27,6 +28,7 @@ class Part(NamedTuple):
     lost: range = range(0)
     limit: Limit | None = None
     hop: int = 0
+    globs: Globs | None = None
 
     @property
     def account(self) -> str:

@@ -8,6 +8,7 @@ from memdesk.core.agents.context import Context, Part
 from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join, within
+from memdesk.core.formats.globs import Globs, split_globs
 from memdesk.core.formats.imports import Files, Outcome, follow
 from memdesk.core.formats.layouts import AGENTS_MD, BY_ROLE, IMPORTS, LAYOUTS, match
 from memdesk.core.formats.load import MAX_LINES, MAX_UNITS
@@ -62,9 +63,8 @@ class Loader:
             with suppress(Unreadable):
                 document = Document(text)
                 when = self._when(file, agent, read_header(document.lines))
-                if agent == "claude":
-                    return self._claudes(file.path, document, when)
-                return self._sized(file, text, when)
+                sized = self._claudes(file.path, document, when) if agent == "claude" else None
+                return (sized or self._sized(file, text, when))._replace(globs=self._globs(file, agent, when))
         loads = self._when(file, agent, Header()).loads
         return Part(file.path, loads, "unreadable, so its size is not known", 0)
 
@@ -90,6 +90,10 @@ class Loader:
             return When(Loads.NEVER, "AGENTS.override.md takes its place")
         when, top = layout.when(header), _top(file)
         return When(Loads.DEMAND, f"in {top}/") if top and when.loads is Loads.ALWAYS else when
+
+    def _globs(self, file: MemoryFile, agent: str, when: When) -> Globs | None:
+        patterns = split_globs(when.why.removeprefix("with "))
+        return Globs(patterns, _top(file), agent == "claude") if when.loads is Loads.GLOB else None
 
     def _has_claude_md(self) -> bool:
         return any(f.role in ("claude", "claude-hidden", "claude-local") and not f.home for f in self.files)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from memdesk.core.agents.context import Context
 from memdesk.core.agents.loader import Loader
+from memdesk.core.agents.loadings import Loadings
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import INDEX_NAME
 from memdesk.core.formats.instructions import IMPORTED
@@ -37,6 +38,13 @@ class Contexts:
     def summary(self) -> list[Context]:
         """Quick, since it leaves out notes that load on request: for `name`, `chars`, `cut` and `tokens`."""
         return [context for context in self._load(roles_with("at_start")) if context.at_start]
+
+    def loadings(self) -> Loadings:
+        """How each memory file loads. Ask once for many files: it reads the instruction files."""
+        return Loadings(self._load(roles_with("at_start")), self._real, self._index.file)
+
+    def _real(self, path: str) -> str:
+        return self._project.disk.shown(self._project.disk.real(path))
 
     def findings(self) -> Iterator[tuple[str, Hit]]:
         """Claude Code's index is left to the checks of its own folder."""

@@ -139,3 +139,17 @@ def test_a_dead_import_says_where_it_leads_if_that_is_not_as_written(run, write)
         "it imports .claude/a.md, which is not there; from this file that means .claude/.claude/a.md",
         "it imports ./gone.md, which is not there",
     ]
+
+
+def test_a_file_loads_as_the_most_that_any_agent_has_and_a_source_file_finds_its_rules(ws, write):
+    write({"CLAUDE.md": "Lint.\n", "AGENTS.md": "Test.\n", ".serena/memories/a.md": "A.\n"})
+    write({".claude/rules/web.md": "---\npaths:\n  - '*.{ts,tsx}'\n  - api/**\n---\nWeb.\n"})
+    write({"app/.cursor/rules/go.mdc": "---\nglobs: cmd/**/*.go\n---\nGo.\n"})
+    ws.scanner.scan()
+    loadings = ws.contexts.loadings()
+    assert loadings.of("AGENTS.md") == ("always", ("codex",))
+    assert loadings.of(".claude/rules/web.md") == ("glob", ("claude",))
+    assert loadings.of(".serena/memories/a.md") == ("demand", ("serena",))
+    paths = "src/a.tsx", "api/x/y.py", "app/cmd/a.go", "cmd/a.go"
+    agents = [[rule.agent for rule in loadings.rules_for(path)] for path in paths]
+    assert agents == [["claude"], ["claude"], ["cursor"], []]
