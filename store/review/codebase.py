@@ -2,11 +2,12 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, cached_property
+from pathlib import PurePosixPath
 
 from memdesk.core.drift.codebase import Earlier
 from memdesk.core.drift.definitions import is_code
@@ -14,6 +15,7 @@ from memdesk.core.drift.paths import Paths, Removal
 from memdesk.core.memory import Memory, is_outside
 from memdesk.core.progress import Progress
 from memdesk.core.text import clip, digest, is_utf8
+from memdesk.store.files.checkout import Checkout
 from memdesk.store.files.git import GitError, git, git_text, ignored
 from memdesk.store.files.project import Project
 from memdesk.store.git.log import Commit, Log
@@ -27,6 +29,8 @@ _SHALLOW = (
 )
 _BULK = 5
 """A commit that adds so many memory files says nothing of when they were written."""
+_NEAR = 5
+"""Moving code elsewhere may take so many commits."""
 
 
 @dataclass
@@ -72,6 +76,7 @@ class GitCodebase:
             removals += (
                 [Removal("", path)] if "D" in state and "A" not in state and path not in self._files else []
             )
+        removals = [each for each in removals if each.new or each.commit not in self._near_submodules]
         removals = [removal for removal in removals if is_utf8(removal.path + removal.new)]
         return Paths(self._top.as_posix(), set(filter(is_utf8, self._files)), removals)
 
@@ -99,7 +104,9 @@ class GitCodebase:
         except GitError as error:  # a partial clone has the paths but not their contents
             self.limit = f"cited names were not checked against the code: {error}"
             return {}
-        return {name: removed[name] for name in source.absent(self._top, self._files, removed)}
+        absent, unread = source.absent(self._checkout, self._files, removed)
+        unsure = self._near_submodules | self._near(c.id for p in unread for c, _ in self._log.touching(p))
+        return {name: removed[name] for name in absent if removed[name] not in unsure}
 
     def bases(self, file: str) -> list[str]:
         root = self._project.root.prefix.removeprefix(".")
@@ -107,12 +114,15 @@ class GitCodebase:
         return ["/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]
 
     def disowned(self, paths: Collection[str]) -> set[str]:
-        there = {path for path in paths if os.path.lexists(self._top / path)}
+        there = {path for path in paths if os.path.lexists(self._top / path) or self._lies_beyond(path)}
         # A pattern such as build/ matches a folder that is gone only by way of a file in it.
         asked = [each for path in paths if path not in there for each in (path, f"{path}/-")]
-        with suppress(GitError):  # a path leads through a symlink or a submodule
-            there.update(path.removesuffix("/-") for path in ignored(self._top, asked, even_if_tracked=True))
-        return there
+        return there | {path.removesuffix("/-") for path in ignored(self._top, asked, even_if_tracked=True)}
+
+    def _lies_beyond(self, path: str) -> bool:
+        """Beyond a link or in a submodule, where this repository's history says nothing."""
+        folders = [folder.as_posix() for folder in PurePosixPath(path).parents[:-1]]
+        return any(each in self._checkout.submodules or os.path.islink(self._top / each) for each in folders)
 
     def texts_before(self, file: str, commits: Collection[str]) -> dict[str, Earlier]:
         if not (versions := self._versions(self._tracked_as(file))):
@@ -166,10 +176,29 @@ class GitCodebase:
         return [commit for commit in self._commits.values() if len(commit.parents) == 1]
 
     @cached_property
+    def _checkout(self) -> Checkout:
+        return Checkout(self._top)
+
+    @cached_property
     def _files(self) -> set[str]:
-        listed = git(self._top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        deleted = {path for state, path, _ in self._uncommitted if state[1] == "D"}
-        return {path.rstrip("/") for path in os.fsdecode(listed).split("\0") if path} - deleted
+        return self._checkout.files - {path for state, path, _ in self._uncommitted if state[1] == "D"}
+
+    @cached_property
+    def _near_submodules(self) -> set[str]:
+        """The commits that may have moved code into a submodule. "" stands for what is not committed."""
+        if not (submodules := sorted(self._checkout.submodules)):
+            return set()
+        empty = sorted(self._checkout.empty_submodules)
+        changed = [commit.id for commit, _ in self._log.touching(".gitmodules")]
+        if empty and self._commits:
+            changed += git_text(self._top, "rev-list", "HEAD", "--", *empty).split()
+        staged = any(path in (".gitmodules", *submodules) for _, path, _ in self._uncommitted)
+        return self._near([*changed, *[""] * staged])
+
+    def _near(self, commits: Iterable[str]) -> set[str]:
+        ids = [*self._commits, ""]
+        places = {self._order.get(commit, len(self._order)) for commit in commits}
+        return {id for place in places for id in ids[max(place - _NEAR, 0) : place + _NEAR + 1]}
 
     @cached_property
     def _imports(self) -> Counter[str]:

@@ -11,6 +11,7 @@ from memdesk.core.drift.definitions import is_code, targets, undefined
 from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress
 from memdesk.core.text import is_utf8
+from memdesk.store.files.checkout import Checkout
 from memdesk.store.git.blobs import blob_sizes, blob_texts
 from memdesk.store.git.log import Commit, FileChange
 from memdesk.store.git.repository import Repository
@@ -51,14 +52,22 @@ def uncommitted_names(repository: Repository, paths: Iterable[str]) -> set[str]:
     return {name for path, old in olds if old for name in undefined(path, old, text_of(repository.top, path))}
 
 
-def absent(top: Path, files: Iterable[str], names: Collection[str]) -> set[str]:
-    """Those that stand nowhere in the code, not even in a comment or a file's name."""
-    left = {name.encode() for name in names}
-    for path in filter(is_code, files if left else ()):
-        source = _bytes_of(top, path)
+def absent(checkout: Checkout, files: Iterable[str], names: Collection[str]) -> tuple[set[str], list[str]]:
+    """Those that stand nowhere in the code, not even in a comment; and the files that git could not give."""
+    left, unread = {name.encode() for name in names}, []
+    code = sorted(filter(is_code, files if left else ()))
+    off_disk = blob_texts(checkout.top, [checkout.sparse[path] for path in code if path in checkout.sparse])
+    for path in code:
+        if path not in checkout.sparse:
+            source = _bytes_of(checkout.top, path)
+        elif (text := next(off_disk)) is None:
+            unread.append(path)
+            continue
+        else:
+            source = text.encode()
         left.difference_update((os.fsencode(path) + b" " + source).translate(_WORDS_APART).split())
         left.difference_update(name.encode() for name in targets(path, source.decode(errors="replace")))
-    return {name.decode() for name in left}
+    return {name.decode() for name in left}, unread
 
 
 def text_of(top: Path, path: str) -> str:
