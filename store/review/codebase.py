@@ -190,8 +190,8 @@ class GitCodebase:
             return set()
         empty = sorted(self._checkout.empty_submodules)
         changed = [commit.id for commit, _ in self._log.touching(".gitmodules")]
-        if empty and self._commits:
-            changed += git_text(self._top, "rev-list", "HEAD", "--", *empty).split()
+        if empty and changed:  # before that, a folder of plain files may have had the name
+            changed += git_text(self._top, "rev-list", f"{changed[0]}..HEAD", "--", *empty).split()
         staged = any(path in (".gitmodules", *submodules) for _, path, _ in self._uncommitted)
         return self._near([*changed, *[""] * staged])
 
