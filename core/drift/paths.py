@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.citations import Citation, cited_paths
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.links import link_target
 
@@ -52,14 +52,26 @@ class Paths:
                 self._removed[path].append(number)
         self._gone = _by_name(self._removed.keys() - self._present)
 
-    def file(self, citation: Citation, bases: Sequence[str]) -> str:
-        """The one file that is there and that it names, or nothing."""
+    def cited_in(self, lines: Sequence[str], bases: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """Each file or folder that is there and that a text cites, with the row, from 0."""
+        return ((each.row, path) for each in cited_paths(lines) if (path := self.resolve(each, bases)))
+
+    def resolve(self, citation: Citation, bases: Sequence[str]) -> str:
+        """The one file or folder that is there and that it names, or nothing."""
         cited = self._plain(citation.text)
         if not (namesakes := self._by_name.get(cited.rpartition("/")[2])):
             return ""
-        found = [path for _, path in _readings(cited, bases) if path in self._files][:1]
+        found = _ending(citation.within + cited, namesakes) if citation.within else []
+        found = found or [path for _, path in _readings(cited, bases) if path in self._present][:1]
         found = found or _ending(cited, namesakes)
-        return found[0] if len(found) == 1 and found[0] in self._files else ""
+        if len(found) != 1:
+            return ""
+        # Prose such as "client/server" and routes such as /tasks name no folder.
+        meant = citation.text.endswith("/") or citation.within or (citation.quoted and cited[0] != "/")
+        return found[0] if meant or found[0] in self._files else ""
+
+    def file(self, citation: Citation, bases: Sequence[str]) -> str:
+        return path if (path := self.resolve(citation, bases)) in self._files else ""
 
     def gone(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         """`bases` are the folders that it may be written from, the likeliest first."""
