@@ -1,7 +1,7 @@
 """Builds a plan step by step, reading each step back so that no other memory is harmed."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime, tzinfo
 from functools import lru_cache
 from typing import Protocol
@@ -9,9 +9,10 @@ from typing import Protocol
 from memdesk.core.errors import Refused, Unreadable, gone
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.memory import Memory, MemoryFile, Reading
-from memdesk.core.plan import Alias, FileChange, Mark, Plan
+from memdesk.core.plan import Alias, FileChange, Mark, Plan, Transfer
 from memdesk.core.read_back import check_header, is_old_prose, new_memories
 from memdesk.core.text import digest, squeeze
+from memdesk.core.transfers import transfers
 
 MERGE_MARKER = re.compile(r"^\ufeff?(?:<{7}|>{7})(?: |\r?$)", re.M)
 Read = Callable[[MemoryFile, str, tzinfo | None], Reading]
@@ -27,14 +28,32 @@ class Source(Protocol):
         """The Markdown files in a folder, sorted."""
 
 
+class Privacy(Protocol):
+    """Who can read the files: their modes, and what git ignores."""
+
+    def more_private(self, paths: Collection[str], other: str) -> set[str]:
+        """Those whose words would gain readers in the file `other`."""
+
+    def guarded(self, plan: Plan, transfers: Sequence[Transfer]) -> Plan:
+        """The plan with what it takes to keep the moved text as private as it was. Raises Refused."""
+
+
 def merge_marker_line(text: str) -> int | None:
     found = MERGE_MARKER.search(text) if "<<<<<<<" in text or ">>>>>>>" in text else None
     return text.count("\n", 0, found.start()) + 1 if found else None
 
 
 class Draft:
-    def __init__(self, source: Source, read: Read, now: datetime, zone: tzinfo | None = None) -> None:
-        self.now, self.zone = now, zone
+    def __init__(
+        self,
+        source: Source,
+        read: Read,
+        now: datetime,
+        zone: tzinfo | None = None,
+        privacy: Privacy | None = None,
+    ) -> None:
+        self.now, self.zone, self._privacy = now, zone, privacy
+        self._carried: list[tuple[str, str]] = []
         self.marks: list[Mark] = []
         self.aliases: list[Alias] = []
         self.notes: list[str] = []
@@ -44,6 +63,7 @@ class Draft:
         self._original: dict[str, str | None] = {}
         self._written: dict[str, str | None] = {}
         self._readings: dict[str, dict[MemoryFile, Reading]] = {}
+        self._files: set[MemoryFile] = set()
         self._first_readings: dict[str, Reading] = {}
         self._keyed: tuple[Reading | None, dict[tuple[str, str], Memory]] = None, {}
         self._document = lru_cache(maxsize=2)(Document)
@@ -75,6 +95,7 @@ class Draft:
         known = self._readings.setdefault(file.path, {})
         if file not in known:
             known[file] = self._read(file, self.text(file.path))
+            self._files.add(file)
             self._first_readings.setdefault(file.path, known[file])
         return known[file]
 
@@ -137,7 +158,24 @@ class Draft:
         if (old.path, old.key) != (new.path, new.key):
             self.aliases.append(Alias(old.path, old.key, new.path, new.key))
 
+    def carry(self, source: str, target: str) -> None:
+        """Note that text is copied into another file, to keep it as private. `moved` implies this."""
+        self._carried.append((source, target))
+
+    def more_private(self, paths: Collection[str], other: str) -> set[str]:
+        """Those whose words would gain readers in the file `other`. A new file counts as its source."""
+        origin = {new: old for old, new in self._carried if self._original.get(new, "") is None}
+        origins = {path: origin.get(path, path) for path in paths}
+        found = self._privacy.more_private({*origins.values()}, other) if self._privacy and paths else set()
+        return {path for path in paths if origins[path] in found}
+
     def plan(self, summary: str, results: Iterable[Memory] = ()) -> Plan:
+        plan = self.unguarded_plan(summary, results)
+        moved = transfers(plan, self._carried, self._files)
+        return self._privacy.guarded(plan, moved) if self._privacy and moved else plan
+
+    def unguarded_plan(self, summary: str, results: Iterable[Memory] = ()) -> Plan:
+        """For an undo, which only puts text back where it was."""
         changes = [FileChange(path, self._original[path], text) for path, text in self._written.items()]
         # Files that shrink go last, so that a crash can duplicate a memory but cannot lose one.
         changes.sort(key=lambda change: len(change.after or "") < len(change.before or ""))

@@ -37,6 +37,17 @@ class Alias(NamedTuple):
     key: str
 
 
+class Transfer(NamedTuple):
+    """Text that goes from one file to another.
+
+    It is `published` when it leaves a queue or an archive, since the person then means it to be seen.
+    """
+
+    source: str
+    target: str
+    published: bool = False
+
+
 @dataclass(frozen=True)
 class Plan:
     """`changes` are in the order to write them: a destination before the source that is cut.
@@ -59,6 +70,8 @@ class Plan:
     undoes: int | None = None
     moves: tuple[tuple[str, str], ...] = ()
     """Real paths, old and new, of files and folders whose record in the store follows them."""
+    modes: Mapping[str, int] = field(default_factory=dict)
+    """By real path, for the files and new folders whose mode the plan sets."""
     counts: Mapping[str, int] = field(default_factory=dict)
     readings: tuple[Reading, ...] = field(default=(), compare=False, repr=False)
 

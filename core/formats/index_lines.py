@@ -17,7 +17,7 @@ from memdesk.core.markdown.passages import passages
 from memdesk.core.markdown.prose import Form
 from memdesk.core.markdown.stamps import has_bold_stamp, stamp_span, text_stamp_edits, with_inline_stamp
 from memdesk.core.markdown.words import BULLET, usual_bullet
-from memdesk.core.memory import IndexLine, Memory, MemoryFile, Stamp, relative
+from memdesk.core.memory import IndexLine, Memory, MemoryFile, Stamp, relative, stem
 from memdesk.core.text import counted, headline, squeeze
 
 INDEX_NAME = "MEMORY.md"
@@ -33,7 +33,10 @@ def index_of(note: Memory) -> MemoryFile:
     return index_file(note.file.home)._replace(role=roles.INDEX_OF.get(note.file.role, roles.INDEX))
 
 
-def index_line(note: Memory, bullet: str = "-") -> str:
+def index_line(note: Memory, bullet: str = "-", private: bool = False) -> str:
+    """A note that is more `private` than its index gives its file name and none of its words."""
+    if private:
+        return f"{bullet} {markdown_link(stem(note.path), relative(note.path, index_of(note).path))}"
     link = markdown_link(squeeze(note.title), relative(note.path, index_of(note).path))
     description = squeeze(note.get("description"))
     said = (p.text for p in passages(split_lines(note.text[:5000])) if p.form in (Form.PROSE, Form.ITEM))
@@ -68,10 +71,12 @@ def index_lines_of(draft: Draft, note: Memory) -> list[IndexLine]:
 
 def add_index_lines(draft: Draft, notes: Iterable[Memory], line: str = "", warn: bool = True) -> None:
     """For those that have none. `line` is the wording to use, if there is one note."""
-    for index, own in _by_index(notes).items():
+    for index, every in _by_index(notes).items():
         listed = {link.target for link in draft.reading(index).outline.links if link.leads}
         bullet = usual_bullet(draft.document(index.path).lines)
-        if new := [line or index_line(note, bullet) for note in own if note.path not in listed]:
+        own = [note for note in every if note.path not in listed]
+        private = set() if line else draft.more_private([note.path for note in own], index.path)
+        if new := [line or index_line(note, bullet, note.path in private) for note in own]:
             draft.edit(index, [appended_item(draft, index, split_lines("\n".join(new)))])
             if warn:
                 warn_if_not_loaded(draft, index)
@@ -162,7 +167,7 @@ def retitle_index_lines(draft: Draft, note: Memory, old_hook: str, new_hook: str
     index = index_of(note)
     for link in index_lines_of(draft, note):
         line = draft.document(index.path).lines[link.start]
-        if line.endswith(f" {old_hook}"):
+        if line.endswith(f" {old_hook}") and not draft.more_private([note.path], index.path):
             draft.edit(index, [Edit(link.start, link.start + 1, [line.removesuffix(old_hook) + new_hook])])
 
 

@@ -6,7 +6,13 @@ from contextlib import contextmanager
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats.base import Editor
-from memdesk.core.formats.index_lines import add_index_lines, drop_index_lines, retitle_index_lines, unlist
+from memdesk.core.formats.index_lines import (
+    add_index_lines,
+    drop_index_lines,
+    index_of,
+    retitle_index_lines,
+    unlist,
+)
 from memdesk.core.formats.notes import body_stamp_lines, note_body
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.frontmatter import Header, HeaderRefused, read_header
@@ -88,6 +94,8 @@ class NoteEditor(Editor):
 
 
 def set_keys(draft: Draft, memory: Memory, values: Mapping[str, str | Sequence[str] | None]) -> Memory:
+    if values.get("index_line"):
+        draft.carry(index_of(memory).path, memory.path)
     with _naming(memory):
         edits = read_header(draft.document(memory.path).lines).set(values)
     return draft.edit(memory.file, edits, [draft.current(memory)], adds=1)[0]

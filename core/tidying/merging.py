@@ -105,6 +105,7 @@ def merge(
         text = merged_text(keep, others) if text is None else text
         # Last first, since twins in one file are numbered from its top.
         for other in sorted(others, key=lambda memory: -memory.start):
+            draft.carry(other.path, keep.path)
             _retire(draft, other, keep)
             keep = renumbered(keep, other)
         keep = revise(draft, keep, text)

@@ -65,6 +65,7 @@ def move_to_note(draft: Draft, source: MemoryFile, move: Move, linking: Iterable
     text = [*_header(draft, source, move.title, hook), *relinked(body, source, move.path, moves)]
     line_end = "\r\n" if "\r\n" in (draft.text(source.path) or "") else "\n"
     (note,) = draft.write(file, line_end.join([*text, ""]).lstrip(), adds=1)
+    draft.carry(source.path, file.path)
     if unlisted := _no_longer_listed(draft, source, moving, note):
         listing = ["", "## Notes linked from here", "", *(f"- {markdown_link(n, n)}" for n in unlisted)]
         (note,) = draft.write(file, line_end.join([*text, *listing, ""]), [note], adds=1)

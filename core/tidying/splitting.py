@@ -37,7 +37,9 @@ def split(
         listed = [note] if note and index_lines_of(draft, note) else []
         new = move_to_note(draft, source, move, linking)
         # The note's own line may have named the section, and followed it.
-        add_index_lines(draft, [*listed, new], warn=False)
+        # A private note's name comes from its heading, so only the note that it left links to it.
+        private = draft.more_private([source.path], index_file(source.home).path)
+        add_index_lines(draft, listed if private else [*listed, new], warn=False)
     return new
 
 

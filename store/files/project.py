@@ -38,5 +38,6 @@ class Project:
         # With every format: too slow for a start, whose first rows come from the index alone.
         from memdesk.core.draft import Draft
         from memdesk.core.formats.registry import read_file
+        from memdesk.store.files.privacy import Privacy
 
-        return Draft(self.disk, read_file, self.now(), self.zone)
+        return Draft(self.disk, read_file, self.now(), self.zone, Privacy(self.disk))

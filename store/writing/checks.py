@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -57,6 +57,10 @@ def writable_mode(path: Path, shown: str) -> int | None:
     if not _writable(path):
         raise Refused(f"{shown} is read-only, so nothing was written; make it writable first")
     return stat.S_IMODE(path.stat().st_mode)
+
+
+def modes_of(paths: Iterable[str]) -> dict[str, int]:
+    return {path: stat.S_IMODE(os.stat(path).st_mode) for path in paths if os.path.exists(path)}
 
 
 def wait_until_free(real: str) -> None:

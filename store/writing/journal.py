@@ -105,7 +105,9 @@ class Journal:
         ]
         draft.aliases += [Alias(shown(p), k, shown(old), was) for old, was, p, k in reversed(effects.aliases)]
         back = tuple((new, old) for old, new in effects.moves if any(new == c.path for c in written))
-        plan = replace(draft.plan(f"Undo: {operation.summary}"), undoes=number, moves=back)
+        plan = replace(
+            draft.unguarded_plan(f"Undo: {operation.summary}"), undoes=number, moves=back, modes=effects.modes
+        )
         if not effects.entries:
             return replace(plan, timeline=TimelineChange(tuple(answers)) or None)
         project = self._operations.get(number)["project"]

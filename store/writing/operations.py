@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ class Effects:
     """What an operation did besides writing files, with real paths.
 
     `marks` are (path, kind, key, before, after), `entries` are (timeline entry, version),
-    and `folders` are those that it created, deepest first.
+    `folders` are those that it created, deepest first, and `modes` the earlier ones that it changed.
     """
 
     marks: Sequence[tuple[str, str, str, str | None, str | None]] = field(default_factory=list)
@@ -40,6 +40,7 @@ class Effects:
     entries: Sequence[tuple[str, int]] = field(default_factory=list)
     folders: Sequence[str] = field(default_factory=list)
     moves: Sequence[tuple[str, str]] = field(default_factory=list)
+    modes: Mapping[str, int] = field(default_factory=dict)
 
     def encode(self) -> str:
         return json.dumps({name: value for name, value in vars(self).items() if value}, ensure_ascii=False)
@@ -132,7 +133,8 @@ class Operations:
         with db.transaction():
             db.table("operation_files").delete_where("operation = ? AND position >= ?", [number, count])
             if count:
-                effects = Effects(folders=self.effects(number).folders).encode()
+                whole = self.effects(number)
+                effects = Effects(folders=whole.folders, modes=whole.modes).encode()
                 summary = f"{self.get(number)['summary']} (interrupted)"
                 self.update(number, phase=DONE, summary=summary, effects=effects, undoes=None)
             else:

@@ -92,15 +92,18 @@ class Writer:
     def _write_files(self, plan: Plan, actor: str) -> int:
         db, files = self._durable, self._records(plan)
         folders = checks.missing_folders([file.path for file in files if file.after is not None])
+        modes = checks.modes_of(file.path for file in files if file.path in plan.modes)
         with db.transaction():
             if plan.timeline:
                 with suppress(_TrialOver), db.transaction():
                     self._get_recorder().commit(plan.timeline)
                     raise _TrialOver
-            number = self._operations.begin(plan, actor, files, Effects(folders=folders))
+            number = self._operations.begin(plan, actor, files, Effects(folders=folders, modes=modes))
             steps = self._operations.steps(number, files)
         at = reached = 0
         try:
+            for folder in filter(plan.modes.__contains__, reversed(folders)):
+                Path(folder).mkdir(plan.modes[folder], parents=True, exist_ok=True)
             for at in range(len(steps)):
                 steps[at].stage()
             for at, step in enumerate(steps):
@@ -112,7 +115,7 @@ class Writer:
                 sync_folder(step.target.parent)
             with db.transaction():
                 effects = self._commit(plan)
-                effects.folders = folders
+                effects.folders, effects.modes = folders, modes
                 self._operations.update(number, phase=WRITTEN, effects=effects.encode())
         except BaseException as error:
             if self._operations.get(number)["phase"] == PENDING:
@@ -136,7 +139,8 @@ class Writer:
                 checks.wait_until_free(real)
             except OSError as error:
                 raise checks.failed(path, error) from error
-            records[real] = FileRecord(real, before, after, mode or self._operations.last_mode(real))
+            mode = plan.modes.get(real) or mode or self._operations.last_mode(real)
+            records[real] = FileRecord(real, before, after, mode)
         return list(records.values())
 
     def _commit(self, plan: Plan) -> Effects:
