@@ -17,6 +17,7 @@ from memdesk.tui import dialogs
 from memdesk.tui.diffs import plan_sections
 from memdesk.tui.external import edit_outside
 from memdesk.tui.filter import FilterBox
+from memdesk.tui.hangup import leaving_on_hangup
 from memdesk.tui.keymap import Keymap
 from memdesk.tui.lines import plain
 from memdesk.tui.panes.registry import Panes
@@ -75,7 +76,8 @@ class BaseWorkbench(Shell[None]):
 
     def run(self, *args: Any, **options: Any) -> None:
         try:
-            super().run(*args, **options)
+            with leaving_on_hangup(self):
+                super().run(*args, **options)
         finally:
             self.finish_work()
 

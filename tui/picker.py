@@ -9,6 +9,7 @@ from memdesk.store.files.places import Places
 from memdesk.store.files.preferences import Preferences
 from memdesk.tui.dialogs.choice import Choice
 from memdesk.tui.dialogs.prompts import Option
+from memdesk.tui.hangup import leaving_on_hangup
 from memdesk.tui.keymap import Keymap
 from memdesk.tui.lines import folder_label
 from memdesk.tui.shell import Shell
@@ -38,4 +39,5 @@ class ProjectPicker(Shell[Path]):
 
 
 def pick_project(paths: list[Path]) -> Path | None:
-    return ProjectPicker(paths).run()
+    with leaving_on_hangup(picker := ProjectPicker(paths)):
+        return picker.run()

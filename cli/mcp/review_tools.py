@@ -90,7 +90,6 @@ REVIEW = Tool(
         "skip": schema.texts("Ids of memories that you have looked at and left as they are."),
     },
     read_only=True,
-    strict=False,
 )
 PROPOSE = Tool(
     "memory_propose",
@@ -109,7 +108,6 @@ PROPOSE = Tool(
         "reason": schema.text("Why, in a sentence. Needed for a correction."),
         "evidence": schema.text("The code in this project that shows it, as PATH:LINE."),
     },
-    strict=False,
 )
 AUDIT = Tool(
     "memory_audit",
@@ -117,7 +115,6 @@ AUDIT = Tool(
     "prompt asks, send the result to memory_audit_answer, and call this again.",
     _audit,
     read_only=True,
-    strict=False,
 )
 AUDIT_ANSWER = Tool(
     "memory_audit_answer",
@@ -131,6 +128,5 @@ AUDIT_ANSWER = Tool(
             "description": "The JSON that the packet's prompt asks for.",
         },
     },
-    strict=False,
 )
 TOOLS = REVIEW, PROPOSE, AUDIT, AUDIT_ANSWER

@@ -48,6 +48,7 @@ CAPTURE = Tool(
     "again is harmless; other content under the same id is a conflict.",
     _capture,
     schema.SOURCE_FIELDS,
+    strict=True,
 )
 WRITE = Tool(
     "memory_timeline_write",
@@ -62,6 +63,7 @@ WRITE = Tool(
     schema.ENTRY_FIELDS,
     schema.OPTIONAL_ENTRY_FIELDS
     | {"expected_version": schema.or_null(schema.integer("The version that you are editing.", minimum=1))},
+    strict=True,
 )
 READ = Tool(
     "memory_timeline",
@@ -81,6 +83,7 @@ READ = Tool(
         "cursor": schema.or_null(schema.text("The next_cursor of the page before.")),
     },
     read_only=True,
+    strict=True,
 )
 PURGE = Tool(
     "memory_purge",
@@ -90,4 +93,5 @@ PURGE = Tool(
     _purge,
     {"sources": schema.texts("1 to 32 distinct ids of stored sources.")},
     destructive=True,
+    strict=True,
 )

@@ -35,8 +35,8 @@ class Tool:
     optional: Mapping[str, Json] = field(default_factory=dict)
     read_only: bool = False
     destructive: bool = False
-    strict: bool = True
-    """As Lambda Memory's tools are: `project` is required, and bad arguments are a protocol error."""
+    strict: bool = False
+    """As Lambda Memory's four tools are: `project` is required, and bad arguments are a protocol error."""
 
     @cached_property
     def input_schema(self) -> Json:

@@ -93,7 +93,22 @@ def test_every_tool_takes_the_project_and_names_it(agent):
     }
 
 
-@pytest.mark.parametrize("tool", VALID)
+@pytest.mark.parametrize("tool", [STAGE, FLAG, SEARCH])
+def test_bad_arguments_to_memdesks_own_tools_are_errors_that_the_model_reads(agent, tool):
+    assert "owner" in agent.refusal(tool, **VALID[tool], owner="me")
+    for key in VALID[tool]:
+        for wrong in (ABSENT, None, {"a": 1}):
+            assert key in agent.refusal(tool, **VALID[tool] | {key: wrong})
+    assert "not authorized" in agent.refusal(tool, **VALID[tool], project="other")
+
+
+def test_only_the_timelines_four_tools_require_the_project(agent):
+    required = {name for name, tool in agent.tools().items() if "project" in tool.input_schema["required"]}
+    assert required == {CAPTURE, WRITE, READ, PURGE}
+    assert agent.call(SEARCH, query="tabs", project=ABSENT)["memories"] == []
+
+
+@pytest.mark.parametrize("tool", [CAPTURE, WRITE, READ, PURGE])
 def test_keys_are_strict_and_another_project_is_refused(agent, tool):
     for key in ("owner", "actor"):
         assert key in agent.malformed(tool, **VALID[tool], **{key: "me"})
@@ -137,8 +152,8 @@ BOUNDS = [
     (READ, "cursor", None, ["", "?", "é", "A" * 4100, base64.b64encode(b"[" * 3000).decode()], "malformed"),
     (PURGE, "sources", names("s", 32), [names("s", 33), [], ["s0", "s0"], ["s0", "unknown"]], "refusal"),
     (PURGE, "sources", ["s0"], [[""]], "malformed"),
-    (SEARCH, "limit", 1, [0], "malformed"),
-    (SEARCH, "limit", 50, [51], "malformed"),
+    (SEARCH, "limit", 1, [0], "refusal"),
+    (SEARCH, "limit", 50, [51, 9999], "refusal"),
 ]
 
 
@@ -327,8 +342,8 @@ def test_staging_writes_only_the_queue_and_names_what_it_may_contradict(agent):
         [memory[2:-1].decode()]
     ] * 3
     assert tree(agent.root).keys() == {"MEMORY.md", "staging.md"} and tree(agent.root)["MEMORY.md"] == memory
-    assert "type" in agent.malformed(STAGE, **staged | {"type": "idea"}, session="one")
-    assert "session" in agent.malformed(STAGE, **staged, session=" ")
+    assert "type" in agent.refusal(STAGE, **staged | {"type": "idea"}, session="one")
+    assert "session" in agent.refusal(STAGE, **staged, session=" ")
     assert {op.actor for op in agent.ws.journal.rows(agent.ws.journal.keys()[:2])} == {"agent"}
 
 

@@ -58,6 +58,25 @@ def test_every_way_of_leaving_restores_the_terminal_though_stderr_is_a_file(
     assert (scratch / "log").read_bytes() == b""
 
 
+@pytest.mark.parametrize("signalled", [False, True])
+def test_the_workbench_exits_when_its_terminal_goes_away(signalled, write, root, scratch):
+    write({"MEMORY.md": "- Rye.\n"})
+    ours, theirs = os.openpty()
+    with (scratch / "log").open("wb") as log:
+        command = [sys.executable, "-m", "memdesk", str(root)]
+        process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=log, start_new_session=True)
+    try:
+        read_until(ours, b"Overview")
+        os.close(ours)
+        if signalled:
+            process.send_signal(signal.SIGHUP)
+        assert process.wait(30) == 129
+    finally:
+        process.kill()
+        os.close(theirs)
+    assert (scratch / "log").read_bytes() == b""
+
+
 def test_a_crash_is_reported_without_memory_text(write, root, monkeypatch):
     write({"MEMORY.md": "- Rye.\n"})
     monkeypatch.delenv("MEMDESK_DEBUG")
