@@ -57,6 +57,8 @@ class Draft:
         self.marks: list[Mark] = []
         self.aliases: list[Alias] = []
         self.notes: list[str] = []
+        self.guard: Callable[[Plan], Plan] = lambda plan: plan
+        """May change or refuse the finished plan."""
         self._source, self._read_file = source, read
         self._inputs: dict[str, str | None] = {}
         self._listings: dict[str, tuple[str, ...]] = {}
@@ -170,12 +172,11 @@ class Draft:
         return {path for path in paths if origins[path] in found}
 
     def plan(self, summary: str, results: Iterable[Memory] = ()) -> Plan:
-        plan = self.unguarded_plan(summary, results)
+        plan = self.guard(self._unguarded(summary, results))
         moved = transfers(plan, self._carried, self._files)
         return self._privacy.guarded(plan, moved) if self._privacy and moved else plan
 
-    def unguarded_plan(self, summary: str, results: Iterable[Memory] = ()) -> Plan:
-        """For an undo, which only puts text back where it was."""
+    def _unguarded(self, summary: str, results: Iterable[Memory]) -> Plan:
         changes = [FileChange(path, self._original[path], text) for path, text in self._written.items()]
         # Files that shrink go last, so that a crash can duplicate a memory but cannot lose one.
         changes.sort(key=lambda change: len(change.after or "") < len(change.before or ""))

@@ -1,7 +1,6 @@
 """Editing MEMORY.md's links to notes, line by line: an index is never regenerated."""
 
 import posixpath
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,17 +11,16 @@ from memdesk.core.formats.base import join
 from memdesk.core.formats.entry_editor import appended_item
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.document import Edit, split_lines
-from memdesk.core.markdown.links import LEADING_NAME, LINK, WIKI_LINK, markdown_link
+from memdesk.core.markdown.links import WIKI_LINK, first_link, markdown_link, without_links
 from memdesk.core.markdown.passages import passages
 from memdesk.core.markdown.prose import Form
-from memdesk.core.markdown.stamps import has_bold_stamp, stamp_span, text_stamp_edits, with_inline_stamp
+from memdesk.core.markdown.stamps import has_bold_stamp, text_stamp_edits, with_inline_stamp
 from memdesk.core.markdown.words import BULLET, usual_bullet
 from memdesk.core.memory import IndexLine, Memory, MemoryFile, Stamp, relative, stem
 from memdesk.core.text import counted, headline, squeeze
 
 INDEX_NAME = "MEMORY.md"
-_HOOK_LENGTH, _SHORT_HOOK = 150, 80
-_FIRST_LINK = re.compile(rf"(?:{WIKI_LINK.pattern}|{LINK.pattern})[*_]*")
+_HOOK_LENGTH = 150
 
 
 def index_file(home: str) -> MemoryFile:
@@ -46,20 +44,8 @@ def index_line(note: Memory, bullet: str = "-", private: bool = False) -> str:
 
 def _clean(text: str, limit: int) -> str:
     """One line, with no link that the index would take for its own."""
-    text = WIKI_LINK.sub(r"\1", LINK.sub(r"\g<title>", squeeze(text[: 6 * limit])))
+    text = WIKI_LINK.sub(r"\1", without_links(squeeze(text[: 6 * limit])))
     return text if len(text) <= limit else headline(text, limit)
-
-
-def shortened(line: str) -> str:
-    """An index line with its link and stamp, and only the opening of its hook."""
-    bullet = BULLET.match(line)
-    start = bullet.end() if bullet else 0
-    link = LEADING_NAME.match(line, start) or _FIRST_LINK.search(line, start)
-    head, rest = line[: link.end() if link else start], line[link.end() if link else start :]
-    if stamp := stamp_span(0, rest):
-        head, rest = f"{head} {rest[stamp[0] : stamp[1]]}", rest[: stamp[0]] + rest[stamp[1] :]
-    hook = _clean(rest.lstrip(" :—–-"), _SHORT_HOOK)
-    return f"{head} — {hook}" if hook else head
 
 
 def index_lines_of(draft: Draft, note: Memory) -> list[IndexLine]:
@@ -173,7 +159,8 @@ def retitle_index_lines(draft: Draft, note: Memory, old_hook: str, new_hook: str
 
 def index_stamp_edits(lines: list[str], link: IndexLine, stamp: Stamp) -> list[Edit]:
     line = lines[link.start]
-    found = WIKI_LINK.search(line) if line.lstrip("-*+_ ").startswith("[[") else LINK.search(line)
-    at = found.end() + 2 * line.startswith("**", found.end()) if found else None
+    wiki, found = WIKI_LINK.search(line) if line.lstrip("-*+_ ").startswith("[[") else None, first_link(line)
+    end = wiki.end() if wiki else found.end if found else 0
+    at = end + 2 * line.startswith("**", end) if end else None
     new = [Edit(link.start, link.start + 1, [with_inline_stamp(line, stamp, at)])]
     return text_stamp_edits(lines, link.start, link.end, stamp) or new

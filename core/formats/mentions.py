@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from memdesk.core.formats import roles
 from memdesk.core.formats.continuity.footers import linked_ids
-from memdesk.core.markdown.blocks import mask_code_spans, without_fences
-from memdesk.core.markdown.links import LINK, note_target, wiki_links
+from memdesk.core.markdown.links import links_in, wiki_links
 from memdesk.core.markdown.words import BULLET
 from memdesk.core.memory import FACT, Memory, MemoryFile, Outline, beside
 
@@ -62,14 +61,17 @@ def body_of(memory: Memory) -> tuple[int, str]:
 def file_links(memory: Memory) -> Iterator[tuple[int, str, bool]]:
     """The line and path of each Markdown link to a note, and whether it leads a list item."""
     first, body = body_of(memory)
-    if "](" not in body:
+    if "](" not in body and "]:" not in body:
         return
-    for number, line in enumerate(mask_code_spans(without_fences(body)).split("\n"), first):
-        for link in LINK.finditer(line):
-            if target := note_target(link):
-                bullet = BULLET.match(line)
-                leads = bool(bullet) and link.start() - (bullet.end() if bullet else 0) <= 2
-                yield number, beside(memory.path, target), leads
+    lines = body.split("\n")
+    for link in links_in(lines):
+        if target := link.note:
+            bullet = BULLET.match(lines[link.line])
+            yield (
+                first + link.line,
+                beside(memory.path, target),
+                bool(bullet and link.start - bullet.end() <= 2),
+            )
 
 
 def mentions(

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from memdesk.core.errors import Refused
 from memdesk.core.formats.record_status import with_verdict
+from memdesk.core.grouping import grouped
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.sections import Section, heading_slug, keyed_sections, title_section
 from memdesk.core.markdown.stamps import stamp_span, text_stamp
@@ -71,10 +72,11 @@ def section_decisions(note: Memory, lines: Sequence[str], marked: bool, zone: tz
     if not (marked or _ANY_SIGN.search(note.text)):
         return []
     found = list(_decisions(note, lines, marked, zone))
-    numbered = {number[1]: decision for decision in found if (number := _ONE_DECISION.match(decision.title))}
+    numbered = grouped(found, lambda own: number[1] if (number := _ONE_DECISION.match(own.title)) else None)
     for position, decision in enumerate(found):
-        if successor := numbered.get(decision.get("successor_number")):
-            found[position] = replace(decision, fields={**decision.fields, "superseded_by": successor.id})
+        if ids := [successor.id for successor in numbered.get(decision.get("successor_number"), ())]:
+            named = {"superseded_by": ids[0]} if len(ids) == 1 else {"successors": "\n".join(ids)}
+            found[position] = replace(decision, fields={**decision.fields, **named})
     return found
 
 

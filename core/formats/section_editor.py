@@ -8,6 +8,7 @@ from memdesk.core.errors import Refused, gone
 from memdesk.core.formats import retired
 from memdesk.core.formats.note_sections import NAMED_SECTION, find_section, section_memory, section_words
 from memdesk.core.formats.registry import FORMATS, editor, traits
+from memdesk.core.markdown.definitions import divide_definitions
 from memdesk.core.markdown.document import Document, Edit, split_lines
 from memdesk.core.markdown.sections import keyed_sections, sections, title_section
 from memdesk.core.memory import FACT, NOTE, RECORD, Memory, MemoryFile, Stamp, beside
@@ -77,7 +78,16 @@ def archive_sections(draft: Draft, chosen: Sequence[Memory], reason: str) -> Non
             _retire(draft, section, reason, following)
         is_last = section.end >= document.content_end()
         start = document.content_end(0, section.start) if is_last else section.start
-        reword(draft, section.file, document.removals([(start, section.end)]))
+        # Definitions that the rest of the file uses stay in it.
+        own = range(section.start, section.end)
+        going, _ = divide_definitions(document.lines, own)
+        staying = [document.lines[number] for number in own if number not in going]
+        cut = (
+            [Edit(section.start, section.end, staying)]
+            if staying
+            else document.removals([(start, section.end)])
+        )
+        reword(draft, section.file, cut)
 
 
 def _retire(draft: Draft, section: Memory, reason: str, following: str) -> None:

@@ -1,6 +1,5 @@
 """Removing a dead link, or pointing it elsewhere."""
 
-import re
 from collections.abc import Sequence
 
 from memdesk.core.draft import Draft
@@ -13,7 +12,7 @@ from memdesk.core.grouping import grouped
 from memdesk.core.health.findings import Finding
 from memdesk.core.markdown.blocks import mask_code_spans, without_fences
 from memdesk.core.markdown.document import Edit
-from memdesk.core.markdown.links import LEADING_NAME, LINK, WIKI_LINK, link_target, note_target, wiki_name
+from memdesk.core.markdown.links import LEADING_NAME, WIKI_LINK, link_target, links_in, spliced, wiki_name
 from memdesk.core.markdown.words import BULLET
 from memdesk.core.memory import IndexLine, MemoryFile, beside, stem
 
@@ -50,15 +49,19 @@ def _fix_index(
     if not links:
         raise Stale(f"{finding.place}: the link to {finding.target} is no longer there")
 
-    def fixed(link: re.Match[str]) -> str:
-        target = note_target(link)
-        if not target or beside(file.path, target) != finding.target:
-            return link[0]
-        return f"[{link['title']}]({link_target(new)})" if new else link["title"]
-
+    leading = {link.start for link in links if link.leads}
+    dead = [link for link in links_in(lines) if link.note and beside(file.path, link.note) == finding.target]
+    if new:
+        changes = [
+            link.retargeted(link_target(new) + "".join(link.target.partition("#")[1:])) for link in dead
+        ]
+    else:
+        changes = [link.replaced(link.title) for link in dead if link.line not in leading]
+    definitions = {(link.target_place[0], link.target_place[0] + 1) for link in dead if link.label}
+    lines[:] = spliced(lines, changes)
     for link in links:
         if new or not link.leads:
-            own = [LINK.sub(fixed, line) for line in lines[link.start : link.end]]
+            own = lines[link.start : link.end]
             _fix_wiki_links(own, stem(finding.target), new.removesuffix(".md"))
             bullet = BULLET.match(own[0]) if link.leads else None
             if bullet and (name := LEADING_NAME.match(own[0], bullet.end())):
@@ -66,7 +69,7 @@ def _fix_index(
             lines[link.start : link.end] = own
         elif file.role in roles.INDEXES:
             warn_of_riders(draft, file, link)
-    return {(link.start, link.end) for link in links if link.leads and not new}
+    return set() if new else {(link.start, link.end) for link in links if link.leads} | definitions
 
 
 def _fix_footer(draft: Draft, home: str, lines: list[str], finding: Finding, new: str) -> None:

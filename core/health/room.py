@@ -10,8 +10,9 @@ from memdesk.core.markdown.blocks import Block, Kind, blocks, heading_over
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.memory import Memory, MemoryFile
+from memdesk.core.tidying.cutting import Span
 from memdesk.core.tidying.fitting import keeping_room, make_room
-from memdesk.core.tidying.moving import Move, Span, move_to_note
+from memdesk.core.tidying.moving import Move, move_to_note
 from memdesk.core.tidying.names import checked_title, path_for
 from memdesk.core.tidying.splitting import default_title
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memdesk.core.errors import Unreadable
 from memdesk.core.markdown.blocks import Block, Kind, blocks
 from memdesk.core.markdown.frontmatter import read_header
-from memdesk.core.markdown.links import LINK
+from memdesk.core.markdown.links import without_links
 
 _CODE_SPAN = re.compile(r"(?<!`)`++([^`]++)`++")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*+>|<!--[^<>]*+>|(?<!\w)_++(?=\w)(\w[^_]*+)_++(?!\w)")
@@ -92,7 +92,7 @@ def section_at(found: Sequence[Section], line: int) -> Section | None:
 def heading_slug(line: str) -> str:
     """As Flet/github-slugger: the shown text in lower case, less punctuation, with `-` for a space."""
     source = _CLOSING.sub("", line.strip().lstrip("#")).strip()
-    parts = _CODE_SPAN.split(LINK.sub(r"\g<title>", source))
+    parts = _CODE_SPAN.split(without_links(source))
     parts[::2] = (_MARKUP.sub(r"\1", part) for part in parts[::2])
     kept = (c for c in "".join(parts).lower() if c in " -_" or unicodedata.category(c)[0] in "LMN")
     return "".join(kept).replace(" ", "-") or "section"

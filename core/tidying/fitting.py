@@ -8,15 +8,17 @@ from typing import NamedTuple
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import openclaw, roles
-from memdesk.core.formats.index_lines import shortened
 from memdesk.core.formats.load import measures
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.blocks import Block, Kind
-from memdesk.core.markdown.sections import Section, body_blocks, section_at, sections, title_section
+from memdesk.core.markdown.definitions import definitions
+from memdesk.core.markdown.sections import Section, section_at, sections, title_section
+from memdesk.core.markdown.units import units
 from memdesk.core.memory import Memory, MemoryFile, Reading
 from memdesk.core.past import heading_day, is_log_heading
 from memdesk.core.text import clip, counted, headline
-from memdesk.core.tidying.moving import HOOK_LENGTH, Move, Span, move_to_note
+from memdesk.core.tidying.cutting import Span
+from memdesk.core.tidying.moving import HOOK_LENGTH, Move, move_to_note
 from memdesk.core.tidying.names import path_for
 
 Measure = tuple[str, int, int]
@@ -24,15 +26,14 @@ HEADROOM = 0.05
 """Left free, so that the agent's next few lines load too."""
 _LONG_LINES, _LONG_UNITS, _OWN_NOTE_LINES = 5, 250, 20
 _LINK_COST = (3, 2 * HOOK_LENGTH + 100)
-_LOG, _LONG, _FULL, _MORE = "Earlier log", "Long entries", "Index lines in full", "More memories"
+_LOG, _LONG, _FULL, _MORE = "Earlier log", "Long entries", "Long index lines", "More memories"
 
 
 class _Piece(NamedTuple):
-    """Lines that can go to the note of this title, perhaps leaving a shorter line."""
+    """Lines that can go to the note of this title."""
 
     title: str
     span: Span
-    stub: str = ""
 
 
 def fit(draft: Draft, index: MemoryFile, spared: Collection[str] = ()) -> list[Memory]:
@@ -48,17 +49,16 @@ def fit(draft: Draft, index: MemoryFile, spared: Collection[str] = ()) -> list[M
             raise Refused(f"{index.path}: nothing more can move into a note; shorten it by hand")
         tried.add(rank_and_title)
         chosen = _enough(lines, load, [piece for _, piece in own])
-        stubs = {piece.span[0]: piece.stub for piece in chosen if piece.stub}
         title = _dated(rank_and_title[1], lines, chosen)
-        move = Move([piece.span for piece in chosen], path_for(draft, index, title), title, stubs)
+        move = Move([piece.span for piece in chosen], path_for(draft, index, title), title)
         notes.append(move_to_note(draft, index, move))
     return notes
 
 
 def _measured(draft: Draft, index: MemoryFile) -> list[Measure]:
     if index.role == roles.OPENCLAW_INDEX:
-        units = len((draft.text(index.path) or "").rstrip().encode("utf-16-le")) // 2
-        return [("units", units, openclaw.LIMIT.size)]
+        size = len((draft.text(index.path) or "").rstrip().encode("utf-16-le")) // 2
+        return [("units", size, openclaw.LIMIT.size)]
     load = draft.reading(index).outline.load
     return measures(load) if load else []
 
@@ -92,9 +92,9 @@ def _pieces(
 ) -> Iterator[tuple[int, _Piece]]:
     """All that could move, each with its rank, in the order in which it should."""
     outline = sections(lines)
-    found = [block for block in body_blocks(lines) if block.kind not in (Kind.HEADING, Kind.RULE)]
-    free = [block for block in found if lines[block.start] not in spared]
     listing = {link.start for link in index.outline.links if link.leads}
+    found = list(_movable(lines, listing))
+    free = [block for block in found if lines[block.start] not in spared]
     own = grouped(free, lambda block: section_at(outline, block.start))
     units_over = any(name != "lines" and used > limit for name, used, limit in load)
     items = (block for block in free if block.kind is Kind.ITEM)
@@ -104,11 +104,22 @@ def _pieces(
     ranks = (
         (_Piece(_LOG, span) for log in _old_logs(outline) for span in _whole(log, free, found)),
         (_Piece(_LONG, block[1:3]) for block in entries),
-        (_Piece(_FULL, b[1:3], shortened(lines[b.start])) for b in long if b.start in listing),
+        (_Piece(_FULL, b[1:3]) for b in long if b.start in listing),
         _largest_first(lines, own, listing, title_section(outline)),
         (_Piece(_MORE, block[1:3]) for block in found),
     )
     return ((rank, piece) for rank, pieces in enumerate(ranks) for piece in pieces)
+
+
+def _movable(lines: Sequence[str], listing: Collection[int]) -> Iterator[Block]:
+    """Bullets and index lines can go one by one, and take their lead-in along. Steps go together."""
+    defined = {number for span in definitions(lines).values() for number in span}
+    for unit in units(lines):
+        led = unit.blocks[bool(unit.lead_in_end) :]
+        if all(block.kind is Kind.ITEM or block.start in listing for block in led):
+            yield from led
+        elif not defined.issuperset(range(unit.start, unit.end)):
+            yield unit.blocks[0]._replace(end=unit.end)
 
 
 def _whole(section: Section, free: Sequence[Block], found: Sequence[Block]) -> list[Span]:
@@ -118,7 +129,7 @@ def _whole(section: Section, free: Sequence[Block], found: Sequence[Block]) -> l
 
 
 def _is_long(lines: Sequence[str], block: Block, in_units: bool) -> bool:
-    return block.end - block.start > _LONG_LINES or (in_units and _units(lines, block[1:3]) > _LONG_UNITS)
+    return block.end - block.start > _LONG_LINES or (in_units and _size(lines, block[1:3]) > _LONG_UNITS)
 
 
 def _old_logs(outline: Sequence[Section]) -> list[Section]:
@@ -151,7 +162,7 @@ def _largest_first(
 
     def size(blocks: Sequence[Block]) -> int:
         return sum(
-            max(b.end - b.start, _units(lines, b[1:3]) // 125) for b in blocks if b.start not in listing
+            max(b.end - b.start, _size(lines, b[1:3]) // 125) for b in blocks if b.start not in listing
         )
 
     for section, blocks in sorted(own.items(), key=lambda item: -size(item[1])):
@@ -165,16 +176,16 @@ def _largest_first(
 
 def _enough(lines: Sequence[str], load: Sequence[Measure], pieces: Sequence[_Piece]) -> list[_Piece]:
     wanted = {name == "lines": used - limit * (1 - HEADROOM) for name, used, limit in load}
-    rows, units = wanted.get(True, -9) + _LINK_COST[0], wanted.get(False, -999) + _LINK_COST[1]
+    rows, size = wanted.get(True, -9) + _LINK_COST[0], wanted.get(False, -999) + _LINK_COST[1]
     for count, piece in enumerate(pieces, 1):
-        rows -= piece.span[1] - piece.span[0] - bool(piece.stub)
-        units -= _units(lines, piece.span) - len(piece.stub)
-        if rows <= 0 and units <= 0:
+        rows -= piece.span[1] - piece.span[0]
+        size -= _size(lines, piece.span)
+        if rows <= 0 and size <= 0:
             return list(pieces[:count])
     return list(pieces)
 
 
-def _units(lines: Sequence[str], span: Span) -> int:
+def _size(lines: Sequence[str], span: Span) -> int:
     return sum(len(line) + 1 for line in lines[span[0] : span[1]])
 
 

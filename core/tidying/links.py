@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
@@ -10,16 +10,23 @@ from memdesk.core.draft import Draft
 from memdesk.core.formats.registry import traits
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
 from memdesk.core.markdown.document import Edit
-from memdesk.core.markdown.links import LINK, WIKI_LINK, link_target, wiki_name
+from memdesk.core.markdown.links import (
+    WIKI_LINK,
+    Change,
+    link_definitions,
+    link_target,
+    links_in,
+    spliced,
+    wiki_name,
+)
 from memdesk.core.markdown.sections import heading_slug
 from memdesk.core.memory import MemoryFile, beside, relative, stem
 from memdesk.core.rewording import reword
 
 Anchored = tuple[str, str]
 """A path, and a heading's slug or nothing."""
-_TARGET = re.compile(r"""<(?P<angled>[^<>]*+)>|(?P<plain>\S*+(?:\s++(?!["'])\S++)*+)""")
-# A path in prose, in code, in a header's value or in a link's definition.
-_PATH = re.compile(r"(?<![\w./@%~-])(?:(?<!:)|(?<=\]:))[\w.%/-]+?\.md(?:#[\w-]++)?(?![\w/-]|\.\w)")
+# A path in prose, in code or in a header's value.
+_PATH = re.compile(r"(?<![\w./@%~:-])[\w.%/-]+?\.md(?:#[\w-]++)?(?![\w/-]|\.\w)")
 _SERENA_LINK = re.compile(r"(?<=`mem:)[^`\n]++(?=`)")
 
 
@@ -73,32 +80,25 @@ def relinked(lines: Sequence[str], origin: MemoryFile, path: str, moves: Moves) 
         spelled = posixpath.relpath(new, moves.home or ".")[:-3] if "/" in name else stem(new)
         return written.replace(name, spelled + ".md" * name.endswith(".md"), 1)
 
-    def changes(line: str) -> Iterable[tuple[int, int, str]]:
-        prose = mask_code_spans(line)
-        for link in WIKI_LINK.finditer(prose):
-            yield *link.span(1), named(link[1])
-        for link in _SERENA_LINK.finditer(line):
-            yield *link.span(), named(link[0])
-        for link in LINK.finditer(prose):
-            if (inner := _TARGET.match(line, *link.span("target"))) and inner.lastgroup:
-                yield *inner.span(inner.lastgroup), target(inner[inner.lastgroup], True)
-        for mention in _PATH.finditer(line):
-            yield *mention.span(), target(mention[0], False)
+    def changes() -> Iterator[Change]:
+        for link in links_in(lines):
+            if not link.label:
+                yield link.retargeted(target(link.target, True))
+        for _, number, column, written in link_definitions(lines).values():
+            yield Change(number, column, column + len(written), target(written, True))
+        fenced = fenced_lines(lines)
+        for number, line in enumerate(lines):
+            if number in fenced:
+                continue
+            for wiki in WIKI_LINK.finditer(mask_code_spans(line)):
+                yield Change(number, *wiki.span(1), named(wiki[1]))
+            for serena in _SERENA_LINK.finditer(line):
+                yield Change(number, *serena.span(), named(serena[0]))
+            for mention in _PATH.finditer(line):
+                yield Change(number, *mention.span(), target(mention[0], False))
 
-    fenced = fenced_lines(lines)
-    return [line if number in fenced else _spliced(line, changes(line)) for number, line in enumerate(lines)]
+    return spliced(lines, changes())
 
 
 def _spelled(path: str, slug: str) -> str:
     return link_target(path) + (f"#{slug}" if slug else "")
-
-
-def _spliced(line: str, changes: Iterable[tuple[int, int, str]]) -> str:
-    """Of changes that overlap, the one that starts first counts, and then the one that came first."""
-    parts: list[str] = []
-    done = 0
-    for start, end, new in sorted(changes, key=lambda change: change[0]):
-        if start >= done:
-            parts += line[done:start], new
-            done = end
-    return "".join(parts) + line[done:]

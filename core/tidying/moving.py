@@ -1,9 +1,10 @@
 """Moving lines of a note or an index into a new note, under their headings, and leaving a link."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import islice
 
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
@@ -13,17 +14,18 @@ from memdesk.core.formats.mentions import file_links, link_name, names_of
 from memdesk.core.formats.registry import check_writable
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.frontmatter import Header, read_header
-from memdesk.core.markdown.links import markdown_link, wiki_links
-from memdesk.core.markdown.sections import Section, keyed_sections, section_at, title_section
+from memdesk.core.markdown.links import links_in, markdown_link, wiki_links
+from memdesk.core.markdown.passages import passages
+from memdesk.core.markdown.prose import Form
+from memdesk.core.markdown.sections import Section, keyed_sections, section_at
 from memdesk.core.markdown.words import usual_bullet
 from memdesk.core.memory import Memory, MemoryFile, relative
-from memdesk.core.past import heading_day
 from memdesk.core.plan import Alias
 from memdesk.core.rewording import reword
-from memdesk.core.text import clip, counted, headline
+from memdesk.core.text import counted, headline
+from memdesk.core.tidying.cutting import Excerpt, Span, excerpt
 from memdesk.core.tidying.links import Moves, follow_links, relinked
 
-Span = tuple[int, int]
 INDEXES = {index: note for note, index in roles.INDEX_OF.items()}
 """The roles of files that notes can relieve, each with the role of those notes."""
 MOVED = "Moved to notes"
@@ -32,15 +34,11 @@ HOOK_LENGTH = 110
 
 @dataclass(frozen=True)
 class Move:
-    """`stubs` are short lines that stay in place of the spans that start on those lines.
-
-    Without `titled`, the new note does not repeat the title of the file.
-    """
+    """Without `titled`, the new note does not repeat the title of the file."""
 
     spans: Sequence[Span]
     path: str
     title: str
-    stubs: Mapping[int, str] = field(default_factory=dict)
     titled: bool = True
 
 
@@ -50,10 +48,9 @@ def move_to_note(draft: Draft, source: MemoryFile, move: Move, linking: Iterable
     document = draft.document(source.path)
     lines, keyed = document.lines, keyed_sections(document.lines)
     outline = list(keyed.values())
-    runs = _runs(document, outline, move)
-    moving = {number for run in runs for number in range(*run)}
+    cut = excerpt(document, move.spans, move.titled)
+    moving, body, placed = {number for run in cut.runs for number in range(*run)}, cut.body, cut.placed
     entries = [memory for memory in draft.reading(source).memories if memory.key and memory.start in moving]
-    body, placed = _under_headings(document, outline, runs, move.titled)
     there = {section.start: (key, section) for key, section in keyed_sections(body).items()}
     gone = {key: there[placed[s.start]] for key, s in keyed.items() if s.start in moving}
     anchors = {(source.path, keyed[key].slug): (move.path, new.slug) for key, (_, new) in gone.items()}
@@ -71,7 +68,7 @@ def move_to_note(draft: Draft, source: MemoryFile, move: Move, linking: Iterable
         (note,) = draft.write(file, line_end.join([*text, *listing, ""]), [note], adds=1)
 
     link = f"{usual_bullet(lines)} {markdown_link(move.title, relative(move.path, source.path))} — {hook}"
-    reword(draft, source, _leaving(document, outline, runs, move.stubs, link))
+    reword(draft, source, _leaving(document, outline, cut, link))
     follow_links(draft, [source, *linking], moves)
     draft.aliases += (Alias(source.path, key, move.path, new) for key, (new, _) in gone.items())
     for entry in entries:
@@ -79,50 +76,21 @@ def move_to_note(draft: Draft, source: MemoryFile, move: Move, linking: Iterable
     return note
 
 
-def _runs(document: Document, outline: Sequence[Section], move: Move) -> list[Span]:
-    """The spans, joined across blank lines, with each heading that would be left over nothing."""
-    moving = {number for span in move.spans for number in range(*span)}
-    title = title_section(outline)
-    for section in reversed(outline):
-        content = [n for n in range(section.body, section.end) if document.lines[n].strip("-*_ \t")]
-        emptied = content and moving.issuperset(content) and move.stubs.keys().isdisjoint(content)
-        if emptied and section is not title:
-            moving.update(range(section.start, section.end))
-    runs: list[Span] = []
-    for number in sorted(moving):
-        joined = runs and all(map(document.blank, range(runs[-1][1], number)))
-        runs.append((runs.pop()[0] if joined else number, number + 1))
-    return runs
-
-
-def _under_headings(
-    document: Document, outline: Sequence[Section], runs: Sequence[Span], titled: bool
-) -> tuple[list[str], dict[int, int]]:
-    """The new note's body, and where in it each line went."""
-    title = title_section(outline)
-    omitted = None if titled or (title and heading_day(title.title).known) else title
-    body: list[str] = []
-    placed: dict[int, int] = {}
-    for start, end in runs:
-        above = (s for s in outline if s.start < start < s.end and s.start not in placed and s is not omitted)
-        for first, last in [*((section.start, section.body) for section in above), (start, end)]:
-            if not body or document.blank(first - 1) or first != start:
-                body.append("")
-            for number in range(first, last):
-                placed[number] = len(body)
-                body.append(document.lines[number])
-    return body, placed
-
-
 def _hook(lines: Sequence[str], moved: Sequence[Section], entries: Sequence[Memory], move: Move) -> str:
-    """What tells the agent when to open the note."""
+    """What tells the agent when to open the note: whole titles or sentences, since half of one misleads."""
     top = min((section.level for section in moved), default=0)
     titles = [section.title for section in moved if section.level == top and section.title != move.title]
     titles = titles or [section.title for section in moved[1:]] or [entry.title for entry in entries]
-    if not titles and moved:
-        titles = [line for line in lines[moved[0].body : moved[0].end] if line[:1].isalnum()][:1]
-    hook = re.sub(r"\[\[|\]\]|`", "", "; ".join(headline(title).rstrip(".") for title in titles[:20]))
-    return clip(hook, HOOK_LENGTH) or counted(len(move.spans), "more item")
+    if not titles:
+        own = [line for start, end in move.spans for line in lines[start:end]]
+        said = (passage.text for passage in passages(own) if passage.form is Form.PROSE)
+        titles = [link.title for link in links_in(own) if link.note] or list(islice(said, 1))
+    hook = ""
+    for title in map(headline, titles[:20]):
+        longer = f"{hook}; {title}".removeprefix("; ").rstrip(".:")
+        if len(longer) <= HOOK_LENGTH and not title.endswith("…"):
+            hook = re.sub(r"\[\[|\]\]|`", "", longer)
+    return hook or counted(len(move.spans), "more item")
 
 
 def _header(draft: Draft, source: MemoryFile, title: str, hook: str) -> Sequence[str]:
@@ -152,20 +120,14 @@ def _notes_beside(draft: Draft, note: Memory) -> Iterator[Memory]:
             yield from draft.reading(note.file._replace(path=join(note.file.home, name))).memories
 
 
-def _leaving(
-    document: Document, outline: Sequence[Section], runs: Sequence[Span], stubs: Mapping[int, str], link: str
-) -> list[Edit]:
+def _leaving(document: Document, outline: Sequence[Section], cut: Excerpt, link: str) -> list[Edit]:
     """The link stands where the first lines did. If their heading went too, it gets one that is true."""
-    left = {run: [stubs[number] for number in range(*run) if number in stubs] for run in runs}
-    first = section_at(outline, runs[0][0])
-    kept = (s for s in outline if all(end <= s.start or s.own_end <= start for start, end in runs))
-    edits = []
-    if not first or first.start != runs[0][0]:
-        left[runs[0]].append(link)
-    elif shelf := next((section for section in kept if section.title == MOVED), None):
+    first = next(run for run in cut.runs if run[1] > cut.start)
+    others, section = [run for run in cut.runs if run != first], section_at(outline, first[0])
+    kept = (s for s in outline if all(end <= s.start or s.own_end <= start for start, end in cut.runs))
+    if not section or section.start != first[0]:
+        return [Edit(*first, [link]), *document.removals(others)]
+    if shelf := next((own for own in kept if own.title == MOVED), None):
         end = document.content_end(shelf.start, shelf.own_end)
-        edits.append(Edit(end, end, [link]))
-    else:
-        left[runs[0]] += f"{'#' * first.level} {MOVED}", link
-    edits += (Edit(*run, lines) for run, lines in left.items() if lines)
-    return [*edits, *document.removals(run for run, lines in left.items() if not lines)]
+        return [Edit(end, end, [link]), *document.removals(cut.runs)]
+    return [Edit(*first, [f"{'#' * section.level} {MOVED}", link]), *document.removals(others)]

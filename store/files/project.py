@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,10 +35,15 @@ class Project:
     def zone(self) -> tzinfo | None:
         return self.settings.zone
 
-    def draft(self) -> "Draft":
+    def draft(self, exact: bool = False) -> "Draft":
+        """An `exact` one, for undo and forget, has no guard for generated or private text."""
         # With every format: too slow for a start, whose first rows come from the index alone.
         from memdesk.core.draft import Draft
         from memdesk.core.formats.registry import read_file
+        from memdesk.core.generated import sparing_generated
         from memdesk.store.files.privacy import Privacy
 
-        return Draft(self.disk, read_file, self.now(), self.zone, Privacy(self.disk))
+        draft = Draft(self.disk, read_file, self.now(), self.zone, None if exact else Privacy(self.disk))
+        if not exact:
+            draft.guard = partial(sparing_generated, self.disk)
+        return draft

@@ -11,7 +11,8 @@ from memdesk.core.memory import Memory, MemoryFile, stem
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.core.tidying.fitting import fit, named_notes
-from memdesk.core.tidying.merging import merge, merged_text
+from memdesk.core.tidying.merged_text import merged_text
+from memdesk.core.tidying.merging import merge
 from memdesk.core.tidying.moving import INDEXES
 from memdesk.core.tidying.renaming import rename
 from memdesk.core.tidying.splitting import split
@@ -35,7 +36,8 @@ class Tidying:
         return draft.plan(Message("moved ", what, f" into {note.path}"), [note])
 
     def merged_text(self, keep: str, others: Sequence[str]) -> str:
-        return merged_text(self._memories.get(keep), [self._memories.get(id) for id in dict.fromkeys(others)])
+        losers = [self._memories.get(id) for id in dict.fromkeys(others)]
+        return merged_text(self._project.draft(), self._memories.get(keep), losers)
 
     def plan_merge(
         self, keep: str, others: Sequence[str], text: str | None = None, based_on: Sequence[Memory] = ()

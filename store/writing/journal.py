@@ -75,7 +75,7 @@ class Journal:
 
     def plan_undo(self, number: int | None = None) -> Plan:
         """Without a number: the person's newest operation that is not undone, an undo or final."""
-        draft = self._project.draft()
+        draft = self._project.draft(exact=True)
         if number is None:
             if not (own := self._numbers(_OWN, limit=1)):
                 raise Refused("nothing to undo")
@@ -106,7 +106,7 @@ class Journal:
         draft.aliases += [Alias(shown(p), k, shown(old), was) for old, was, p, k in reversed(effects.aliases)]
         back = tuple((new, old) for old, new in effects.moves if any(new == c.path for c in written))
         plan = replace(
-            draft.unguarded_plan(f"Undo: {operation.summary}"), undoes=number, moves=back, modes=effects.modes
+            draft.plan(f"Undo: {operation.summary}"), undoes=number, moves=back, modes=effects.modes
         )
         if not effects.entries:
             return replace(plan, timeline=TimelineChange(tuple(answers)) or None)

@@ -116,12 +116,80 @@ def test_fit_moves_the_oldest_sections_first_and_shows_one_move(run, write, root
     assert run("undo").code == 0 and tree(root) == before and changes(run) == {}
 
 
-def test_fit_shortens_long_index_lines_and_keeps_them_whole_in_a_note(run, write, root):
-    lines = [f"- [N{n}](n{n}.md) — Fact {n} is the point. {'More words. ' * 60}\n" for n in range(40)]
+@pytest.mark.parametrize("form", ["- [N{0}](n{0}.md) — {1}\n", "- [{1}](n{0}.md)\n", "- n{0}.md: {1}\n"])
+def test_fit_moves_long_index_lines_whole_and_cuts_no_sentence(run, write, root, form):
+    lines = [form.format(n, f"Tip {n} holds {'and holds ' * 70}unless it rains.") for n in range(40)]
     write({"MEMORY.md": "".join(lines)} | {f"n{n}.md": f"Note {n}.\n" for n in range(40)})
     assert run("fit").code == 0 and run("check", "--strict").code == 0
-    assert (root / "MEMORY.md").read_text().startswith("- [N0](n0.md) — Fact 0 is the point.\n")
-    assert lines[0] in (root / "project_index_lines_in_full.md").read_text()
+    texts = (root / "MEMORY.md").read_text() + (root / "project_long_index_lines.md").read_text()
+    assert [texts.count(line) for line in lines] == [1] * 40 and texts.count("Tip ") == 40
+
+
+def test_fit_keeps_steps_together_and_gives_moved_items_their_lead_in(run, write, root):
+    steps = "".join(f"{n}. Step {n}\n" for n in range(1, 31))
+    items = "".join(f"- Thing {n}\n" for n in range(220))
+    write({"MEMORY.md": f"# M\n\n{steps}\nNever delete these:\n{items}"})
+    assert run("fit").code == 0
+    index, note = (root / "MEMORY.md").read_text(), (root / "project_more_memories.md").read_text()
+    assert steps in note and "Never delete these:\n- Thing 0\n" in note
+    assert "Never delete these:\n- Thing " in index and "Step" not in index.partition("more_memories")[0]
+
+
+def merged(run, write, keep, other):
+    write({".claude/memory/a.md": keep, ".claude/memory/b.md": other})
+    assert run("merge", ".claude/memory/a.md", ".claude/memory/b.md").code == 0
+    return run("show", ".claude/memory/a.md", "--json").json["text"] + "\n"
+
+
+@pytest.mark.parametrize(
+    ("keep", "other"),
+    [
+        ("## Staging\n\nBack up.\n", "## Production\n\nBack up.\n"),
+        ("## Deploy\n\n- Back up.\n", "1. Stop.\n2. Back up.\n3. Start.\n"),
+        ("1. Stop.\n2. Back up.\n", "1. Stop.\n2. Back up.\n3. Start.\n"),
+        ("1. Stop.\n2. Back up.\n", "- Back up.\n"),
+        ("## A\n\n### Steps\n\n- Back up.\n", "## B\n\n### Steps\n\n- Back up.\n"),
+        ("Run `git branch -d x`.\n", "Run `git branch -D x`.\n"),
+        ("- git branch -d x\n", "- git branch -D x\n"),
+        ("```\ngit branch -d x\n```\n", "```\ngit branch -D x\n```\n"),
+        ("```\na\nb\n```\n", "```\nb\na\n```\n"),
+        ("Always:\n- Back up.\n", "Never:\n- Back up.\n"),
+        ("- Staging\n  - Back up.\n- Production\n", "- Production\n  - Back up.\n"),
+        ("- [ ] Back up.\n", "- [x] Back up.\n"),
+    ],
+)
+def test_merge_drops_nothing_that_only_looks_like_a_copy(run, write, keep, other):
+    assert other in merged(run, write, keep, other)
+
+
+def test_merge_keeps_another_title_as_a_heading(run, write):
+    text = merged(
+        run, write, "# Staging\n\n## Steps\n\n- Back up.\n", "# Production\n\n## Steps\n\n- Back up.\n"
+    )
+    assert text.endswith("- Back up.\n\n## Production\n\n### Steps\n\n- Back up.\n")
+
+
+def test_merge_keeps_apart_two_definitions_of_one_label(run, write):
+    keep, other = "A[^1] [x].\n\n[^1]: One.\n[x]: a.html\n", "B[^1] [x].\n\n[^1]: Two.\n[x]: b.html\n"
+    assert merged(run, write, keep, other) == keep + "\nB[^1-2] [x][x-2].\n\n[^1-2]: Two.\n[x-2]: b.html\n"
+
+
+DEFINED = "[r]: https://r.example\n[both]: other.md\n[^1]: A note\n  on [two][t] lines.\n[t]: t.html\n"
+REFERRING = f"## One\n\nSee [ref][r][^1] and [both].\n\n## Two\n\nSee [both][].\n\n{DEFINED}"
+
+
+def test_split_takes_the_definitions_that_a_section_uses_along(run, write, root):
+    write({".claude/memory/a.md": REFERRING})
+    assert run("split", ".claude/memory/a.md#one").code == 0
+    assert set(DEFINED.splitlines()) <= set((root / ".claude/memory/one.md").read_text().splitlines())
+    assert (root / ".claude/memory/a.md").read_text().endswith("See [both][].\n\n[both]: other.md\n")
+
+
+@pytest.mark.parametrize("command", ["split", "archive"])
+def test_definitions_under_a_section_that_leaves_stay_for_the_rest(run, write, root, command):
+    write({".claude/memory/a.md": REFERRING})
+    assert run(command, ".claude/memory/a.md#two").code == 0
+    assert (root / ".claude/memory/a.md").read_text().endswith(DEFINED)
 
 
 def test_entries_that_move_to_a_note_take_their_dated_headings_along(run, write, root):

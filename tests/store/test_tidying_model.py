@@ -1,4 +1,4 @@
-"""Any series of split, merge, rename and fit loses no line, breaks no link and can be undone."""
+"""Any series of split, merge, rename and fit keeps each sentence under its heading, and can be undone."""
 
 import random
 import re
@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from memdesk.core.markdown.document import Document
-from memdesk.core.markdown.sections import section_at, sections
+from memdesk.core.markdown.passages import passages
 from tests.support import apply, tree
 
 NOTES = ["alpha", "beta_two", "gamma-3", "delta"]
@@ -30,7 +30,10 @@ def blocks(rng, count, marks):
                 f"{mark} is prose. See [it]({note}.md#notes) and [[{note}]].\n",
                 f"```sh\n## Notes\n{mark}\n```\n",
                 f"| {mark} | a |\n|---|---|\n",
-                f"1. {mark} first\n2. {mark} second\n",
+                f"1. {mark} first\n2. Fact back up.\n3. {mark} last\n",
+                f"- Fact back up.\n- Fact run `git branch -{rng.choice('dD')} x`.\n",
+                f"{mark} leads in:\n- Fact back up.\n",
+                f"{mark} has a source[^{(own := next(marks))}].\n\n[^{own}]: Fact source {own}.\n",
             ]
         )
 
@@ -55,16 +58,21 @@ def folder(rng):
 
 
 def facts(root):
-    """The mark of each line, with its heading. An index line's hook may move into its note's header."""
+    """Each sentence of a live file with its heading, and each list of steps whole. Links may be respelled."""
     found = set()
     for content in tree(root).values():
         lines = Document(content.decode()).lines
-        outline = sections(lines)
-        for number, line in enumerate(lines):
-            section = section_at(outline, number)
-            for mark in re.findall(r"Fact (?:hook)?[\d.]+(?: \w+)?", line):
-                found.add((mark, section.title if section and "hook" not in mark else ""))
-    return found
+        text = "\n".join(lines)
+        if "status: superseded" in text:
+            continue
+        assert set(re.findall(r"\[\^\d+\]", text)) == set(re.findall(r"(\[\^\d+\]):", text))
+        found.update(re.findall(r"1\. Fact.*\n2\. .*\n3\. .*|Fact \d+ leads in:\s+- Fact back up.", text))
+        found.update(re.findall(r"Fact source \d+", text))
+        for passage in passages(lines):
+            words = re.sub(r"\]\([^)]*\)|\[\[.*?\]\]", "", passage.text)
+            if words.startswith(("Fact", "| Fact")) and passage.form != "description":
+                found.add((words.partition(" See [it")[0], passage.headings[-1:]))
+    return {fact.replace("\n\n", "\n") if isinstance(fact, str) else fact for fact in found}
 
 
 def harm(ws):
@@ -88,7 +96,7 @@ def step(rng, ws, number):
     return ws.tidying.plan_fit()
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(8))
 def test_tidying_loses_no_line_and_breaks_nothing(ws, write, root, seed):
     rng = random.Random(seed)
     write(folder(rng))

@@ -1,0 +1,79 @@
+"""Cutting lines out of a file, with the headings, lead-ins and definitions that give them their meaning."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memdesk.core.errors import Refused
+from memdesk.core.markdown.definitions import divide_definitions
+from memdesk.core.markdown.document import Document
+from memdesk.core.markdown.sections import Section, sections, title_section
+from memdesk.core.markdown.units import units
+from memdesk.core.past import heading_day
+
+Span = tuple[int, int]
+
+
+class Excerpt(NamedTuple):
+    """`runs` leave the file, and `body` is what they read as elsewhere. `placed` has each line's place in it.
+
+    `start` is the first line that was asked for; a definition above it may go too.
+    """
+
+    runs: list[Span]
+    body: list[str]
+    placed: dict[int, int]
+    start: int
+
+
+def excerpt(document: Document, spans: Iterable[Span], titled: bool = True) -> Excerpt:
+    """Without `titled`, the body does not repeat the title of the file."""
+    lines, outline = document.lines, sections(document.lines)
+    title = title_section(outline)
+    asked = {number for span in spans for number in range(*span)}
+    moving, copied = divide_definitions(lines, asked)
+    if not (asked := {number for number in asked & moving if lines[number].strip()}):
+        raise Refused("these lines only define links or footnotes that the rest of the file uses")
+    lead_ins = [(unit.start, unit.lead_in_end, unit.end) for unit in units(lines) if unit.lead_in_end]
+    # A lead-in or heading that would be left over nothing goes too.
+    inner = [(s.start, s.body, s.end) for s in reversed(outline) if s is not title]
+    for start, body, end in (*lead_ins, *inner):
+        content = [number for number in range(body, end) if lines[number].strip("-*_ \t")]
+        if content and moving.issuperset(content):
+            moving.update(range(start, end))
+    runs = _runs(document, moving)
+    omitted = None if titled or (title and heading_day(title.title).known) else title
+    above = sorted([*_heads(outline, omitted), *lead_ins])
+    text, placed = _under(document, above, runs)
+    return Excerpt(runs, [*text, "", *copied] if copied else text, placed, min(asked))
+
+
+def _heads(outline: Sequence[Section], omitted: Section | None) -> list[tuple[int, int, int]]:
+    return [(section.start, section.body, section.end) for section in outline if section is not omitted]
+
+
+def _runs(document: Document, moving: set[int]) -> list[Span]:
+    """The lines as spans, joined across blank lines, and with none at either end."""
+    runs: list[Span] = []
+    for number in sorted(number for number in moving if not document.blank(number)):
+        joined = runs and all(map(document.blank, range(runs[-1][1], number)))
+        runs.append((runs.pop()[0] if joined else number, number + 1))
+    return runs
+
+
+def _under(
+    document: Document, heads: Sequence[tuple[int, int, int]], runs: Sequence[Span]
+) -> tuple[list[str], dict[int, int]]:
+    """`heads` are where a heading or lead-in starts, where it ends, and where all under it ends."""
+    body: list[str] = []
+    placed: dict[int, int] = {}
+    for start, end in runs:
+        above = (
+            (first, last) for first, last, reach in heads if first < start < reach and first not in placed
+        )
+        for first, last in [*above, (start, end)]:
+            if not body or document.blank(first - 1) or first != start:
+                body.append("")
+            for number in range(first, last):
+                placed[number] = len(body)
+                body.append(document.lines[number])
+    return body, placed
