@@ -114,7 +114,7 @@ def review_command(run: Run) -> None:
     report: list[str] = []
 
     def planner() -> Plan:
-        plan = run.ws.fixes.plan_review()
+        plan = run.ws.layer_review.plan()
         report[:] = plan.notes
         return replace(plan, notes=plan.notes if run.dry_run else ())
 

@@ -1,17 +1,11 @@
-"""The commands for proposals, and the briefing that an agent gets at its start."""
-
-import json
+"""The commands for proposals."""
 
 import click
 
-from memdesk.cli.agent_start import in_the_agents_project
 from memdesk.cli.common import Run, command
 from memdesk.core.errors import Malformed
 from memdesk.core.proposals import Action, Open, Proposal
 from memdesk.core.text import clip, squeeze
-
-_BRIEF_LINES = 20
-_BRIEF_TITLE = "memdesk: these memories are stale or disputed. Check them before you rely on them."
 
 
 def proposal_json(proposal: Proposal, state: str = "waiting") -> dict[str, object]:
@@ -93,30 +87,3 @@ def apply_command(run: Run, ids: tuple[str, ...], force: bool) -> None:
 def reject_command(run: Run, ids: tuple[str, ...]) -> None:
     """Turn proposals down. The same change cannot be proposed again."""
     run.write(lambda: run.ws.proposals.plan_reject(ids))
-
-
-@in_the_agents_project
-@command(None, "brief", needs_layout=False)
-@click.option(
-    "--for", "agent", type=click.Choice(["cursor"]), help="Answer in the JSON of this agent's hooks."
-)
-def brief_command(run: Run, agent: str | None) -> None:
-    """For an agent's session-start hook: the memories that are stale or disputed. Silent if there is none.
-
-    Examples:
-      memdesk brief
-    """
-    doubts = run.ws.doubts.to_warn_of()
-    lines = list(dict.fromkeys(squeeze(f"- {d.memory.path}:{d.line} {d.fact}") for d in doubts))
-    if len(lines) >= _BRIEF_LINES:
-        more = len(lines) - (_BRIEF_LINES - 2)
-        lines[-more:] = [f"and {more:,} more; `memdesk check` and `memdesk conflicts list` name them"]
-    lines = lines and [_BRIEF_TITLE, *lines]
-    if agent:
-        click.echo(json.dumps({"additional_context": "\n".join(lines)} if lines else {}))
-    else:
-        data = [
-            {"id": d.memory.id, "path": d.memory.path, "line": d.line, "code": d.code, "message": d.fact}
-            for d in doubts
-        ]
-        run.emit(data, lines)

@@ -1,18 +1,16 @@
-"""Findings as `check` prints them: for a person, a script, GitHub Actions or a code scanner."""
+"""Findings as `check` prints them: for a person, a script or GitHub Actions."""
 
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from urllib.parse import quote
 
-from memdesk import __version__
 from memdesk.core.health.findings import Finding, Level
-from memdesk.core.memory import is_outside
 from memdesk.core.text import counted
 
 
 def finding_json(finding: Finding) -> dict[str, object]:
+    ref, commit, now, _ = finding.cited
     return {
         "code": finding.code,
         "level": finding.level,
@@ -22,7 +20,9 @@ def finding_json(finding: Finding) -> dict[str, object]:
         "message": finding.message,
         "key": finding.key,
         "fixes": finding.fixes,
-        **{name: value or None for name, value in finding.proof._asdict().items() if finding.proof.ref},
+        **({"ref": ref, "commit": commit or None, "now": now or None} if ref else {}),
+        **({"proof": finding.proof._asdict()} if finding.proof else {}),
+        **({"others": [{"path": o.path, "line": o.line} for o in finding.others]} if finding.others else {}),
     }
 
 
@@ -49,37 +49,10 @@ def annotations(findings: Sequence[Finding], prefix: str) -> Iterator[str]:
     properties = data | {ord(char): quote(char) for char in ":,"}
     for finding in findings:
         kind = "notice" if finding.level is Level.HINT else finding.level
-        place = f"file={_from_top(finding, prefix).translate(properties)},line={finding.line}"
+        place = f"file={from_top(finding, prefix).translate(properties)},line={finding.line}"
         yield f"::{kind} {place},title={finding.code}::{finding.message.translate(data)}"
 
 
-def sarif(findings: Sequence[Finding], prefix: str) -> dict[str, object]:
-    """As in the OASIS standard, version 2.1.0."""
-    levels = {f.code: "note" if f.level is Level.HINT else f.level for f in findings}
-    rules = [{"id": code, "defaultConfiguration": {"level": level}} for code, level in levels.items()]
-    results = [
-        {
-            "ruleId": finding.code,
-            "level": levels[finding.code],
-            "message": {"text": finding.message},
-            "locations": [{"physicalLocation": _location(_from_top(finding, prefix), finding.line)}],
-            "partialFingerprints": {"memdesk/v1": finding.key},
-        }
-        for finding in findings
-    ]
-    driver = {"name": "memdesk", "version": __version__, "rules": rules}
-    return {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": results}],
-    }
-
-
-def _location(path: str, line: int) -> dict[str, object]:
-    uri = Path(path).as_uri() if is_outside(path) else quote(path, errors="surrogateescape")
-    return {"artifactLocation": {"uri": uri}, "region": {"startLine": max(line, 1)}}
-
-
-def _from_top(finding: Finding, prefix: str) -> str:
+def from_top(finding: Finding, prefix: str) -> str:
     """A pull request names its files from the top of the repository, whichever folder was checked."""
     return posixpath.normpath(posixpath.join(prefix, finding.path))

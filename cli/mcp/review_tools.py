@@ -4,6 +4,7 @@ from memdesk.cli.common import applied
 from memdesk.cli.mcp.tool import RESULT_BYTES, Tool, fitting
 from memdesk.cli.proposals import proposal_json
 from memdesk.core.errors import Refused
+from memdesk.core.grouping import grouped
 from memdesk.core.proposals import Action
 from memdesk.core.secrets import redacted
 from memdesk.core.text import clip, clip_bytes
@@ -12,7 +13,7 @@ from memdesk.core.timeline.wire import Json, dumps
 from memdesk.store.review.doubts import Doubt
 from memdesk.store.workspace import Workspace
 
-_DEFAULT_MEMORIES, _MOST_REASONS = 10, 8
+_DEFAULT_MEMORIES, _MOST_REASONS, _MOST_WAITING = 10, 8, 3
 _PACKET_SIZES = 22_000, 8_000
 """In characters. The second is for scripts whose characters take three bytes, and a token, each."""
 
@@ -39,7 +40,12 @@ def _review(ws: Workspace, given: Json) -> Json:
     skipped = set(given.get("skip", ()))
     waiting = [doubts for doubts in ws.doubts.to_verify() if doubts[0].memory.id not in skipped]
     memories = fitting(map(_to_verify, waiting[: int(given.get("limit", _DEFAULT_MEMORIES))]))
-    return {"memories": memories, "remaining": len(waiting) - len(memories)}
+    for_the_person = [
+        {"code": f.code, "path": f.path, "line": f.line, "message": clip(redacted(f.fact or f.message), 200)}
+        for own in grouped(ws.doubts.waiting(), lambda finding: finding.code).values()
+        for f in own[:_MOST_WAITING]
+    ]
+    return {"memories": memories, "remaining": len(waiting) - len(memories), "waiting": for_the_person}
 
 
 def _to_verify(doubts: list[Doubt]) -> Json:

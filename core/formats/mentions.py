@@ -110,3 +110,7 @@ def supersession_links(memory: Memory) -> Iterator[tuple[str, str]]:
         else:
             targets = [name for _, name in wiki_links(value)] or re.split(r"\n|, ", value)
         yield from ((field, target.strip()) for target in targets if target.strip())
+
+
+def wiki_names(text: str | None) -> set[str]:
+    return {link_name(name) for _, name in wiki_links(text or "")}

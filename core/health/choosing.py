@@ -1,22 +1,29 @@
 """Which findings were named, which fix each gets, and how a plan tells of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 
 from memdesk.core.errors import Refused
-from memdesk.core.health.checks import LEVELS
-from memdesk.core.health.findings import ALWAYS, Finding, Fix, Level, shown
+from memdesk.core.health.common_fixes import ALWAYS, DISMISS, SNOOZE
+from memdesk.core.health.findings import Finding, Level, shown
+from memdesk.core.health.fix import Fix
+from memdesk.core.markdown.document import split_lines
+from memdesk.core.plan import FileChange
 from memdesk.core.text import counted
 
+_MOST_NOTES = 5
 
-def selected(findings: Sequence[Finding], names: Sequence[str], fix: str | None) -> list[Finding]:
-    """Codes select findings; ids, paths, places and keys narrow them down."""
-    codes, others = set(names) & LEVELS.keys(), set(names) - LEVELS.keys()
+
+def selected(
+    findings: Sequence[Finding], names: Sequence[str], fix: str | None, known: Set[str]
+) -> list[Finding]:
+    """The `known` codes select findings; ids, paths, places and keys narrow them down."""
+    codes, others = set(names) & known, set(names) - known
     findings = [finding for finding in findings if not codes or finding.code in codes]
     if not others:
         return findings
     named: dict[str, list[Finding]] = {name: [] for name in sorted(others)}
     for finding in findings:
-        for name in others & {finding.key, finding.id, finding.path, finding.place, finding.proof.ref}:
+        for name in others & {finding.key, finding.id, finding.path, finding.place, finding.cited.ref}:
             named[name].append(finding)
     chosen: list[Finding] = []
     for name, own in named.items():
@@ -27,57 +34,69 @@ def selected(findings: Sequence[Finding], names: Sequence[str], fix: str | None)
         elif fix is None and not codes:
             own = [finding for finding in own if finding.usual and finding.level is not Level.HINT] or own
         chosen += own
-    return chosen
+    return list(dict.fromkeys(chosen))
 
 
-def fixable(findings: Sequence[Finding], fix: Fix | None) -> tuple[list[Finding], list[str]]:
-    """One that has no ready fix does not hold up others of its code; the notes name it."""
-    ready = {finding.code for finding in findings if finding.usual and fix is None}
-    left = {finding.key: finding for finding in findings if finding.code in ready and not finding.usual}
-    notes = [f"{finding.place} is left to you: {shown(finding).message}" for finding in left.values()]
-    more = [f"and {len(notes) - 5:,} more, which `memdesk check` lists"] if notes[5:] else []
-    return [finding for finding in findings if finding.key not in left], notes[:5] + more
+def fixable(findings: Sequence[Finding], fix: str | None) -> tuple[list[Finding], list[str]]:
+    """One that has no ready fix does not hold up those that have; the notes name it."""
+    if fix or not any(finding.usual for finding in findings):
+        return list(findings), []
+    notes = [f"{f.place} is left to you: {shown(f).message}" for f in findings if not f.usual]
+    more = (
+        [f"and {len(notes) - _MOST_NOTES:,} more, which `memdesk check` lists"] if notes[_MOST_NOTES:] else []
+    )
+    return [finding for finding in findings if finding.usual], notes[:_MOST_NOTES] + more
 
 
-def grouped_by_fix(findings: Sequence[Finding], fix: Fix | None) -> dict[Fix, list[Finding]]:
-    """In the order to apply them. Refused unless every finding has the fix, or a usual one."""
+def grouped_by_fix(
+    findings: Sequence[Finding], name: str | None, fix_named: Callable[[str, Finding], Fix]
+) -> dict[Fix, list[Finding]]:
+    """In the order to apply them. Refused unless every finding has the fix of that name, or a usual one."""
     groups: dict[Fix, list[Finding]] = {}
     for finding in findings:
-        name = f"{finding.code} on {finding.id or finding.place}"
-        choices = ", ".join((*finding.fixes, *ALWAYS[:2]))
-        if not (chosen := fix or finding.usual):
-            cause = f"{name} has no ready fix; edit {finding.place}, or snooze or dismiss it"
+        what = f"{finding.code} on {finding.id or finding.place}"
+        choices = ", ".join((*finding.fixes, SNOOZE.name, DISMISS.name))
+        if not (chosen := name or finding.usual):
+            cause = f"{what} has no ready fix; edit {finding.place}, or snooze or dismiss it"
             raise Refused(cause, remedy=f"`--with` takes {choices}" * bool(finding.fixes))
-        if fix and fix not in (*finding.fixes, *ALWAYS):
-            raise Refused(f"{fix} is no fix for {name}; choose from {choices}")
-        groups.setdefault(chosen, []).append(finding)
-    if len({finding.place for finding in groups.get(Fix.EDIT_PASSAGE, ())}) > 1:
+        if chosen not in (*finding.fixes, *ALWAYS):
+            raise Refused(f"{chosen} is no fix for {what}; choose from {choices}")
+        groups.setdefault(fix_named(chosen, finding), []).append(finding)
+    if len({finding.place for fix, own in groups.items() if fix.one_place for finding in own}) > 1:
         raise Refused("passages are edited one at a time", remedy="name one as PATH:LINE")
-    return {name: groups[name] for name in Fix if name in groups}
+    return {fix: groups[fix] for fix in sorted(groups, key=lambda fix: (fix.stage, fix.name))}
 
 
-def fix_summary(groups: Mapping[Fix, Sequence[Finding]]) -> str:
-    parts = []
-    for fix, findings in groups.items():
-        what = counted(len(findings), fix.noun, "memories" if fix.noun == "memory" else "")
-        if len(findings) == 1 and fix.noun in ("memory", "fact", "thread"):
-            what = findings[0].id
-        parts.append(fix.summary.format(what))
-    summary = ", ".join(parts)
-    return f"Finish review: {summary}" if Fix.FINISH_REVIEW in groups else summary[0].upper() + summary[1:]
+def following(findings: Sequence[Finding], changes: Iterable[FileChange]) -> list[Finding]:
+    """The findings at the lines to which these changes have moved them."""
+    paths = {path for finding in findings for path in finding.paths}
+    moved = {path: _new_lines(before or "", after or "") for path, before, after in changes if path in paths}
 
+    def line(path: str, old: int) -> int:
+        return moved.get(path, {}).get(old, old)
 
-def review_summary(
-    stamps: Sequence[str], done: Sequence[str], left: Mapping[str, int], footers: int
-) -> tuple[str, list[str]]:
-    """The plan's summary and notes. Only the notes, which no journal keeps, repeat other operations."""
-    waiting = (code for code in left if LEVELS[code] is not Level.HINT and code != "review-overdue")
-    still = [f"{left[code]:,} {code}" for code in waiting]
-    if footers:
-        still.append(f"{counted(footers, 'footer')} to refresh")
-    earlier = [f"{len(done) - 10} earlier changes"] if len(done) > 10 else []
-    notes = [
-        f"Done since the last review: {'; '.join([*earlier, *done[-10:]]) or 'nothing'}",
-        f"Still open: {', '.join(still) or 'nothing'}",
+    return [
+        f._replace(
+            line=line(f.path, f.line), others=tuple(o._replace(line=line(o.path, o.line)) for o in f.others)
+        )
+        for f in findings
     ]
-    return f"Finish review: {', '.join(stamps)}", notes
+
+
+def _new_lines(before: str, after: str) -> dict[int, int]:
+    from rapidfuzz.distance import Levenshtein
+
+    steps = Levenshtein.opcodes(split_lines(before), split_lines(after))
+    return {
+        old + 1: new + 1
+        for step in steps
+        for old, new in zip(
+            range(step.src_start, step.src_end), range(step.dest_start, step.dest_end), strict=False
+        )
+    }
+
+
+def fix_summary(fix: Fix, findings: Sequence[Finding]) -> str:
+    if len(findings) == 1 and fix.noun in ("memory", "fact", "thread"):
+        return fix.summary.format(findings[0].id)
+    return fix.summary.format(counted(len(findings), fix.noun, "memories" if fix.noun == "memory" else ""))

@@ -1,10 +1,10 @@
-"""What a check reports, and the fixes that it can offer."""
+"""A finding is one thing that needs the person. The inbox, `check`, `brief` and the MCP tools are views of them."""
 
-from enum import StrEnum
-from typing import NamedTuple, Self
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
-from memdesk.core.memory import Memory
 from memdesk.core.secrets import redacted
+from memdesk.core.text import clip, squeeze
 
 
 class Level(StrEnum):
@@ -13,133 +13,114 @@ class Level(StrEnum):
     HINT = "hint"
 
 
-class Fix(StrEnum):
-    """Each has its name, what a menu calls it, and what a summary says; {} is a count of the noun.
+class Harm(IntEnum):
+    """What a finding costs while it stays, worst first."""
 
-    They are applied in this order: changes in place before moves, and the review's stamp after both.
-    """
-
-    label: str
-    summary: str
-    noun: str
-
-    def __new__(cls, name: str, label: str = "", summary: str = "", noun: str = "") -> Self:
-        fix = str.__new__(cls, name)
-        fix._value_, fix.label, fix.summary, fix.noun = name, label, summary, noun
-        return fix
-
-    REFRESH = "refresh", "refresh the footer", "refresh {}", "footer"
-    MEND_HEADER = "mend-header", "make the header valid YAML", "mend {}", "header"
-    REWRITE = "rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation"
-    EDIT_PASSAGE = "edit-passage", "edit the passage", "reword the text with {}", "dead citation"
-    REMOVE_PASSAGE = "remove-passage", "remove the passage", "remove the text with {}", "dead citation"
-    RETARGET = "retarget", "point the link elsewhere", "retarget {}", "dead link"
-    REMOVE_LINK = "remove-link", "remove the link", "remove {}", "dead link"
-    UPDATE_ENTRY = "update-entry", "give the entry the record's status", "restate the entry of {}", "record"
-    UPDATE_RECORD = "update-record", "give the record the entry's status", "restate {}", "record"
-    CLOSE = "close", "close the thread", "close {}", "thread"
-    PIN = "pin", "pin as core", "pin {}", "fact"
-    CONFIRM = "confirm", "confirm that it still holds", "confirm {}", "memory"
-    ADD_LINE = "add-line", "add its index line", "add {}", "index line"
-    MOVE_UP = "move-up", "move above the load limit", "move {} above the load limit", "item"
-    ARCHIVE = "archive", "archive", "archive {}", "memory"
-    REACTIVATE = "reactivate", "reactivate", "reactivate {}", "fact"
-    DROP_COPY = "drop-copy", "remove the identical copy", "remove {}", "duplicate"
-    STAMP = "stamp", "stamp from git", "stamp {}", "memory"
-    MOVE_TO_NOTE = "move-to-note", "move into a note", "move {} into a note", "item"
-    FIT = "fit", "move older lines into notes, so that all loads", "make room for {}", "item"
-    FINISH_REVIEW = "finish-review", "finish the review", "finish the review of {}", "layer"
-    SNOOZE = "snooze", "snooze", "snooze {}", "finding"
-    DISMISS = "dismiss", "dismiss", "dismiss {}", "finding"
-    UNHIDE = "unhide", "list again", "list {} again", "finding"
-
-    @property
-    def asks(self) -> str:
-        """What to ask the person for, as the fix's argument; empty if it takes none."""
-        return _QUESTIONS.get(self, "")
+    DAMAGE = 0
+    """A secret, or a file that is broken."""
+    WRONG = 1
+    """An agent is told something false or disputed."""
+    UNLOADED = 2
+    """An agent is not told what it should be, or is told too much to heed."""
+    OUTDATED = 3
+    """Bookkeeping that lags behind."""
+    TIDYING = 4
+    UNSURE = 5
+    """It may have become false; only reading the code can tell."""
+    CLOSING = 6
+    """The last step of a review."""
 
 
-_QUESTIONS = {
-    Fix.RETARGET: "New target",
-    Fix.MOVE_TO_NOTE: "Title of the new note",
-    Fix.EDIT_PASSAGE: "New wording",
-}
-ON_REQUEST = (Fix.EDIT_PASSAGE, Fix.REMOVE_PASSAGE)
-ALWAYS = (Fix.SNOOZE, Fix.DISMISS, Fix.UNHIDE)
+def rank(level: Level, harm: Harm) -> int:
+    """Findings are listed in this order."""
+    return _LEVELS.index(level) * len(Harm) + harm
 
 
-class Proof(NamedTuple):
-    """`ref` is as cited. `commit` removed it, unless that is not committed; `now` is its new path, if any."""
+_LEVELS = list(Level)
+
+
+class Place(NamedTuple):
+    """Words in a file, at a line that is counted from 1."""
+
+    path: str
+    line: int
+    quote: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+class Cited(NamedTuple):
+    """`ref` is as written. If it is `gone`, `commit` removed it, and `now` is its new path, if it has one."""
 
     ref: str = ""
     commit: str = ""
     now: str = ""
+    gone: bool = True
 
 
-class Finding(NamedTuple):
-    """`id` is a memory's, or empty.
+class Cause(NamedTuple):
+    """Findings with one `key`, of whichever rules, are one item of the inbox, under `title`.
 
-    `target` is what a link names, and `suggestion` what it may have meant.
-    A dismissal lasts while `fingerprint` stays; `key` is the same from run to run.
+    A `count` field in the title, as in "{count} dead links", becomes the number of those findings.
     """
 
     key: str
+    title: str
+    why: str = ""
+
+
+class Finding(NamedTuple):
+    """A rule's `Hit` as the index keeps it; see there for the fields. `id` is a memory's, or empty.
+
+    `key` is the same from run to run. A dismissal is filed under `dismissed_as`, and lasts while
+    `fingerprint` stays. `fixes` are names; `usual` is the one that it gets when none is named.
+    """
+
+    key: str
+    dismissed_as: str
     home: str
     code: str
     level: Level
+    harm: Harm
     id: str
     fingerprint: str
     path: str
     line: int
     message: str
-    fixes: tuple[Fix, ...]
+    fixes: tuple[str, ...]
+    usual: str
     target: str
     suggestion: str
     sort_key: str
-    proof: Proof
+    sure: bool = False
+    quote: str = ""
+    fact: str = ""
+    cited: Cited = Cited()
+    proof: Place | None = None
+    others: tuple[Place, ...] = ()
+    cause: Cause | None = None
 
     @property
     def removed(self) -> bool:
         """Whether it is about a citation of something that git removed."""
-        return bool(self.proof.ref) and self.code != "code-changed"
-
-    @property
-    def hidden_by(self) -> str:
-        """The key of its mark. One memory's citations of one thing are put off together."""
-        return self.key.partition("~")[0] if self.removed else self.key
-
-    @property
-    def usual(self) -> Fix | None:
-        """The fix that it gets when none is named. Words are never removed unasked."""
-        return next((fix for fix in self.fixes if fix not in ON_REQUEST), None)
+        return bool(self.cited.ref) and self.cited.gone
 
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}"
 
-
-class Hit(NamedTuple):
-    """What a check yields. `detail` tells apart hits of one check on one memory or file.
-
-    Those of one code are listed by `sort_key`, and then by place.
-    """
-
-    path: str
-    line: int
-    message: str
-    memory: Memory | None = None
-    fixes: tuple[Fix, ...] = ()
-    target: str = ""
-    suggestion: str = ""
-    sort_key: str = ""
-    proof: Proof = Proof()
-    detail: str = ""
-
-
-def about(memory: Memory, message: str, *fixes: Fix) -> Hit:
-    return Hit(memory.path, memory.line, message, memory, fixes)
+    @property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys([self.path, *(other.path for other in self.others)]))
 
 
 def shown(finding: Finding) -> Finding:
-    """Messages quote links and dates, in which a secret could stand."""
-    return finding._replace(message=redacted(finding.message), id=redacted(finding.id))
+    """Messages and proofs quote files, in which a secret could stand."""
+    proof = finding.proof and finding.proof._replace(quote=redacted(finding.proof.quote))
+    return finding._replace(message=redacted(finding.message), id=redacted(finding.id), proof=proof)
+
+
+def quoted(text: str, most: int = 100) -> str:
+    """Words from a file, for a message."""
+    return f'"{clip(squeeze(redacted(text)), most)}"'

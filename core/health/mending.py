@@ -6,6 +6,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.drift.citations import cited_paths
 from memdesk.core.errors import Refused, Stale
 from memdesk.core.health.findings import Finding
+from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.passages import Passage, Span, passage_around, passages, replaced
 from memdesk.core.markdown.prose import Form
@@ -15,7 +16,7 @@ from memdesk.core.rewording import reword
 
 def rewrite_paths(draft: Draft, file: MemoryFile, findings: Sequence[Finding]) -> None:
     lines = list(draft.document(file.path).lines)
-    wanted = {(finding.line - 1, finding.proof.ref): finding for finding in findings}
+    wanted = {(finding.line - 1, finding.cited.ref): finding for finding in findings}
     citations = {(c.row, c.column, c.text) for c in cited_paths(lines) if (c.row, c.text) in wanted}
     for missed in wanted.keys() - {(row, text) for row, _, text in citations}:
         raise _moved_on(wanted[missed])
@@ -47,7 +48,7 @@ def passage_as_written(document: Document, finding: Finding) -> str:
 
 
 def citing_passage(document: Document, finding: Finding) -> Passage:
-    row, ref = finding.line - 1, finding.proof.ref
+    row, ref = finding.line - 1, finding.cited.ref
     column = document.lines[row].find(ref) if row < len(document.lines) else -1
     passage = passage_around(passages(document.lines), Span(row, row + 1, column, column + len(ref)))
     if column < 0 or passage is None:
@@ -56,4 +57,43 @@ def citing_passage(document: Document, finding: Finding) -> Passage:
 
 
 def _moved_on(finding: Finding) -> Stale:
-    return Stale(f"{finding.place} no longer cites {finding.proof.ref}")
+    return Stale(f"{finding.place} no longer cites {finding.cited.ref}")
+
+
+def _rewrite(repair: Repair[object]) -> None:
+    for file, own in repair.by_file():
+        rewrite_paths(repair.draft, file, own)
+
+
+def _edit(repair: Repair[object]) -> None:
+    for file, own in repair.by_file():
+        edit_passage(repair.draft, file, own, repair.argument)
+
+
+def _remove(repair: Repair[object]) -> None:
+    for file, own in repair.by_file():
+        remove_passages(repair.draft, file, own)
+
+
+REWRITE = Fix("rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation", _rewrite)
+EDIT_PASSAGE = Fix(
+    "edit-passage",
+    "edit the passage",
+    "reword the text with {}",
+    "dead citation",
+    _edit,
+    Stage.LINES,
+    asks="New wording",
+    proposed=lambda draft, finding: passage_as_written(draft.document(finding.path), finding),
+    one_place=True,
+    on_request=True,
+)
+REMOVE_PASSAGE = Fix(
+    "remove-passage",
+    "remove the passage",
+    "remove the text with {}",
+    "dead citation",
+    _remove,
+    Stage.LINES,
+    on_request=True,
+)

@@ -1,15 +1,12 @@
 """An adopted decision record and its entry should have the same status."""
 
-from collections.abc import Sequence
-
 from memdesk.core.adoption import record_status
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats.records import RecordEditor, set_status
 from memdesk.core.formats.registry import check_writable
-from memdesk.core.health.findings import Fix, Hit
 from memdesk.core.memory import Memory, Status
-from memdesk.core.timeline.model import EntryStatus, Version
+from memdesk.core.timeline.model import EntryStatus
 
 _WRITTEN_AS = {
     EntryStatus.ADOPTED: "Accepted",
@@ -23,15 +20,6 @@ def status_of(record: Memory) -> EntryStatus | None:
     """None where the record leaves it open. A successor that was added below "Accepted" counts."""
     said = record_status(record.get("status_text"))
     return said or (EntryStatus.SUPERSEDED if record.status is Status.SUPERSEDED else None)
-
-
-def disagreement(record: Memory, status: EntryStatus, history: Sequence[Version]) -> Hit:
-    """The usual fix follows the side that moved: the entry, if the record has its previous status."""
-    entry = history[-1].entry
-    earlier = [version.entry.status for version in history if version.entry.status is not entry.status]
-    fixes = (Fix.UPDATE_ENTRY, Fix.UPDATE_RECORD)[:: -1 if earlier[-1:] == [status] else 1]
-    message = f"this record stands as {status}, but its timeline entry {entry.id} is {entry.status}"
-    return Hit(record.path, record.line, message, record, fixes, entry.id, detail=f"{status} {entry.status}")
 
 
 def restate_record(draft: Draft, record: Memory, status: EntryStatus, successor: Memory | None) -> None:

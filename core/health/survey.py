@@ -1,16 +1,22 @@
-"""Everything that the checks may know about one layout's folder."""
+"""What a check is given: one folder of memory, that folder with the code, or what the agents start with."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from memdesk.core.decay.usage import Usage
 from memdesk.core.formats import roles
 from memdesk.core.grouping import grouped
-from memdesk.core.memory import FACT, NOTE, Memory, MemoryFile, Outline, Problem, Status
+from memdesk.core.memory import FACT, NOTE, Memory, MemoryFile, Outline, Problem, Status, beside
+
+if TYPE_CHECKING:
+    from memdesk.core.agents.context import Context
+    from memdesk.core.drift.codebase import Codebase
+
+T = TypeVar("T")
 
 
 class Surroundings(Protocol):
@@ -73,3 +79,28 @@ class Survey:
         own = self.by_path.get(path, [])
         after = bisect_left(own, line, key=lambda memory: memory.start)
         return own[after - 1] if after and line <= own[after - 1].end else None
+
+
+@dataclass
+class CodeSurvey:
+    folder: Survey
+    code: "Codebase"
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    def shared(self, work: "Callable[[CodeSurvey], T]") -> T:
+        """Does once what several rules need."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        result: T = self._shared[work]
+        return result
+
+
+class AgentSurvey(NamedTuple):
+    """The contexts leave out Claude Code's index, which is checked with its own folder."""
+
+    contexts: "Sequence[Context]"
+    memories_in: Callable[[str], Iterable[Memory]]
+
+
+def manifest_path(continuity: str) -> str:
+    return beside(continuity, "../.agent/version.md")

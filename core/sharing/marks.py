@@ -4,25 +4,25 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from memdesk.core import dismissal
 from memdesk.core.conflicts.deciding import DISMISSED
+from memdesk.core.dismissal import Dismissal
 from memdesk.core.errors import Malformed
-from memdesk.core.health import hiding
-from memdesk.core.health.findings import Fix
 
-SHARED_KINDS = (DISMISSED, hiding.KIND)
+SHARED_KINDS = (DISMISSED, dismissal.KIND)
 
 
 def is_shareable(kind: str, value: str) -> bool:
-    return kind == DISMISSED or (kind == hiding.KIND and hiding.decode_hiding(value).how != Fix.SNOOZE)
+    return kind == DISMISSED or (kind == dismissal.KIND and Dismissal.decode(value).how != dismissal.SNOOZED)
 
 
 def check_mark(kind: str, value: str | None) -> None:
     if kind not in SHARED_KINDS:
         raise Malformed("marks of this kind are not shared")
-    if kind == hiding.KIND and value is not None:
+    if kind == dismissal.KIND and value is not None:
         with suppress(ValueError, TypeError, RecursionError):
-            match hiding.decode_hiding(value):
-                case (Fix.DISMISS | Fix.CONFIRM, str(), str() | None, int() | None):
+            match Dismissal.decode(value):
+                case (dismissal.DISMISSED | dismissal.CONFIRMED, str(), str() | None, int() | None, str()):
                     return
         raise Malformed("value is no dismissal or confirmation")
 
@@ -31,7 +31,7 @@ def combined(kind: str, own: Mapping[str, str], shared: Mapping[str, str], now: 
     """One's own mark comes first, unless it is a snooze that has run out."""
 
     def over(value: str) -> bool:
-        until = hiding.decode_hiding(value).until if kind == hiding.KIND else None
+        until = Dismissal.decode(value).until if kind == dismissal.KIND else None
         return until is not None and until <= f"{now.astimezone(UTC):%Y-%m-%d}"
 
     return {**shared, **{key: value for key, value in own.items() if not (key in shared and over(value))}}

@@ -13,9 +13,8 @@ from memdesk.core.formats.index_lines import INDEX_NAME
 from memdesk.core.formats.instructions import IMPORTED
 from memdesk.core.formats.layouts import AGENTS_MD, CODEX, NAMES
 from memdesk.core.formats.registry import roles_with, traits
-from memdesk.core.health import check_agents
-from memdesk.core.health.findings import Hit
-from memdesk.core.memory import INSTRUCTION, Memory, MemoryFile, is_outside
+from memdesk.core.health.survey import AgentSurvey
+from memdesk.core.memory import Memory, MemoryFile, is_outside
 from memdesk.store.files.discovery import Discovery
 from memdesk.store.files.outside import locate
 from memdesk.store.files.project import Project
@@ -27,9 +26,6 @@ class Contexts:
     _project: Project
     _index: Index
     _discovery: Discovery
-
-    def __post_init__(self) -> None:
-        self._copies: tuple[int, list[Hit]] = -1, []
 
     def all(self, agent: str | None = None) -> list[Context]:
         """Of each agent that the project uses, or of the one named, whether it is used or not."""
@@ -46,19 +42,9 @@ class Contexts:
     def _real(self, path: str) -> str:
         return self._project.disk.shown(self._project.disk.real(path))
 
-    def findings(self) -> Iterator[tuple[str, Hit]]:
-        """Claude Code's index is left to the checks of its own folder."""
+    def survey(self) -> AgentSurvey:
         contexts = self._load(role for role in roles_with("at_start") if role != roles.INDEX)
-        if self._copies[0] != (generation := self._index.generation):
-            instructions = self._index.memories("format = ?", INSTRUCTION)
-            self._copies = generation, list(check_agents.copies_apart(instructions))
-        for code, hits in (
-            ("not-loaded", check_agents.cut_text(contexts, self._memories_in)),
-            ("over-limit", check_agents.past_write_limit(contexts)),
-            ("dangling", check_agents.dead_import(contexts)),
-            ("copies-differ", self._copies[1]),
-        ):
-            yield from ((code, hit) for hit in hits)
+        return AgentSurvey(contexts, self._memories_in)
 
     def _load(self, wanted: Iterable[str], agent: str | None = None) -> list[Context]:
         # Imports are followed afresh, and an index stands for its notes.

@@ -8,7 +8,7 @@ from shlex import quote
 
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
-from memdesk.core.health.findings import Hit
+from memdesk.core.health.rule import Hit
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.store.files import claude

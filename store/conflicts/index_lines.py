@@ -8,8 +8,8 @@ from itertools import takewhile
 from memdesk.core.conflicts.placing import holder
 from memdesk.core.conflicts.series import Found
 from memdesk.core.formats import roles
-from memdesk.core.health.findings import Hit
 from memdesk.core.health.rewritten import rewritten_since
+from memdesk.core.health.rule import Hit
 from memdesk.core.markdown.passages import Passage
 from memdesk.core.memory import NOTE, IndexLine, Memory, MemoryFile
 from memdesk.store.files.project import Project

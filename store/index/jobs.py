@@ -37,6 +37,7 @@ class JobRunner:
         self.added: list[Job] = []
         """Those of the areas in use."""
         self.progress: Progress | None = None
+        self._within = threading.local()
         self.in_background = False
         """Set by a front end that calls `update` on a thread of its own, so that no read waits."""
 
@@ -49,7 +50,9 @@ class JobRunner:
 
     def need(self, job: Job) -> None:
         """For an area, before it reads the job's result."""
-        if not self.in_background:
+        if running := vars(self._within).get("progress"):  # one job reads what another makes
+            self.update(job, running[-1])
+        elif not self.in_background:
             self.update(job, self.progress)
 
     def update(self, job: Job, progress: Progress | None = None) -> None:
@@ -60,10 +63,13 @@ class JobRunner:
             if inputs == job.seen or job.running:  # a job may read its own result
                 return
             job.running = True
+            running = vars(self._within).setdefault("progress", [])
+            running.append(progress)
             try:
                 job.run(progress)
                 job.seen = inputs
             finally:
+                running.pop()
                 job.running = False
 
     def _state(self, what: Input) -> object:

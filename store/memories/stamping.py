@@ -1,13 +1,13 @@
 """Writing into many memories at once the day of the commit that first had each."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from memdesk.core.draft import Draft
 from memdesk.core.editing import missing_from
 from memdesk.core.errors import Refused
 from memdesk.core.formats.registry import editor, traits
 from memdesk.core.memory import Memory
-from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.store.files.project import Project
 from memdesk.store.memories.lookup import Memories
@@ -19,25 +19,24 @@ class Stamping:
     _project: Project
     _memories: Memories
 
-    def plan(self, names: Collection[str] = ()) -> Plan:
-        """For the memories named by id, file or `PATH:LINE`, or else for every live one that has no time."""
-        draft, stamped = self._project.draft(), []
-        undated = [memory for memory in self._memories.all() if _lacks_a_time(memory)]
-        chosen = [m for m in undated if not names or {m.id, m.path, m.place} & set(names)]
-        if names and not chosen:
-            raise Refused(f"no memory without a time is at {', '.join(names)}")
-        for memory in chosen:
+    def undated(self) -> list[Memory]:
+        return [memory for memory in self._memories.all() if _lacks_a_time(memory)]
+
+    def stamp(self, draft: Draft, memories: Iterable[Memory]) -> str:
+        """Returns a summary. One that git cannot date is named in the draft's notes."""
+        stamped, reasons = 0, []
+        for memory in memories:
             try:
                 stamp = missing_from(memory.stamp, first_commit(self._project.disk, memory))
             except Refused as reason:
-                draft.notes.append(str(reason))
+                reasons.append(str(reason))
             else:
-                stamped.append(editor(memory).stamp(draft, draft.current(memory), stamp))
-        if draft.notes and not stamped:
-            raise Refused(draft.notes[0])
-        draft.notes[:] = dict.fromkeys(draft.notes)
-        summary = f"stamped {counted(len(stamped), 'memory', 'memories')} from git"
-        return draft.plan(summary if stamped else "nothing to fix", stamped)
+                editor(memory).stamp(draft, draft.current(memory), stamp)
+                stamped += 1
+        if reasons and not stamped:
+            raise Refused(reasons[0])
+        draft.notes += dict.fromkeys(reasons)
+        return f"stamp {counted(stamped, 'memory', 'memories')} from git"
 
 
 def _lacks_a_time(memory: Memory) -> bool:

@@ -9,6 +9,7 @@ from memdesk.store.lazy import part
 
 if TYPE_CHECKING:
     from memdesk.store.record.aliases import Aliases
+    from memdesk.store.record.dismissals import Dismissals
     from memdesk.store.record.durable import Durable
     from memdesk.store.record.former_roots import FormerRoots
     from memdesk.store.record.ledger import Ledger
@@ -39,6 +40,12 @@ class RecordParts(IndexParts):
         from memdesk.store.record.marks import Marks
 
         return Marks(self.project, self.durable, lambda: self.shared_cache)
+
+    @part
+    def dismissals(self) -> Dismissals:
+        from memdesk.store.record.dismissals import Dismissals
+
+        return Dismissals(self.project, self.marks)
 
     @part
     def aliases(self) -> Aliases:

@@ -45,8 +45,8 @@ class Baseline:
         def is_new(finding: Finding) -> bool:
             if not finding.removed:
                 return finding.path in paths and finding.key not in old_keys
-            newly_cited = finding.path in texts and finding.proof.ref not in (texts[finding.path] or "")
-            return newly_cited or finding.proof.commit in later
+            newly_cited = finding.path in texts and finding.cited.ref not in (texts[finding.path] or "")
+            return newly_cited or finding.cited.commit in later
 
         return list(filter(is_new, findings))
 

@@ -1,38 +1,29 @@
-"""What is known against memories, for an agent to verify or to be warned of."""
+"""Findings as an agent is told of them: those to be warned of, those to verify, and those that wait."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from memdesk.core.conflicts.model import Kind, Origin, Pair
 from memdesk.core.conflicts.placing import holder
 from memdesk.core.formats.registry import traits
 from memdesk.core.grouping import grouped
-from memdesk.core.health.findings import Finding
+from memdesk.core.health.findings import Finding, Harm, Level, Place
 from memdesk.core.memory import CANDIDATE, Memory
-from memdesk.core.proposals import Action
 from memdesk.core.secrets import redacted
-from memdesk.core.text import clip, squeeze
-from memdesk.store.conflicts.pairs import Conflicts
 from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.review.proposals import Proposals
+from memdesk.store.review.registry import all_rules
 from memdesk.store.review.worklist import Health
-
-_GONE = ("missing-path", "missing-name")
 
 
 class Doubt(NamedTuple):
-    """`fact` holds only what stands in the files. `message` may hold a model's words."""
+    """One passage of a finding. `message` may hold a model's words."""
 
     memory: Memory
     line: int
     code: str
-    fact: str
     message: str
-    rival: str = ""
-    """The place of a pair's other side."""
 
 
 @dataclass
@@ -41,65 +32,63 @@ class Doubts:
     _pages: Pages
     _memories: Memories
     _health: Health
-    _conflicts: Conflicts
-    _proposals: Proposals
+
+    def to_warn_of(self) -> list[Finding]:
+        """What is wrong or outdated in text that an agent can load: the surest first, and one for each cause."""
+        findings = [f for f in self._health.all() if f.harm in (Harm.WRONG, Harm.OUTDATED) and self._loads(f)]
+        findings.sort(key=lambda f: (f.harm, f.level is Level.HINT, not self._at_start(f)))
+        by_cause = grouped(
+            findings, lambda f: f.cause.key if f.cause and (f.others or f.harm is Harm.OUTDATED) else f.key
+        )
+        return [own[0] for own in by_cause.values()]
+
+    def waiting(self) -> list[Finding]:
+        """What only the person can settle."""
+        rules = all_rules()
+        return [finding for finding in self._health.all() if rules[finding.code].person_only]
 
     def to_verify(self) -> list[list[Doubt]]:
         """By memory, the surest first. One for which a proposal waits has had its turn."""
-        waiting = [(item.proposal.path, item.line - 1) for item in self._proposals.all() if item.line]
-        doubts = *self._findings(*_GONE), *self._sides(self._conflicts.all()), *self._findings("code-changed")
+        rules = all_rules()
+        findings = [f for f in self._health.all() if f.harm in (Harm.WRONG, Harm.UNSURE)]
+        proposed = [(f.path, f.line - 1) for f in findings if f.code == "proposal"]
 
-        def answered(memory: Memory) -> bool:
-            return any(path == memory.path and memory.start <= row < memory.end for path, row in waiting)
+        def due(memory: Memory) -> bool:
+            answered = any(path == memory.path and memory.start <= row < memory.end for path, row in proposed)
+            return memory.format != CANDIDATE and not answered
 
-        due = (doubt for doubt in doubts if doubt.memory.format != CANDIDATE and not answered(doubt.memory))
-        return list(grouped(due, lambda doubt: (doubt.memory.id, doubt.memory.line)).values())
+        doubts = (doubt for f in findings if not rules[f.code].person_only for doubt in self._doubts(f))
+        by_memory = grouped((d for d in doubts if due(d.memory)), lambda d: (d.memory.id, d.memory.line))
+        return list(by_memory.values())
 
-    def to_warn_of(self) -> list[Doubt]:
-        """Stale or disputed, among what an agent can load: the surest first, and one pair to a place."""
-        conflicts = [pair for pair in self._conflicts.all() if pair.kind is Kind.CONFLICT]
-        read = self._sides(pair for pair in conflicts if pair.origin is not Origin.DETECTOR)
-        guessed = self._sides(pair for pair in conflicts if pair.origin is Origin.DETECTOR)
-        found, paired = [], set[str]()
-        for group in (self._findings(*_GONE), read, self._proposed(), guessed):
-            for doubt in sorted(group, key=lambda doubt: not traits(doubt.memory.file).at_start):
-                loads = doubt.memory.format != CANDIDATE and not self._memories.past_limit(doubt.memory)
-                places = {f"{doubt.memory.path}:{doubt.line}", doubt.rival} if doubt.rival else set()
-                if loads and not places & paired:
-                    found.append(doubt)
-                    paired |= places
-        return found
+    def _doubts(self, finding: Finding) -> Iterator[Doubt]:
+        message = redacted(finding.message)
+        own = self._health.memory(finding)
+        if (
+            memory := own
+            if own and own.path == finding.path
+            else self._holder(Place(finding.path, finding.line))
+        ):
+            yield Doubt(memory, finding.line, finding.code, message)
+        for other in finding.others:
+            if memory := self._holder(other):
+                yield Doubt(memory, other.line, finding.code, f"{finding.place}: {message}")
 
-    def _findings(self, *codes: str) -> Iterator[Doubt]:
-        present = [code for code in self._health.counts() if code in codes]
-        for finding in self._health.rows([key for code in present for key in self._health.keys(code=code)]):
-            if memory := self._health.memory(finding) or self._index_line(finding):
-                ref, _, now = finding.proof
-                fact = f"cites {_quoted(ref)}, which is {f'now {_quoted(now)}' if now else 'gone'}"
-                yield Doubt(memory, finding.line, finding.code, fact, redacted(finding.message))
+    def _holder(self, place: Place) -> Memory | None:
+        """An index line is no memory of its own, yet it loads with every session."""
+        if not (file := self._index.file(place.path)):
+            return None
+        here = self._pages.of(place.path).quoting(place.quote, place.line - 1, place.line)
+        whole = Passage(Span(place.line - 1, place.line, 0, 0), Form.PROSE, place.quote)
+        return holder(file, list(self._index.memories("path = ?", place.path)), here[0] if here else whole)
 
-    def _index_line(self, finding: Finding) -> Memory | None:
-        """It is no memory of its own, yet it loads with every session."""
-        file, page = self._index.file(finding.path), self._pages.of(finding.path)
-        here = page.quoting(finding.proof.ref, finding.line - 1, finding.line)
-        return holder(file, (), here[0]) if file and here else None
+    def _loads(self, finding: Finding) -> bool:
+        memory = self._health.memory(finding)
+        return (
+            not memory
+            or bool(finding.others)
+            or not (memory.format == CANDIDATE or self._memories.past_limit(memory))
+        )
 
-    def _sides(self, pairs: Iterable[Pair]) -> Iterator[Doubt]:
-        for pair in pairs:
-            verb = "seems to disagree with" if pair.kind is Kind.CONFLICT else "seems to repeat"
-            for own in pair.sides:
-                other = pair.facing(own)
-                fact = f"{_quoted(own.quote.text)} {verb} {other.place}"
-                message = f"{fact}: {_quoted(other.quote.text, 300)}. {redacted(pair.reason)}"
-                yield Doubt(own.memory, own.line, pair.kind.value, fact, message, other.place)
-
-    def _proposed(self) -> Iterator[Doubt]:
-        for proposal, line in self._proposals.all():
-            memory = self._proposals.memory(proposal)
-            if line and memory and memory.path == proposal.path and proposal.action is not Action.CONFIRM:
-                fact = f"{_quoted(proposal.old)} has a proposed correction waiting"
-                yield Doubt(memory, line, "proposal", fact, proposal.reason)
-
-
-def _quoted(text: str, most: int = 100) -> str:
-    return f'"{clip(squeeze(redacted(text)), most)}"'
+    def _at_start(self, finding: Finding) -> bool:
+        return any(traits(file).at_start for file in map(self._index.file, finding.paths) if file)

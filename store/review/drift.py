@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from memdesk.core.health.check_code import check_code
+from memdesk.core.health.checking import as_findings
+from memdesk.core.health.survey import CodeSurvey
 from memdesk.core.memory import is_outside
 from memdesk.core.progress import Progress
 from memdesk.store.files.git import GitError
@@ -14,6 +15,7 @@ from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.decay import Decay
 from memdesk.store.review.codebase import GitCodebase
+from memdesk.store.review.registry import all_rules
 from memdesk.store.review.results import Results
 from memdesk.store.review.survey import Surveyor
 
@@ -64,7 +66,9 @@ class Drift:
         }
         outdated = self._results.outdated(signatures)
         for home in outdated:
-            self._results.store(home, check_code(surveyor.survey(home)[0], code), signatures[home])
+            survey, rules = CodeSurvey(surveyor.survey(home)[0], code), all_rules().values()
+            hits = ((rule, hit) for rule in rules if rule.against_code for hit in rule.against_code(survey))
+            self._results.store(home, as_findings(hits, home), signatures[home])
         if outdated:
             self._index.set_state("drift limit", code.limit)
         return self._index.state("drift limit") or code.limit

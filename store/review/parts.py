@@ -9,9 +9,11 @@ from memdesk.store.lazy import part
 
 if TYPE_CHECKING:
     from memdesk.store.review.baseline import Baseline
+    from memdesk.store.review.checker import Checker
     from memdesk.store.review.doubts import Doubts
     from memdesk.store.review.drift import Drift
     from memdesk.store.review.fixes import Fixes
+    from memdesk.store.review.layer_review import LayerReview
     from memdesk.store.review.proposals import Proposals
     from memdesk.store.review.summaries import Summaries
     from memdesk.store.review.summing import Summing
@@ -29,13 +31,19 @@ class ReviewParts(ConflictParts):
     def doubts(self) -> Doubts:
         from memdesk.store.review.doubts import Doubts
 
-        return Doubts(self.index, self.pages, self.memories, self.health, self.conflicts, self.proposals)
+        return Doubts(self.index, self.pages, self.memories, self.health)
 
     @part
     def drift(self) -> Drift:
         from memdesk.store.review.drift import Drift
 
         return Drift(self.project, self.index, self.jobs, self.git, self.decay, self.evidence)
+
+    @part
+    def checker(self) -> Checker:
+        from memdesk.store.review.checker import Checker
+
+        return Checker(self.project, self.index, self.decay, self.contexts, self)
 
     @part
     def health(self) -> Health:
@@ -45,15 +53,12 @@ class ReviewParts(ConflictParts):
             self.project,
             self.index,
             self.jobs,
-            self.marks,
+            self.dismissals,
             self.memories,
             self.decay,
-            self.contexts,
-            self.moving,
-            lambda: self.outdated_entries,
-            lambda: self.index_lines,
-            self.drift,
             self.evidence,
+            self.drift,
+            lambda: self.checker,
         )
 
     @part
@@ -66,17 +71,13 @@ class ReviewParts(ConflictParts):
     def fixes(self) -> Fixes:
         from memdesk.store.review.fixes import Fixes
 
-        return Fixes(
-            self.project,
-            self.index,
-            self.jobs,
-            self.journal,
-            self.memories,
-            self.stamping,
-            self.decay,
-            self.health,
-            self.outdated_entries,
-        )
+        return Fixes(self.project, self.index, self.memories, self.decay, self.health, self)
+
+    @part
+    def layer_review(self) -> LayerReview:
+        from memdesk.store.review.layer_review import LayerReview
+
+        return LayerReview(self.project, self.index, self.jobs, self.journal, self.decay, self.health)
 
     @part
     def summaries(self) -> Summaries:

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from memdesk.core.health.checks import LEVELS, as_findings
-from memdesk.core.health.findings import Finding, Fix, Hit, Level, Proof
+from memdesk.core.health.findings import Cause, Cited, Finding, Harm, Level, Place, rank
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 
-RANKS = {code: rank for rank, code in enumerate(LEVELS)}
+_PLAIN = Finding._fields.index("sure")
+"""So many fields have a column each. The rest, which most findings lack, share `details`."""
+COLUMNS = (*Finding._fields[:_PLAIN], "details")
+_NO_DETAILS = tuple(Finding._field_defaults.values())
 
 
 @dataclass
@@ -34,9 +36,9 @@ class Results:
                     self._index.execute(sql, self._round, home)
         return [home for home, signature in signatures.items() if known.get(home) != signature]
 
-    def store(self, home: str, hits: Iterable[tuple[str, Hit]], signature: str = "") -> None:
-        hits = (found for found in hits if not self._project.settings.excludes(found[1].path))
-        rows = {(*_encoded(finding), RANKS[finding.code], self._round) for finding in as_findings(hits, home)}
+    def store(self, home: str, findings: Iterable[Finding], signature: str = "") -> None:
+        kept = (finding for finding in findings if not self._project.settings.excludes(finding.path))
+        rows = {(*_encoded(finding), rank(finding.level, finding.harm), self._round) for finding in kept}
         with self._index.transaction():
             replace_rows(self._index, "findings", ["key"], {"home": home, "round": self._round}, rows)
             self._index.execute("REPLACE INTO checked VALUES (?, ?, ?)", self._round, home, signature)
@@ -60,10 +62,23 @@ def _matching(columns: Iterable[str]) -> str:
 
 
 def _encoded(finding: Finding) -> tuple[object, ...]:
-    proof = json.dumps(finding.proof) if finding.proof.ref else ""
-    return *finding[:9], " ".join(finding.fixes), *finding[10:-1], proof
+    details = finding[_PLAIN:]
+    plain = (" ".join(value) if isinstance(value, tuple) else value for value in finding[:_PLAIN])
+    return *plain, "" if details == _NO_DETAILS else json.dumps(details, ensure_ascii=False)
 
 
 def decode_finding(row: Any) -> Finding:
-    proof = Proof(*json.loads(row[-1])) if row[-1] else Proof()
-    return Finding(*row)._replace(level=Level(row[3]), fixes=tuple(map(Fix, row[9].split())), proof=proof)
+    key, dismissed_as, home, code, level, harm, *middle, fixes, usual, target, suggestion, order, details = (
+        row
+    )
+    graded = key, dismissed_as, home, code, Level(level), Harm(harm)
+    said = *middle, tuple(fixes.split()), usual, target, suggestion, order
+    return Finding._make((*graded, *said, *_details(details)))
+
+
+def _details(encoded: str) -> tuple[object, ...]:
+    if not encoded:
+        return _NO_DETAILS
+    *texts, cited, proof, others, cause = json.loads(encoded)
+    places = tuple(Place(*other) for other in others)
+    return *texts, Cited(*cited), proof and Place(*proof), places, cause and Cause(*cause)

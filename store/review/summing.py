@@ -95,7 +95,7 @@ class Summing:
         gone = health.rows([*health.keys(code="missing-path"), *health.keys(code="missing-name")])
         counts["findings"] = health.count()
         counts["citing"] = len({finding.id or finding.path for finding in gone})
-        counts["renamed"] = len({each.id or each.path for each in gone if each.proof and each.proof.now})
+        counts["renamed"] = len({each.id or each.path for each in gone if each.cited.now})
         self._summaries.put(Topic.FINDINGS, counts)
 
     def _pairs(self) -> None:

@@ -7,11 +7,11 @@ from functools import cached_property
 from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.formats.mentions import link_name, names_of, path_names
-from memdesk.core.health.check_layer import manifest_path
-from memdesk.core.health.survey import Survey
+from memdesk.core.health.survey import Survey, manifest_path
 from memdesk.core.memory import CANDIDATE, FACT, NOTE, RECORD, MemoryFile, Problem
 from memdesk.core.moment import today
 from memdesk.core.text import digest
+from memdesk.store.files.checkout import Checkouts
 from memdesk.store.files.project import Project
 from memdesk.store.files.walk import SKIPPED
 from memdesk.store.git.times import REPOSITORIES
@@ -76,6 +76,10 @@ class Surveyor:
             return ""
 
     @cached_property
+    def checkouts(self) -> Checkouts:
+        return Checkouts()
+
+    @cached_property
     def names(self) -> set[str]:
         memories = self._index.memories("format IN (?, ?, ?)", NOTE, RECORD, FACT)
         return {name for memory in memories for name in names_of(memory)}
@@ -90,7 +94,8 @@ class FolderSurroundings:
 
     def exists(self, path: str) -> bool:
         self.consulted = True
-        return self._project.disk.exists(path)
+        disk = self._project.disk
+        return disk.exists(path) or self._surveyor.checkouts.leave_out(disk.path(path))
 
     def text(self, path: str) -> str | None:
         return self._surveyor.text(path)
@@ -107,4 +112,6 @@ class FolderSurroundings:
             folders[:] = [name for name in folders if name not in SKIPPED]
             shown = disk.shown(folder)
             names.update(name for file in files for name in path_names(f"{shown}/{file}"))
+        left_out = self._surveyor.checkouts.names_left_out(disk.path(self._home))
+        names.update(name for path in left_out for name in path_names(disk.shown(path)))
         return names | {link_name(file) for file in disk.names("")}

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Stale
-from memdesk.core.health.findings import Finding, Hit
-from memdesk.core.health.outdated_entries import disagreement, restate_record, status_of
+from memdesk.core.health.findings import Finding
+from memdesk.core.health.outdated_entries import restate_record, status_of
 from memdesk.core.memory import RECORD, Memory
 from memdesk.core.timeline.model import Entry, EntryStatus, TimelineChange, Version, Write
 from memdesk.store.index.tables import Index
@@ -20,11 +20,12 @@ class OutdatedEntries:
     _ledger: Ledger
     _decisions: Decisions
 
-    def hits(self) -> Iterator[Hit]:
+    def all(self) -> Iterator[tuple[Memory, EntryStatus, list[Version]]]:
+        """Each record whose entry has another status, with its own status and the versions of the entry."""
         for record in list(self._index.memories("format = ?", RECORD)) if self._ledger.count() else ():
             status, heads = status_of(record), self._entries(record.path)
             if status and heads and not any(head.forked or head.entry.status is status for head in heads):
-                yield disagreement(record, status, self._ledger.versions(heads[0].entry.id))
+                yield record, status, list(self._ledger.versions(heads[0].entry.id))
 
     def update_records(self, draft: Draft, findings: Sequence[Finding]) -> None:
         for record, _, head in map(self._sides, findings):

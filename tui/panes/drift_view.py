@@ -13,10 +13,10 @@ _AROUND, _LINES_AROUND = 90, 6
 def cited_line(ws: Workspace, finding: Finding) -> Section:
     """A long line is cut to what stands near the citation, so that it shows without scrolling."""
     line = "".join(_lines(ws, finding)[finding.line - 1 : finding.line]).strip()
-    at = line.find(finding.proof.ref)
-    start, end = max(at - _AROUND, 0), at + len(finding.proof.ref) + _AROUND
+    at = line.find(finding.cited.ref)
+    start, end = max(at - _AROUND, 0), at + len(finding.cited.ref) + _AROUND
     text = plain("…" * (start > 0) + line[start:end] + "…" * (end < len(line)))
-    text.highlight_words([finding.proof.ref], "mark")
+    text.highlight_words([finding.cited.ref], "mark")
     return Section(finding.place, [text])
 
 

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from memdesk.core.errors import Refused
-from memdesk.core.health.findings import Finding, Fix, Level
+from memdesk.core.health.common_fixes import DISMISS, SNOOZE, UNHIDE
+from memdesk.core.health.findings import Finding, Level
+from memdesk.core.health.fix import Fix
 from memdesk.core.memory import Memory
 from memdesk.store.index.jobs import Job
+from memdesk.store.review.registry import all_rules, fix_named
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.lines import Line, Row, Section, brief, facts, join, labelled, plain
@@ -53,7 +56,7 @@ class HealthPane(Pane[Finding]):
         )
 
     def jobs(self) -> list[Job]:
-        return [self.ws.health.job, self.ws.drift.job]
+        return [self.ws.health.files_job, self.ws.drift.job, self.ws.health.job]
 
     def waiting(self) -> int:
         return self.ws.health.count()
@@ -70,7 +73,7 @@ class HealthPane(Pane[Finding]):
     def row(self, item: Finding, position: int) -> Row:
         symbol, style = _SYMBOLS[item.level]
         if item.removed:
-            fate, where = "renamed" if item.proof.now else "removed", item.place.rpartition("/")[2]
+            fate, where = "renamed" if item.cited.now else "removed", item.place.rpartition("/")[2]
             text = join((f"{symbol} {fate} ", style), brief(_path_end(item.target)))
             return Row(text, plain(where, "muted"), short_aside=plain(elided(where, _COLUMN), "muted"))
         # An entry's id is a hash, which says nothing.
@@ -79,7 +82,7 @@ class HealthPane(Pane[Finding]):
         return Row(join((f"{symbol} {item.code:15} ", style), brief(subject)))
 
     def _fixes(self, item: Finding) -> tuple[Fix, ...]:
-        return (Fix.UNHIDE,) if self._hidden else item.fixes
+        return (UNHIDE,) if self._hidden else tuple(fix_named(name, item) for name in item.fixes)
 
     def offers(self, verb: str, item: Finding | None) -> bool:
         if self._hidden:
@@ -89,7 +92,7 @@ class HealthPane(Pane[Finding]):
         if verb == "why":
             return bool(item.id)
         if verb == "other_fix":
-            return any(fix is not item.usual for fix in item.fixes)
+            return any(fix != item.usual for fix in item.fixes)
         return bool(item.usual) or verb not in ("fix", "fix_kind")
 
     def detail(self, item: Finding) -> Iterator[Section]:
@@ -101,6 +104,7 @@ class HealthPane(Pane[Finding]):
             lines.append(join((self.key("other_fix"), "key"), f" {others}"))
         if (memory := self.ws.health.memory(item)) and not fixes:
             lines.append(join((self.key("editor"), "key"), " edit it in $EDITOR"))
+        lines.append(plain(all_rules()[item.code].explanation, "muted"))
         if item.removed:
             yield drift_view.cited_line(self.ws, item)
         yield Section(f"{item.level.capitalize()}: {item.code}", lines)
@@ -123,12 +127,12 @@ class HealthPane(Pane[Finding]):
             yield from memory_view.load_sections(self.ws, item.home)
 
     def _usual(self, item: Finding) -> Fix | None:
-        return Fix.UNHIDE if self._hidden else item.usual
+        return UNHIDE if self._hidden else fix_named(item.usual, item) if item.usual else None
 
     async def _apply(self, keys: Sequence[str], fix: Fix | None) -> None:
-        plan = partial(self.ws.fixes.plan_fix, keys, fix)
+        plan = partial(self.ws.fixes.plan_fix, keys, fix and fix.name)
         if fix and fix.asks:
-            field = Field("text", self.ws.fixes.proposed(self.current, fix), long=fix is Fix.EDIT_PASSAGE)
+            field = Field("text", self.ws.fixes.proposed(self.current, fix.name), long=fix.one_place)
             await write_form(self.app, fix.asks, [field], lambda values: plan(values["text"]))
         else:
             await self.app.write(plan)
@@ -137,9 +141,10 @@ class HealthPane(Pane[Finding]):
         item, usual = self.current, self._usual(self.current)
         if self.listing.selected and not self._hidden:
             await self._apply(self.chosen, None)
-        elif usual is Fix.REWRITE:
+        elif usual and item.cited.now and not self._hidden:
+            alike = await self.app.work("Looking", partial(self.ws.health.all, item.code))
             await self._apply(
-                await self.app.work("Looking", partial(self.ws.health.same_rename, item)), usual
+                [f.key for f in alike if (f.target, f.usual) == (item.target, item.usual)], usual
             )
         elif usual:
             await self._apply(self.chosen, usual)
@@ -165,18 +170,18 @@ class HealthPane(Pane[Finding]):
     async def do_other_fix(self) -> None:
         keys = self.chosen
         first = self.rows(keys[:1]).get(keys[0]) or self.current
-        options = [Option(fix, fix.label) for fix in (*self._fixes(first), Fix.SNOOZE, Fix.DISMISS)]
+        options = [Option(fix, fix.label) for fix in (*self._fixes(first), SNOOZE, DISMISS)]
         if fix := await self.app.ask(dialogs.Choice(f"Fix {first.code}", options)):
             await self._apply(keys, fix)
 
     async def do_snooze(self) -> None:
-        await self._apply(self.chosen, Fix.SNOOZE)
+        await self._apply(self.chosen, SNOOZE)
 
     async def do_dismiss(self) -> None:
-        await self._apply(self.chosen, Fix.DISMISS)
+        await self._apply(self.chosen, DISMISS)
 
     async def do_finish(self) -> None:
-        await self.app.write(self.ws.fixes.plan_review)
+        await self.app.write(self.ws.layer_review.plan)
 
     async def do_hidden(self) -> None:
         self._hidden = not self._hidden

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
 from memdesk.core.formats import roles
-from memdesk.core.formats.continuity.footers import Footer, find_footers, is_superseded
+from memdesk.core.formats.continuity.footers import Footer, find_footers, is_superseded, tier_of
 from memdesk.core.formats.entries import item_entry
 from memdesk.core.markdown.blocks import Block, Kind, blocks
 from memdesk.core.markdown.document import Document
@@ -158,6 +158,10 @@ def _field_problems(fact: Memory, footer: Footer, zone: tzinfo | None) -> list[P
         message = f"the uses of {footer.id} is not a number; write it like uses: 3"
         problems.append(Problem(fact.path, line, message))
     return problems
+
+
+def decays(fact: Memory) -> bool:
+    return fact.live and tier_of(fact.fields) != "core" and not in_open_thread(fact)
 
 
 def in_open_thread(fact: Memory) -> bool:

@@ -1,4 +1,4 @@
-"""check and fix."""
+"""check: every finding, and the gate for CI."""
 
 import json
 from collections.abc import Sequence
@@ -10,14 +10,13 @@ import click
 
 from memdesk.cli import reports
 from memdesk.cli.common import Run, command
+from memdesk.cli.sarif import sarif
 from memdesk.core.formats.base import within
-from memdesk.core.health.checks import LEVELS
-from memdesk.core.health.choosing import selected
-from memdesk.core.health.findings import Finding, Fix, Level, shown
-from memdesk.core.plan import Plan
+from memdesk.core.health.findings import Finding, Level, shown
+from memdesk.store.review.registry import all_rules
 from memdesk.store.workspace import Workspace
 
-_CODE = click.Choice(list(LEVELS))
+_CODE = click.Choice(list(all_rules()))
 
 
 def _in_files(ws: Workspace, findings: Sequence[Finding], files: Sequence[Path]) -> list[Finding]:
@@ -80,7 +79,7 @@ def check_command(
     if ws.drift.limit:
         run.warn(ws.drift.limit)
     if form == "sarif":
-        click.echo(json.dumps(reports.sarif(findings, ws.root.prefix), indent=2))
+        click.echo(json.dumps(sarif(findings, ws.root.prefix), indent=2))
     elif form == "github":
         run.emit(None, reports.annotations(findings, ws.root.prefix))
     else:
@@ -89,39 +88,3 @@ def check_command(
     failing = (Level.ERROR, Level.WARNING) if strict else (Level.ERROR,)
     if not hidden and any(finding.level in failing or finding.code in fail_on for finding in findings):
         raise click.exceptions.Exit(1)
-
-
-@command(None, "fix", writes=True)
-@click.argument("names", nargs=-1, required=True, metavar="[CODE]... [ID|PATH:LINE]...")
-@click.option(
-    "--with", "fix", type=click.Choice([fix.value for fix in Fix]), help="Instead of each one's usual fix."
-)
-@click.option("--to", "target", default="", help="The new target, title or wording.")
-@click.option("--days", type=click.IntRange(1, 36_500), help="How long to snooze; 14 unless given.")
-def fix_command(run: Run, names: tuple[str, ...], fix: str | None, target: str, days: int | None) -> None:
-    """Fix, snooze or dismiss findings, as one change.
-
-    Examples:
-      memdesk fix overdue --dry-run
-      memdesk fix overdue export-format --with pin
-      memdesk fix MEMORY.md:12 --with retarget --to deploy.md
-      memdesk fix missing-path
-      memdesk fix stale --with snooze --days 30
-    """
-    if days and fix != Fix.SNOOZE:
-        raise click.UsageError("--days goes with --with snooze")
-    if target and not (fix and Fix(fix).asks):
-        raise click.UsageError("--to goes with --with retarget, move-to-note or edit-passage")
-    ws = run.ws
-
-    def planner() -> Plan:
-        if names[0] == "unstamped" and fix in (None, Fix.STAMP):
-            return ws.stamping.plan(names[1:])  # a known time spares a memory the hint, but not the fix
-        if fix == Fix.MOVE_TO_NOTE and all("#" in name for name in names):
-            return ws.fixes.plan_move_to_note(names, target)
-        listed = ws.health.rows(ws.health.keys(hidden=fix == Fix.UNHIDE))
-        if keys := [finding.key for finding in selected(listed, names, fix)]:
-            return ws.fixes.plan_fix(keys, fix, str(days or target))
-        return ws.draft().plan("nothing to fix")
-
-    run.write(planner)

@@ -1,0 +1,1 @@
+"""One rule in each file; see `core/health/rule.py`."""
