@@ -6,7 +6,7 @@ import click
 
 from memdesk.cli.common import Run, command
 from memdesk.core.text import clip, squeeze
-from memdesk.store.history.why import Account
+from memdesk.store.chats.why import Account
 
 
 @command(None, "why")

@@ -54,6 +54,7 @@ class Moving:
         source, target = claude.slug_folder(old), self._discovery.claude_folder() or claude.slug_folder(root)
         apart = source.resolve() != target.resolve()
         moves = list(self._move_files(draft, source.resolve(), target)) if apart else []
+        moves += self._move_files(draft, self._project.places.queue(old), self._project.private_queue)
         if self._known_below(old) or self._has_operations(old):
             moves.append((str(old), str(root)))
         if not moves:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memdesk.store.agents.parts import AgentParts
+from memdesk.store.chats.parts import ChatParts
 from memdesk.store.lazy import part
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from memdesk.store.audit.audited import Audited
 
 
-class AuditParts(AgentParts):
+class AuditParts(ChatParts):
     @part
     def audited(self) -> Audited:
         from memdesk.store.audit.audited import Audited

@@ -18,6 +18,7 @@ from memdesk.core.history.snapshots import WHOLE_FILE
 from memdesk.core.memory import CANDIDATE, Memory, renumbered
 from memdesk.core.plan import Plan
 from memdesk.core.text import clip, counted, squeeze
+from memdesk.store.chats.staging import Staging
 from memdesk.store.conflicts.queue import Queue, Queued
 from memdesk.store.files.project import Project
 from memdesk.store.git.times import Evidence
@@ -26,7 +27,6 @@ from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.claims import ClaimIndex
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.memories.staging import Staging
 from memdesk.store.timeline.entries import Timeline
 
 

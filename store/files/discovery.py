@@ -72,7 +72,7 @@ class Discovery:
 
     def folders(self) -> list[Path]:
         """The root, and the folders outside it that belong to it."""
-        extra = [*self._claude_homes(), *self._named()]
+        extra = [*self._claude_homes(), *self._named(), self._project.private_queue]
         if self._is_project() or self._root.everywhere:
             extra += claude.subagent_folders()
         return list(dict.fromkeys([self._root.folder, *filter(Path.is_dir, extra)]))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from memdesk.core.text import digest
+
 
 @dataclass(frozen=True)
 class Places:
@@ -45,6 +47,10 @@ class Places:
         """It differs after any process has written to the durable database."""
         paths = self.durable, self.durable.with_name(f"{self.durable.name}-wal")
         return [(stat.st_mtime_ns, stat.st_size) for stat in (path.stat() for path in paths if path.exists())]
+
+    def queue(self, project: Path) -> Path:
+        """The folder for a project's staging queue where git must not take it. It need not exist."""
+        return self._data / "queues" / digest(str(project), 12)
 
     def index(self, key: str) -> Path:
         return self.cache / f"index-{key}.db"

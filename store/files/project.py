@@ -32,6 +32,11 @@ class Project:
         return (self.root.top or self.root.folder) / FOLDER
 
     @property
+    def private_queue(self) -> Path:
+        """Linked work trees share one."""
+        return self.places.queue(self.root.main_tree / self.root.prefix)
+
+    @property
     def zone(self) -> tzinfo | None:
         return self.settings.zone
 

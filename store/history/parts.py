@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memdesk.store.chats.parts import ChatParts
 from memdesk.store.lazy import part
+from memdesk.store.memories.parts import MemoryParts
 
 if TYPE_CHECKING:
     from memdesk.store.history.changes import Changes
@@ -13,10 +13,9 @@ if TYPE_CHECKING:
     from memdesk.store.history.forgotten import Forgotten
     from memdesk.store.history.periods import Periods
     from memdesk.store.history.revisions import History
-    from memdesk.store.history.why import Why
 
 
-class HistoryParts(ChatParts):
+class HistoryParts(MemoryParts):
     @part
     def forgotten(self) -> Forgotten:
         from memdesk.store.history.forgotten import Forgotten
@@ -42,21 +41,6 @@ class HistoryParts(ChatParts):
             self.committed,
             self.evidence,
             self.history,
-        )
-
-    @part
-    def why(self) -> Why:
-        from memdesk.store.history.why import Why
-
-        return Why(
-            self.project,
-            self.index,
-            self.git,
-            self.evidence,
-            self.memories,
-            self.sections,
-            self.sources,
-            self.logs,
         )
 
     @part

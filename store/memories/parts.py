@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from memdesk.store.memories.lookup import Memories
     from memdesk.store.memories.sections import Sections
     from memdesk.store.memories.sources import Sources
-    from memdesk.store.memories.staging import Staging
     from memdesk.store.memories.stamping import Stamping
     from memdesk.store.memories.tidying import Tidying
     from memdesk.store.memories.tree import Tree
@@ -70,12 +69,6 @@ class MemoryParts(GitParts):
         from memdesk.store.memories.tidying import Tidying
 
         return Tidying(self.project, self.index, self.memories)
-
-    @part
-    def staging(self) -> Staging:
-        from memdesk.store.memories.staging import Staging
-
-        return Staging(self.project, self.index, self.marks, self.memories, self.destinations, self.claims)
 
     @part
     def decay(self) -> Decay:

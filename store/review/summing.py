@@ -9,13 +9,13 @@ from memdesk.core.overview import Recent, Start
 from memdesk.core.text import clip, squeeze
 from memdesk.store.agents.contexts import Contexts
 from memdesk.store.audit.audit import Audit
+from memdesk.store.chats.staging import Staging
 from memdesk.store.conflicts.pairs import Conflicts
 from memdesk.store.git.times import Evidence
 from memdesk.store.history.changes import Changes
 from memdesk.store.history.periods import LATEST, Periods
 from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.memories.decay import Decay
-from memdesk.store.memories.staging import Staging
 from memdesk.store.review.drift import Drift
 from memdesk.store.review.proposals import Proposals
 from memdesk.store.review.summaries import Summaries, Topic

@@ -13,13 +13,13 @@ from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Passage, find_quote, passage_around
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import Memory
+from memdesk.store.chats.transcripts import Conversation, find_write, said_before
 from memdesk.store.files import claude
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
 from memdesk.store.git.repository import Description, Repositories
 from memdesk.store.git.times import Evidence
 from memdesk.store.git.tracked import is_dated
-from memdesk.store.history.transcripts import Conversation, find_write, said_before
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.logs import Logs
 from memdesk.store.memories.lookup import Memories
