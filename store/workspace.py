@@ -8,14 +8,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memdesk.store.lazy import part
-from memdesk.store.review.parts import ReviewParts
+from memdesk.store.recall.parts import RecallParts
 
 if TYPE_CHECKING:
     from memdesk.store.erasure.forget import Erasure
     from memdesk.store.scanner import Scanner
 
 
-class Workspace(ReviewParts):
+class Workspace(RecallParts):
     @part
     def scanner(self) -> Scanner:
         from memdesk.store.scanner import Scanner

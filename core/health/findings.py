@@ -1,4 +1,4 @@
-"""A finding is one thing that needs the person. The inbox, `check`, `brief` and the MCP tools are views of them."""
+"""A finding is one thing that needs the person. The inbox, `check`, `brief` and MCP are views of them."""
 
 from enum import IntEnum, StrEnum
 from typing import NamedTuple

@@ -34,13 +34,17 @@ class Doubts:
     _health: Health
 
     def to_warn_of(self) -> list[Finding]:
-        """What is wrong or outdated in text that an agent can load: the surest first, and one for each cause."""
+        """What is wrong or outdated in text that an agent can load, the surest first."""
         findings = [f for f in self._health.all() if f.harm in (Harm.WRONG, Harm.OUTDATED) and self._loads(f)]
         findings.sort(key=lambda f: (f.harm, f.level is Level.HINT, not self._at_start(f)))
-        by_cause = grouped(
-            findings, lambda f: f.cause.key if f.cause and (f.others or f.harm is Harm.OUTDATED) else f.key
-        )
-        return [own[0] for own in by_cause.values()]
+        found, named = [], set[str]()
+        for finding in findings:  # one line will do for a passage in many pairs, and for all footers
+            about = {finding.place, *map(str, finding.others)} if finding.others else set()
+            about |= {finding.cause.key} if finding.cause and finding.harm is Harm.OUTDATED else set()
+            if not about & named:
+                found.append(finding)
+                named |= about
+        return found
 
     def waiting(self) -> list[Finding]:
         """What only the person can settle."""
@@ -67,7 +71,7 @@ class Doubts:
         if (
             memory := own
             if own and own.path == finding.path
-            else self._holder(Place(finding.path, finding.line))
+            else self._holder(Place(finding.path, finding.line, finding.quote or finding.cited.ref))
         ):
             yield Doubt(memory, finding.line, finding.code, message)
         for other in finding.others:
@@ -78,9 +82,9 @@ class Doubts:
         """An index line is no memory of its own, yet it loads with every session."""
         if not (file := self._index.file(place.path)):
             return None
-        here = self._pages.of(place.path).quoting(place.quote, place.line - 1, place.line)
-        whole = Passage(Span(place.line - 1, place.line, 0, 0), Form.PROSE, place.quote)
-        return holder(file, list(self._index.memories("path = ?", place.path)), here[0] if here else whole)
+        page, row = self._pages.of(place.path), place.line - 1
+        here = page.quoting(place.quote, row, row + 1) or page.within(row, row + 1)
+        return holder(file, list(self._index.memories("path = ?", place.path)), here[0]) if here else None
 
     def _loads(self, finding: Finding) -> bool:
         memory = self._health.memory(finding)

@@ -95,7 +95,7 @@ class Fixes:
         argument: str,
         timeline: list[TimelineChange],
     ) -> str:
-        lookups, done = _Lookups(self._project, self._index, self._decay, self._health), []
+        lookups, done = _Lookups(self._project, self._index, self._decay, self._health), list[str]()
         for fix, own in grouped_by_fix(findings, name, fix_named).items():
             own = following(own, draft.plan("").changes) if done else own
             said = fix.apply(Repair(draft, own, argument, lookups, self._store, findings, timeline))

@@ -63,7 +63,7 @@ def _matching(columns: Iterable[str]) -> str:
 
 def _encoded(finding: Finding) -> tuple[object, ...]:
     details = finding[_PLAIN:]
-    plain = (" ".join(value) if isinstance(value, tuple) else value for value in finding[:_PLAIN])
+    plain = (" ".join(finding.fixes) if value is finding.fixes else value for value in finding[:_PLAIN])
     return *plain, "" if details == _NO_DETAILS else json.dumps(details, ensure_ascii=False)
 
 

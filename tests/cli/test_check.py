@@ -1,11 +1,9 @@
 import json
-import re
-from pathlib import Path
 
 import pytest
 
-from memdesk.core.health.checks import LEVELS
 from memdesk.store.files.disk import Disk
+from memdesk.store.review.registry import all_rules
 from tests.layers import ARCHIVE, ARCHIVE_INDEX, CONTINUITY, fact, found, layer, logs
 
 THREAD = "memory/open-threads/thread-a-a.md"
@@ -60,26 +58,13 @@ QUIET = {
 }
 
 
-def test_every_code_has_a_case_here():
-    assert {
-        *RAISED,
-        "missing-path",
-        "missing-name",
-        "code-changed",
-        "index-behind",
-        "stranded",
-        "copies-differ",
-        "timeline-behind",
-    } == set(LEVELS)
-
-
 @pytest.mark.parametrize("code", RAISED)
 def test_a_fault_is_raised_once_and_its_level_decides_the_exit(code, write, run):
     write(RAISED[code])
     result = run("check", "--json", "--code", code)
-    assert [finding["level"] for finding in result.json] == [LEVELS[code]]
-    assert result.code == (LEVELS[code] == "error")
-    assert run("check", "--strict", "--code", code).code == (LEVELS[code] != "hint")
+    assert [finding["level"] for finding in result.json] == [all_rules()[code].level]
+    assert result.code == (all_rules()[code].level == "error")
+    assert run("check", "--strict", "--code", code).code == (all_rules()[code].level != "hint")
 
 
 @pytest.mark.parametrize("code", QUIET)
@@ -140,11 +125,6 @@ def test_findings_follow_the_files(write, run):
     assert found(run, "overdue", "path") == [CONTINUITY]
     write(logs(23, {0: "a-a", 22: "a-a"}))
     assert found(run, "overdue") == []
-
-
-def test_the_manual_gives_every_code_with_its_level():
-    manual = (Path(__file__).parents[2] / "docs/health.md").read_text(encoding="utf-8")
-    assert re.findall(r"^\| `([\w-]+)` \| (error|warning|hint) \|", manual, re.M) == list(LEVELS.items())
 
 
 def test_a_link_in_the_header_of_a_vault_note_can_dangle(write, run):

@@ -71,14 +71,14 @@ def test_annotations_and_sarif_name_files_from_the_top_of_the_repository(write, 
     commit(root)
     words = "check", "--code", "orphan", "--code", "dangling", "--format"
     assert run(*words, "github", at=root / "notes").out.splitlines() == [
-        "::warning file=notes/b%2C 100%25.md,line=1,title=orphan::no line of MEMORY.md leads to it",
         "::warning file=notes/MEMORY.md,line=2,title=dangling::there is no gone.md",
+        "::warning file=notes/b%2C 100%25.md,line=1,title=orphan::no line of MEMORY.md leads to it",
     ]
     (scan,) = run(*words, "sarif", at=root / "notes").json["runs"]
-    assert [rule["id"] for rule in scan["tool"]["driver"]["rules"]] == ["orphan", "dangling"]
+    assert [rule["id"] for rule in scan["tool"]["driver"]["rules"]] == ["dangling", "orphan"]
     assert [result["locations"][0]["physicalLocation"] for result in scan["results"]] == [
-        {"artifactLocation": {"uri": "notes/b%2C%20100%25.md"}, "region": {"startLine": 1}},
         {"artifactLocation": {"uri": "notes/MEMORY.md"}, "region": {"startLine": 2}},
+        {"artifactLocation": {"uri": "notes/b%2C%20100%25.md"}, "region": {"startLine": 1}},
     ]
 
 

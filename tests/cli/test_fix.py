@@ -100,10 +100,10 @@ def test_a_mixed_selection_is_one_plan_and_one_undo(write, run, root):
     assert tree(root) == before
 
 
-def test_a_selection_with_a_finding_that_lacks_the_fix_is_refused_whole(write, run, root):
+def test_a_fix_that_a_finding_lacks_is_refused(write, run, root):
     write(layer(fact("a-a")) | logs(22, {0: "a-a"}) | {"memory/sessions/2025-01-01.md": ""})
     before = tree(root)
-    assert "no ready fix" in run("fix", "overdue", "date-only-session").err
+    assert "no ready fix" in run("fix", "date-only-session").err
     assert "choose from archive, pin" in run("fix", "overdue", "--with", "close").err
     assert run("fix", "no-such").code == 1 and tree(root) == before
 

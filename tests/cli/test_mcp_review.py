@@ -42,7 +42,9 @@ def test_an_agent_reviews_proposes_and_audits_and_the_person_decides(agent, root
     assert agent.call("memory_propose", **change, evidence="src/billing.py:1")["status"] == "proposed"
     old, new = sorted(rivals, key=lambda rival: rival["line"])
     agent.call("memory_propose", id=old["id"], action="archive")
-    assert agent.call("memory_review", skip=[new["id"]]) == {"memories": [], "remaining": 0}
+    left = agent.call("memory_review", skip=[new["id"]])
+    assert (left["memories"], left["remaining"]) == ([], 0)
+    assert {finding["code"] for finding in left["waiting"]} == {"proposal"}
 
     (packet,) = agent.call("memory_audit")["packets"]
     made_up, real = (

@@ -87,6 +87,8 @@ def still_due(release, command, found):
         return [memory for memory in found if memory["written"]]
     if release.name == "0.1.0" and command == "check":
         return [finding for finding in found if finding["code"] != "unstamped"]
+    if command.startswith("check"):  # `stamp` was offered where git could not supply one
+        return [finding | {"fixes": []} if finding["code"] == "unstamped" else finding for finding in found]
     return found
 
 

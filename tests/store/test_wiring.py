@@ -9,10 +9,8 @@ from memdesk.store.writing.writer import Writer
 PARTS = [name for kind in Workspace.__mro__ for name, each in vars(kind).items() if isinstance(each, part)]
 
 
-def test_every_part_can_be_built_and_none_holds_the_workspace(ws):
-    assert "writer" in PARTS
-    for name in PARTS:
-        assert ws not in vars(getattr(ws, name)).values()
+def test_every_part_can_be_built_and_only_those_that_run_rules_hold_the_workspace(ws):
+    assert {name for name in PARTS if ws in vars(getattr(ws, name)).values()} == {"checker", "fixes"}
 
 
 def test_threads_that_first_touch_a_part_at_once_get_the_same_one(ws, monkeypatch):

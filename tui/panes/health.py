@@ -130,7 +130,7 @@ class HealthPane(Pane[Finding]):
         return UNHIDE if self._hidden else fix_named(item.usual, item) if item.usual else None
 
     async def _apply(self, keys: Sequence[str], fix: Fix | None) -> None:
-        plan = partial(self.ws.fixes.plan_fix, keys, fix and fix.name)
+        plan = partial(self.ws.fixes.plan_fix, keys, fix.name if fix else None)
         if fix and fix.asks:
             field = Field("text", self.ws.fixes.proposed(self.current, fix.name), long=fix.one_place)
             await write_form(self.app, fix.asks, [field], lambda values: plan(values["text"]))

@@ -1,0 +1,1 @@
+"""Answering what is known about a file, for `about` and its hook."""
