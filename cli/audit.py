@@ -1,23 +1,26 @@
-"""`memdesk audit`: have your own agent read the memory for contradictions."""
+"""`memdesk audit`: have your own agent read the memory, against itself, the code or your chats."""
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 from memdesk.cli.common import Run, command
-from memdesk.core.audit.answers import MAX_ANSWER
-from memdesk.core.audit.packets import SIZE, Packet
+from memdesk.core.answers import MAX_ANSWER
+from memdesk.core.audit.consent import in_tokens
+from memdesk.core.audit.packing import CONTRADICTIONS
 from memdesk.core.errors import Refused
+from memdesk.core.packets import SIZE, Packet, Scope
 from memdesk.core.text import counted, printable
 from memdesk.store.audit.program import PRESETS, SECONDS, configured, custom, preset
 from memdesk.store.audit.sending import Sending
 
 audit_command = click.Group(
     "audit",
-    help="""Have your own agent read the memory for contradictions. It only proposes.
+    help="""Have your own agent read the memory for what is wrong. It only proposes.
 
     \b
     Examples:
@@ -25,23 +28,32 @@ audit_command = click.Group(
       memdesk conflicts list
     """,
 )
-size_option = click.option(
-    "--size", type=click.IntRange(1000), default=SIZE, show_default=True, help="Characters in a packet."
-)
-again_option = click.option("--again", is_flag=True, help="Start over, with what was already read too.")
 _ALL_READ = "nothing waits; `--again` starts over"
+_CHOOSING = (
+    click.argument("paths", nargs=-1),
+    click.option("--budget", type=click.IntRange(1), metavar="CHARS", help="Send no more than this in all."),
+    click.option(
+        "--size", type=click.IntRange(1000), default=SIZE, show_default=True, help="Characters in a packet."
+    ),
+    click.option("--again", is_flag=True, help="Start over, with what was already read too."),
+)
+
+
+def _choosing(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_CHOOSING):
+        function = option(function)
+    return function
 
 
 @command(audit_command, "packets")
-@size_option
-@again_option
-def list_packets(run: Run, size: int, again: bool) -> None:
-    """List the packets that wait. With --json each has its prompt, for any model. Nothing is sent.
+@_choosing
+def list_packets(run: Run, **choice: Any) -> None:
+    """List the packets that wait, or those for PATHS. With --json each has its prompt. Nothing is sent.
 
     Examples:
       memdesk audit packets --json | jq -r '.[0].prompt'
     """
-    packets = run.ws.audit.packets(size, again)
+    packets = _chosen(run, **choice)
     run.emit([{"id": p.id, "paths": p.paths, "prompt": p.prompt} for p in packets], _listing(packets))
 
 
@@ -57,11 +69,15 @@ def answer(run: Run, packet: str, file: BinaryIO) -> None:
     receipt = run.ws.audit.answer(packet, file.read(4 * MAX_ANSWER + 1).decode(errors="replace"))
     run.warn(*(f"dropped {reason}" for reason in receipt.dropped))
     if not receipt.read:
-        run.warn(f"every finding was dropped, so packet {packet} still waits")
+        run.warn(f"everything was dropped, so packet {packet} still waits")
     dropped = [{"reason": reason} for reason in receipt.dropped]
+    further = {"next": receipt.further.id} if receipt.further else {}
     run.emit(
-        {"accepted": receipt.accepted, "new": receipt.new, "dropped": dropped},
-        [f"{counted(receipt.accepted, 'finding')} accepted ({receipt.new} new), {len(dropped)} dropped"],
+        {"accepted": receipt.accepted, "new": receipt.new, "dropped": dropped, **further},
+        [
+            f"{receipt.accepted:,} accepted ({receipt.new:,} new), {len(dropped):,} dropped",
+            *(f"packet {id} now waits, with what was asked for" for id in further.values()),
+        ],
     )
 
 
@@ -76,11 +92,8 @@ def answer(run: Run, packet: str, file: BinaryIO) -> None:
     show_default=True,
     help="Seconds for each packet.",
 )
-@size_option
-@again_option
-def send(
-    run: Run, name: str | None, words: str | None, yes: bool, timeout: float, size: int, again: bool
-) -> None:
+@_choosing
+def send(run: Run, name: str | None, words: str | None, yes: bool, timeout: float, **choice: Any) -> None:
     """Send each waiting packet to a program, and take its answers. Ctrl+C stops; what was answered stays.
 
     Examples:
@@ -92,23 +105,24 @@ def send(
     program = preset(name) if name else custom(words) if words else configured(run.ws.settings)
     if program is None:
         raise click.UsageError("Name the program with --with or --command, or set audit_with.")
-    sending = Sending(run.ws.audit, program, run.ws.audit.packets(size, again), timeout)
-    if total := len(sending.packets):
+    sending = Sending(run.ws.audit, program, _chosen(run, **choice), timeout, choice["budget"])
+    run.warn(*run.ws.take_warnings())
+    if sending.packets:
         click.echo(printable("\n".join(sending.question())), err=True)
         if not (yes or _agreed()):
             raise Refused("nothing was sent; answer y, or give --yes")
-    if again:
-        run.ws.audit.start_over()
+        if choice["again"]:
+            sending.kind.start_over(Scope(paths=_shown(run, choice["paths"])))
     with suppress(KeyboardInterrupt):
         for number in sending.steps():
             if sys.stderr.isatty():
-                click.echo(f"Reading packet {number} of {total}…", err=True)
+                click.echo(f"Reading packet {number} of {len(sending.packets)}…", err=True)
     run.warn(*(f"dropped {reason}" for reason in sending.dropped), *sending.failures)
-    accepted, failed = sum(receipt.accepted for receipt in sending.receipts), total - sending.answered
-    run.emit(
-        {"packets": total, "accepted": accepted, "dropped": len(sending.dropped), "failed": failed},
-        [sending.summary() + "; see `memdesk conflicts list`" * bool(accepted) if total else _ALL_READ],
-    )
+    total, accepted = len(sending.packets), sum(receipt.accepted for receipt in sending.receipts)
+    failed = total - sending.answered - sending.over_budget
+    counts = {"packets": total, "accepted": accepted, "dropped": len(sending.dropped), "failed": failed}
+    see = f"; see `{sending.kind.shown_by}`" if accepted else ""
+    run.emit(counts, [sending.summary() + see if total else _ALL_READ])
     if failed:
         raise SystemExit(1)
 
@@ -122,11 +136,28 @@ def status(run: Run) -> None:
     """
     coverage, packets = run.ws.audit.coverage(), run.ws.audit.packets()
     size = sum(len(packet.prompt) for packet in packets)
-    waiting = f"waiting: {counted(len(packets), 'packet')}, {counted(size, 'character')}"
+    waiting = f"waiting: {counted(len(packets), 'packet')}, {counted(size, 'character')} ({in_tokens(size)})"
     run.emit(
         {"memories": coverage.memories, **coverage._asdict(), "packets": len(packets), "chars": size},
         [str(coverage), waiting if packets else _ALL_READ],
     )
+
+
+def _chosen(run: Run, paths: tuple[str, ...], budget: int | None, size: int, again: bool) -> list[Packet]:
+    return run.ws.audit.packets(size, again, kind=CONTRADICTIONS, paths=_shown(run, paths), budget=budget)
+
+
+def _shown(run: Run, paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Each is taken from the current folder, or else from the root."""
+    disk, files = run.ws.project.disk, [file.path for file in run.ws.index.files()] if paths else []
+    found = []
+    for path in paths:
+        names = map(disk.shown, (os.path.abspath(path), path, os.path.realpath(path)))
+        name = next((name for name in names if any(map(Scope(paths=(name,)).covers, files))), None)
+        if name is None:
+            raise Refused(f"{path} is no memory file, nor a folder with any")
+        found.append(name)
+    return tuple(found)
 
 
 def _agreed() -> bool:
@@ -138,4 +169,5 @@ def _agreed() -> bool:
 def _listing(packets: list[Packet]) -> Iterator[str]:
     for packet in packets:
         yield f"{packet.id}  {counted(len(packet.paths), 'file')}, {counted(len(packet.prompt), 'character')}"
-    yield "`--json` gives their prompts" if packets else _ALL_READ
+    size = sum(len(packet.prompt) for packet in packets)
+    yield f"{in_tokens(size)} in all; `--json` gives their prompts" if packets else _ALL_READ

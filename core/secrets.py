@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memdesk.core.patterns import compile_late
 
+MASK = "[redacted]"
 # Each pattern starts with its literal, which is looked for first: this runs on every file.
 _TOKENS = [
     (literal, kind, compile_late(f"{re.escape(literal)}(?<![A-Za-z0-9_-]{re.escape(literal)}){rest}"))
@@ -16,6 +17,8 @@ _TOKENS = [
         ("github_pat_", r"\w{22,}+", "a GitHub token"),
         ("glpat-", r"[\w-]{20,}+", "a GitLab token"),
         ("xox", r"[abeprs]-[\w-]{10,}+", "a Slack token"),
+        ("hooks.slack.com/services/", r"T\w++/B\w++/(?![A-Z]++\b)\w{20,}+", "a Slack webhook"),
+        ("hf_", r"[A-Za-z0-9]{30,}+", "a Hugging Face token"),
         ("npm_", r"[A-Za-z0-9]{36}", "an npm token"),
         ("pypi-AgE", r"[\w-]{30,}+", "a PyPI token"),
         ("sk_live_", r"[A-Za-z0-9]{16,}+", "a Stripe key"),
@@ -92,9 +95,13 @@ def redacted(text: str) -> str:
     done = 0
     for start, end, _ in sorted(_secrets(text)):
         if start >= done:
-            parts += text[done:start], "[redacted]"
+            parts += text[done:start], MASK
         done = max(done, end)
     return "".join(parts) + text[done:]
+
+
+def secret_spans(text: str) -> Iterator[tuple[int, int]]:
+    return ((start, end) for start, end, _ in _secrets(text))
 
 
 def _secrets(text: str) -> Iterator[tuple[int, int, str]]:

@@ -2,16 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Set
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Set
 from enum import StrEnum
+from functools import partial
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from memdesk.core.markdown.document import Document
-from memdesk.core.secrets import redacted
+from memdesk.core.masking import masked
+from memdesk.core.packets import Block, named
 from memdesk.core.text import canonical, digest
 
 _PARAGRAPH = re.compile(r"(?<=\n\n)(?=.)|(?<=\n)(?=[ \t]*+(?:[-*+] |\d{1,9}[.)] |[#|]))")
 _COMMENT = re.compile(r"<!--[^<>]*+>")
+_WORTH_A_POINTER = 40
+Read = Mapping[str, Collection[str]]
+"""By path, the keys of paragraphs."""
 
 
 class Genre(StrEnum):
@@ -21,13 +27,17 @@ class Genre(StrEnum):
 
 
 class Source(NamedTuple):
-    """`at_start` says that an agent has the file before its first prompt, as far as any line `cut`."""
+    """`at_start` says that an agent has the file before its first prompt, as far as any line `cut`.
+
+    `past` says that it reads as an account of its own time.
+    """
 
     path: str
     text: str
     genre: Genre = Genre.MEMORY
     at_start: bool = False
     cut: int | None = None
+    past: bool = False
 
 
 class Paragraph(NamedTuple):
@@ -58,13 +68,38 @@ class Piece(NamedTuple):
         return "".join(paragraph.text for paragraph in self.paragraphs).strip("\n")
 
     @property
-    def label(self) -> str:
-        loaded = ", always loaded" * self.at_start
-        return f"{self.source.genre}{loaded}" + f", part {self.part} of {self.parts}" * (self.parts > 1)
+    def block(self) -> Block:
+        loaded, part = ", always loaded" * self.at_start, f", part {self.part} of {self.parts}"
+        label = f"{self.source.genre}{loaded}{part * (self.parts > 1)}"
+        return Block(f"FILE {named(self.path)} ({label})", self.text)
+
+
+def blocks(pieces: Iterable[Piece]) -> Iterator[Block]:
+    """A paragraph that an earlier file of the packet has too is replaced by a pointer to that file."""
+    first: dict[str, str] = {}
+
+    def earlier(path: str, paragraph: Paragraph) -> str:
+        if not paragraph.key or len(paragraph.text) < _WORTH_A_POINTER or paragraph.text.startswith("#"):
+            return path
+        return first.setdefault(paragraph.key, path)
+
+    for piece in pieces:
+        kept = []
+        for path, run in groupby(piece.paragraphs, partial(earlier, piece.path)):
+            text, pointer = "".join(paragraph.text for paragraph in run), f"[as in {named(path)}]\n"
+            kept.append(text if path == piece.path else min(text, pointer, key=len))
+        yield piece.block._replace(text="".join(kept).strip("\n"))
+
+
+def keys_by_path(pieces: Iterable[Piece]) -> dict[str, list[str]]:
+    keys: dict[str, list[str]] = {}
+    for piece in pieces:
+        keys.setdefault(piece.path, []).extend(p.key for p in piece.paragraphs if p.key)
+    return keys
 
 
 def paragraphs(text: str) -> list[Paragraph]:
-    found = _PARAGRAPH.split("\n".join(Document(redacted(text)).lines))
+    found = _PARAGRAPH.split("\n".join(Document(text).lines))
     words = (canonical(_COMMENT.sub("", paragraph)) for paragraph in found)
     return [Paragraph(text, said and digest(said, 10)) for text, said in zip(found, words, strict=True)]
 
@@ -73,7 +108,7 @@ def cut(source: Source, limit: int) -> list[Piece]:
     """Between paragraphs, unless one alone is over the limit."""
     runs: list[tuple[bool, list[Paragraph]]] = []
     room = line = 0
-    for whole in paragraphs(source.text):
+    for whole in _masked(paragraphs(source.text)):
         at_start = source.at_start and (source.cut is None or line < source.cut)
         line += whole.text.count("\n")
         for paragraph in _within(whole, limit):
@@ -83,6 +118,13 @@ def cut(source: Source, limit: int) -> list[Piece]:
             runs[-1][1].append(paragraph)
             room -= len(paragraph.text)
     return [Piece(source, tuple(run), part, len(runs), first) for part, (first, run) in enumerate(runs, 1)]
+
+
+def _masked(found: list[Paragraph]) -> Iterator[Paragraph]:
+    """All at once, since a private key or a table runs over several."""
+    lines = iter(re.findall(r"[^\n]*\n|[^\n]+", masked("".join(paragraph.text for paragraph in found))))
+    for text, key in found:
+        yield Paragraph("".join(islice(lines, text.count("\n") + (not text.endswith("\n")))), key)
 
 
 def _within(paragraph: Paragraph, limit: int) -> list[Paragraph]:

@@ -17,7 +17,7 @@ def _words(text: str) -> list[str]:
     return list(dict.fromkeys(pair or word for pair, word in _WORD.findall(text.casefold())))
 
 
-class Kinship:
+class SimilarTexts:
     """The cosine of idf weights. Texts are named by their position."""
 
     def __init__(self, texts: Sequence[str]) -> None:

@@ -1,23 +1,24 @@
-"""What audits have left in the store: which paragraphs were read, and the pairs that were found."""
+"""The pairs that audits have found."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from memdesk.core.audit.answers import Cited, Reported
-from memdesk.core.audit.kept import decode_half, halved, joined, quotes
-from memdesk.core.audit.pieces import paragraphs, with_wholes
-from memdesk.core.conflicts.model import Origin, Quote, Side, Verdict
+from memdesk.core.audit.citing import Cited, still_cited
+from memdesk.core.audit.pairs import Reported
+from memdesk.core.conflicts.model import Kind, Origin, Quote, Rewording, Side, Verdict
 from memdesk.core.conflicts.placing import holder
-from memdesk.core.text import digest
 from memdesk.store.files.project import Project
 from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
-from memdesk.store.record.marks import Marks
+from memdesk.store.record.durable import Durable
 
-READ = "audit-read"
-_HALVES = "audit-side-a", "audit-side-b"
-_KEY = "paragraphs"
+_TABLE = "audit_pairs"
+# Plain SQL, so that a check need not load sqlite-utils.
+_SHOWN = f"""SELECT kind, score, reason, subject,
+    a.shown, quote_a, wording_a, old_a, new_a, b.shown, quote_b, wording_b, old_b, new_b FROM {_TABLE}
+    JOIN root_files a ON a.root = :root AND a.path = path_a JOIN root_files b ON b.root = :root AND b.path = path_b
+    ORDER BY {_TABLE}.rowid"""
 
 
 class Found(NamedTuple):
@@ -30,79 +31,66 @@ class Found(NamedTuple):
 @dataclass
 class Audited:
     _project: Project
+    _durable: Durable
     _index: Index
-    _marks: Marks
     _pages: Pages
 
     def __post_init__(self) -> None:
         self._last: tuple[object, list[Found]] = None, []
 
-    def read(self) -> dict[str, set[str]]:
-        return {path: set(marks[_KEY].split()) for path, marks in self._marks.by_file(READ).items()}
-
     def pairs(self) -> list[Found]:
         """Those whose two passages stand as they were read. An undo may bring others back."""
-        halves = self._halves()
-        state = halves, self._index.generation
+        rows = self._rows()
+        state = rows, self._index.generation
         if state != self._last[0]:
-            self._last = state, [pair for found in self._standing(halves) if (pair := self._found(found))]
+            self._last = state, [pair for found in self._standing(rows) if (pair := self._found(found))]
         return self._last[1]
 
     def add(self, findings: Iterable[Reported]) -> int:
         """Inside the caller's transaction. Returns how many are new."""
-        known = self._standing(self._halves())
+        known = self._standing(self._rows())
         before = len(known)
         for found in findings:
             if not any(map(found.repeats, known)):
                 known.append(found)
-                key = digest(" ".join((found.id, *(self._real(side.path) for side in (found.a, found.b)))))
-                for kind, side in zip(_HALVES, (found.a, found.b), strict=True):
-                    self._marks.put(self._real(side.path), kind, key, halved(found, side).encoded())
+                row = dict(zip(("kind", "score", "reason", "subject"), found, strict=False))
+                sides = self._columns("a", found.a) | self._columns("b", found.b)
+                self._durable.table(_TABLE).insert(row | sides, replace=True)
         return len(known) - before
-
-    def mark_read(self, path: str, keys: Iterable[str]) -> None:
-        """Inside the caller's transaction. Paragraphs that the file no longer has are let go."""
-        if not (read := with_wholes({*keys, *self._marks.of(path, READ).get(_KEY, "").split()})):
-            return
-        present = {paragraph.key for paragraph in paragraphs(self._project.disk.readable_text(path) or "")}
-        kept = sorted(key for key in read if key.partition("/")[0] in present)
-        self._marks.put(self._real(path), READ, _KEY, " ".join(kept) or None)
-
-    def mark_all_unread(self) -> None:
-        """Inside the caller's transaction."""
-        for path in self.read():
-            self._marks.put(self._real(path), READ, _KEY, None)
 
     def forget(self, paths: Iterable[str]) -> None:
         """A reason may retell a forgotten memory in other words, so every lapsed pair of its files goes."""
+        table = self._durable.table(_TABLE)
         for path in paths:
-            page = self._pages.fresh(path)
-            halves = (half for kind in _HALVES for half in self._marks.of(path, kind).items())
-            for key in [key for key, value in halves if not decode_half(value).standing(path, page)]:
-                for kind in _HALVES:
-                    self._marks.drop(kind, key)
-            self.mark_read(path, ())
+            page, real = self._pages.fresh(path), self._project.disk.real(path)
+            for side in "ab":
+                for number, row in list(table.pks_and_rows_where(f"path_{side} = ?", [real])):
+                    if not still_cited(path, row[f"quote_{side}"], row[f"wording_{side}"], None, page):
+                        table.delete(number)
 
-    def _halves(self) -> list[dict[str, tuple[str, str]]]:
-        """For each side, by a finding's key, the path and the half."""
-        by_file = map(self._marks.by_file, _HALVES)
-        return [
-            {key: (path, value) for path in side for key, value in side[path].items()} for side in by_file
-        ]
+    def _columns(self, side: str, cited: Cited) -> dict[str, str | None]:
+        old, new = cited.fix or (None, None)
+        path = self._project.disk.real(cited.path)
+        values = {"path": path, "quote": cited.quote, "wording": cited.wording, "old": old, "new": new}
+        return {f"{name}_{side}": value for name, value in values.items()}
 
-    def _standing(self, halves: list[dict[str, tuple[str, str]]]) -> list[Reported]:
+    def _rows(self) -> list[Any]:
+        return self._durable.connection.execute(_SHOWN, {"root": self._project.root.key}).fetchall()
+
+    def _standing(self, rows: Iterable[Any]) -> list[Reported]:
         found = []
-        for key in sorted(halves[0].keys() & halves[1].keys()):
-            sides = [(path, decode_half(value)) for path, value in (side[key] for side in halves)]
-            a, b = (half.standing(path, self._pages.of(path)) for path, half in sides)
-            if a and b:
-                found.append(joined(sides[0][1], a, b))
+        for kind, score, reason, subject, *sides in rows:
+            if (a := self._cited(*sides[:5])) and (b := self._cited(*sides[5:])):
+                found.append(Reported(Kind(kind), score, reason, subject, a, b))
         return found
 
+    def _cited(self, path: str, quote: str, wording: str, old: str | None, new: str) -> Cited | None:
+        return still_cited(path, quote, wording, Rewording(old, new) if old else None, self._pages.of(path))
+
     def _found(self, found: Reported) -> Found | None:
-        quote_a, quote_b = quotes(found)
-        a, b = self._side("A", found.a, quote_a), self._side("B", found.b, quote_b)
-        verdict = Verdict(found.kind, found.score, found.reason, quote_a, quote_b, Origin.AUDIT)
+        quotes = found.quotes()
+        a, b = self._side("A", found.a, quotes[0]), self._side("B", found.b, quotes[1])
+        verdict = Verdict(found.kind, found.score, found.reason, *quotes, Origin.AUDIT, found.subject)
         return Found(found.id, verdict, a, b) if a and b else None
 
     def _side(self, name: str, cited: Cited, quote: Quote) -> Side | None:
@@ -112,6 +100,3 @@ class Audited:
         above = "path = ? AND line <= ? ORDER BY line DESC LIMIT 1"
         memory = holder(file, list(self._index.memories(above, file.path, cited.passage.line)), cited.passage)
         return Side(name, memory, quote, self._pages.of(file.path).excerpt(cited.passage), cited.fix)
-
-    def _real(self, path: str) -> str:
-        return self._project.disk.real(path)

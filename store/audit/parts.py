@@ -8,8 +8,11 @@ from memdesk.store.chats.parts import ChatParts
 from memdesk.store.lazy import part
 
 if TYPE_CHECKING:
-    from memdesk.store.audit.audit import Audit
+    from memdesk.store.audit.audit import Audit, Kinds
     from memdesk.store.audit.audited import Audited
+    from memdesk.store.audit.contradictions import Contradictions
+    from memdesk.store.audit.privacy import Privacy
+    from memdesk.store.audit.sources import AuditSources
 
 
 class AuditParts(ChatParts):
@@ -17,10 +20,32 @@ class AuditParts(ChatParts):
     def audited(self) -> Audited:
         from memdesk.store.audit.audited import Audited
 
-        return Audited(self.project, self.index, self.marks, self.pages)
+        return Audited(self.project, self.durable, self.index, self.pages)
+
+    @part
+    def privacy(self) -> Privacy:
+        from memdesk.store.audit.privacy import Privacy
+
+        return Privacy(self.project, self.trust)
+
+    @part
+    def audit_sources(self) -> AuditSources:
+        from memdesk.store.audit.sources import AuditSources
+
+        return AuditSources(self.project, self.durable, self.index, self.contexts, self.privacy)
+
+    @part
+    def contradictions(self) -> Contradictions:
+        from memdesk.store.audit.contradictions import Contradictions
+
+        return Contradictions(self.durable, self.pages, self.audit_sources, self.audited)
+
+    def packet_kinds(self) -> Kinds:
+        """By name. A folder above this one adds its own kinds by extending this."""
+        return {"contradictions": lambda: self.contradictions}
 
     @part
     def audit(self) -> Audit:
         from memdesk.store.audit.audit import Audit
 
-        return Audit(self.project, self.durable, self.index, self.contexts, self.pages, self.audited)
+        return Audit(self.index, self.audit_sources, self.privacy, self.packet_kinds())

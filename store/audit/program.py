@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Event
 from typing import IO, NamedTuple
 
-from memdesk.core.audit.answers import MAX_ANSWER
+from memdesk.core.answers import MAX_ANSWER
 from memdesk.core.errors import Malformed, Refused
+from memdesk.core.packets import escaped
 from memdesk.core.text import clip, printable, squeeze
 from memdesk.store.files.settings import Settings
 
@@ -25,6 +26,8 @@ PRESETS = {
     "llm": "prompt --no-log --model={}",
     "ollama": "run --nowordwrap {}",
 }
+# For any program, since a command of the person's may start Claude Code too.
+_NO_ATTACHMENTS = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
 _LOG_IN = re.compile(r"\b(?:log|sign)(?:ged|ed)?[ -]?in\b|authenticat|unauthori[sz]ed|\b(?:api|no) key", re.I)
 
 
@@ -49,7 +52,7 @@ class Program(NamedTuple):
             TemporaryFile() as out,
             TemporaryFile() as err,
         ):
-            given.write(prompt.encode(errors="replace"))
+            given.write(escaped(prompt).encode(errors="replace"))
             given.seek(0)
             try:
                 # In a session of its own it has no terminal to ask on, and its children can be ended with it.
@@ -59,7 +62,7 @@ class Program(NamedTuple):
                     stdout=out,
                     stderr=err,
                     cwd=folder,
-                    env=os.environ | {"PWD": folder},
+                    env=os.environ | _NO_ATTACHMENTS | {"PWD": folder},
                     start_new_session=True,
                 )
             except OSError as error:

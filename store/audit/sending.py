@@ -1,13 +1,14 @@
-"""One run of an audit: each packet to the program, and each answer to the store."""
+"""One run of an audit of any kind: the question, each packet to the program, each answer to the store."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from threading import Event
 
-from memdesk.core.audit.packets import Packet
+from memdesk.core.audit.consent import file_lists, in_tokens
 from memdesk.core.errors import Refused
+from memdesk.core.packets import Packet, PacketKind, Receipt
 from memdesk.core.text import counted
-from memdesk.store.audit.audit import Audit, Receipt
+from memdesk.store.audit.audit import Audit
 from memdesk.store.audit.program import SECONDS, Program, Stopped, last_words
 
 _FAILURES_IN_A_ROW = 3
@@ -15,15 +16,24 @@ _FAILURES_IN_A_ROW = 3
 
 @dataclass
 class Sending:
-    """Setting `stop` ends the program. What was answered stays."""
+    """`packets` grows when an answer asks for more. Setting `stop` ends the program; what was answered stays."""
 
     audit: Audit
     program: Program
     packets: list[Packet]
     seconds: float = SECONDS
+    budget: int | None = None
     stop: Event = field(default_factory=Event)
     receipts: list[Receipt] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    sent: int = 0
+    """In characters."""
+    over_budget: int = 0
+    """How many packets the budget left waiting."""
+
+    @property
+    def kind(self) -> PacketKind:
+        return self.audit.kind(self.packets[0].kind)
 
     @property
     def answered(self) -> int:
@@ -35,13 +45,18 @@ class Sending:
 
     def question(self) -> list[str]:
         """What the person agrees to."""
-        files = counted(len({path for packet in self.packets for path in packet.paths}), "file")
-        size = counted(sum(len(packet.prompt) for packet in self.packets), "character")
+        paths = sorted({path for packet in self.packets for path in packet.paths})
+        size = sum(len(packet.prompt) for packet in self.packets)
+        source = f" from {counted(len(paths), 'file')}" * bool(paths)
         return [
-            f"{size} from {files}, in {counted(len(self.packets), 'packet')}, will go to:",
+            f"{counted(size, 'character')}{source} ({in_tokens(size)}), "
+            f"in {counted(len(self.packets), 'packet')}, will go to:",
             f"  {self.program}",
             self.program.caution,
-            "Text shaped like a credential is masked. No file changes until you decide.",
+            *file_lists(paths, *self.audit.privacy.set_apart(paths)),
+            *self.kind.disclosure(self.packets),
+            *([f"The budget ends it at {self.budget:,} ({in_tokens(self.budget)})."] if self.budget else []),
+            "Text shaped like a credential is masked. No memory changes until you decide.",
         ]
 
     def steps(self) -> Iterator[int]:
@@ -50,9 +65,13 @@ class Sending:
         for number, packet in enumerate(self.packets, 1):
             if self.stop.is_set() or in_a_row == _FAILURES_IN_A_ROW:
                 return
+            if self.budget is not None and self.sent + len(packet.prompt) > self.budget:
+                self.over_budget = len(self.packets) - number + 1
+                return
             yield number
             try:
-                self._send(packet)
+                if further := self._send(packet).further:
+                    self.packets.insert(number, further)  # next, so that a budget is spent on finished work
                 in_a_row = 0
             except Refused as reason:
                 self.failures.append(f"packet {packet.id} still waits: {reason}")
@@ -61,16 +80,19 @@ class Sending:
                 return
 
     def summary(self) -> str:
-        new = counted(sum(receipt.new for receipt in self.receipts), "new pair")
-        dropped = f", {counted(len(self.dropped), 'finding')} dropped" * bool(self.dropped)
-        return f"{self.answered} of {counted(len(self.packets), 'packet')} answered: {new}{dropped}"
+        new = counted(sum(receipt.new for receipt in self.receipts), f"new {self.kind.noun}")
+        dropped = f", {len(self.dropped):,} dropped" * bool(self.dropped)
+        budget = f"; the budget left {self.over_budget:,} waiting" * bool(self.over_budget)
+        return f"{self.answered} of {counted(len(self.packets), 'packet')} answered: {new}{dropped}{budget}"
 
-    def _send(self, packet: Packet) -> None:
+    def _send(self, packet: Packet) -> Receipt:
         self.audit.handed_out(packet.id)  # a `forget` since the question withdraws every packet
+        self.sent += len(packet.prompt)
         output = self.program.ask(packet.prompt, self.seconds, self.stop)
         try:
-            self.receipts.append(self.audit.answer(packet.id, output))
+            self.receipts.append(receipt := self.audit.answer(packet.id, output))
         except Refused as reason:
             raise Refused(f"{reason}{last_words(output)}") from None
-        if not self.receipts[-1].read:
-            raise Refused("every finding of its answer was dropped")
+        if not receipt.read:
+            raise Refused("everything in its answer was dropped")
+        return receipt

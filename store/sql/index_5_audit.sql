@@ -1,5 +1,6 @@
 -- Packets that were handed out, without their text, so that an answer can be checked against its own.
-CREATE TABLE audit_packets (
-    id TEXT PRIMARY KEY, paths TEXT NOT NULL, reads TEXT NOT NULL, batch TEXT NOT NULL,
-    answered INTEGER NOT NULL DEFAULT 0
-);
+-- `paths` and `about` are JSON.
+CREATE TABLE audit_packets (id TEXT PRIMARY KEY, kind TEXT NOT NULL, paths TEXT NOT NULL, about TEXT NOT NULL);
+
+-- Readings against the code whose last answer asked for more. `state` is JSON, as a packet's `about`.
+CREATE TABLE audit_rounds (id TEXT PRIMARY KEY, kind TEXT NOT NULL, state TEXT NOT NULL);

@@ -1,12 +1,15 @@
 import pytest
 
-from memdesk.core.audit.answers import findings_in
-from memdesk.core.audit.packets import packets
+from memdesk.core.answers import read_answer
+from memdesk.core.audit.packing import packets, task
 from memdesk.core.audit.pieces import Genre, Source, with_wholes
-from memdesk.core.audit.prompt import prompt
 from memdesk.core.errors import Refused
 
 RULES = Source("CLAUDE.md", "- Never squash commits.\n", Genre.INSTRUCTIONS, True)
+
+
+def findings_in(output, packet):
+    return read_answer(output, packet, ["findings"])["findings"]
 
 
 def notes(count=60):
@@ -20,7 +23,7 @@ def notes(count=60):
 def read_by(made):
     read = {}
     for packet in made:
-        for path, keys in packet.reads.items():
+        for path, keys in packet.about['reads'].items():
             read.setdefault(path, set()).update(keys)
     return {path: with_wholes(keys) for path, keys in read.items()}
 
@@ -32,7 +35,7 @@ def test_a_small_folder_is_one_packet_with_its_text_verbatim():
 
 
 def test_a_large_store_is_cut_by_subject_and_the_instructions_meet_every_note():
-    size = len(prompt("", [])) + 13_000
+    size = task().size + 13_000
     made = list(packets([*notes(), RULES], {}, size))
     assert len(made) > 3 and all(len(p.prompt) <= size and RULES.text in p.prompt for p in made)
     for subject in range(6):

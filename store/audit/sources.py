@@ -1,0 +1,87 @@
+"""The memory that an audit reads, and how much of it each kind has read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from memdesk.core.audit.coverage import Coverage, coverage
+from memdesk.core.audit.pieces import Genre, Read, Source, paragraphs, with_wholes
+from memdesk.core.formats.registry import traits
+from memdesk.core.memory import MemoryFile
+from memdesk.core.packets import Scope
+from memdesk.core.past import is_log_file
+from memdesk.store.agents.contexts import Contexts
+from memdesk.store.audit.privacy import Privacy
+from memdesk.store.files.project import Project
+from memdesk.store.index.tables import Index
+from memdesk.store.record.durable import Durable
+
+_TABLE = "audit_coverage"
+_SHOWN = f"SELECT shown, paragraphs FROM {_TABLE} JOIN root_files USING (path) WHERE kind = ? AND root = ?"
+
+
+@dataclass
+class AuditSources:
+    _project: Project
+    _durable: Durable
+    _index: Index
+    _contexts: Contexts
+    _privacy: Privacy
+
+    def __post_init__(self) -> None:
+        self._covered = lru_cache(maxsize=20_000)(self._cover)
+
+    def within(self, scope: Scope) -> Iterator[Source]:
+        loaded = {part.path for context in self._contexts.summary() for part in context.at_start}
+        for file in self._privacy.sendable([file for file, _, _ in self._files() if scope.covers(file.path)]):
+            kind, load = traits(file), self._index.outline(file.path).load
+            genre = Genre.INSTRUCTIONS if kind.instructions else Genre.INDEX if load else Genre.MEMORY
+            at_start = file.path in loaded if kind.instructions else kind.at_start
+            text = self._project.disk.readable_text(file.path) or ""
+            past = genre is Genre.MEMORY and is_log_file(file.path)
+            yield Source(file.path, text, genre, at_start, load.cut if load else None, past)
+
+    def read(self, kind: str) -> dict[str, set[str]]:
+        rows = self._durable.connection.execute(_SHOWN, [kind, self._project.root.key])
+        return {path: set(keys.split()) for path, keys in rows}
+
+    def mark_read(self, kind: str, read: Read) -> None:
+        """Paragraphs that a file no longer has are let go."""
+        disk, earlier = self._project.disk, self.read(kind)
+        with self._durable.transaction():
+            for path, keys in read.items():
+                present = {paragraph.key for paragraph in paragraphs(disk.readable_text(path) or "")}
+                known = with_wholes({*keys, *earlier.get(path, ())})
+                kept = " ".join(sorted(key for key in known if key.partition("/")[0] in present))
+                row = {"kind": kind, "path": disk.real(path), "paragraphs": kept}
+                self._durable.table(_TABLE).insert(row, replace=True)
+
+    def mark_unread(self, kind: str, scope: Scope) -> None:
+        with self._durable.transaction():
+            for path in filter(scope.covers, self.read(kind)):
+                where = [kind, self._project.disk.real(path)]
+                self._durable.table(_TABLE).delete_where("kind = ? AND path = ?", where)
+
+    def coverage(self, kind: str) -> Coverage:
+        read = self.read(kind)
+        counts = [
+            self._covered(file.path, digest, frozenset(read[file.path]))
+            if file.path in read
+            else Coverage(never=live)
+            for file, digest, live in self._files()
+        ]
+        return Coverage(*map(sum, zip(*counts, strict=True)))
+
+    def _cover(self, path: str, _digest: str, read: frozenset[str]) -> Coverage:
+        memories = self._index.memories("path = ? AND status = 'live'", path)
+        return coverage(self._project.disk.readable_text(path) or "", memories, read)
+
+    def _files(self) -> Iterator[tuple[MemoryFile, str, int]]:
+        """Those that speak of the present, each with its digest and the number of its live memories."""
+        live = "SELECT count(*) FROM memories WHERE memories.path = files.path AND status = 'live'"
+        for *place, digest, count in self._index.rows(
+            f"SELECT path, role, home, digest, ({live}) FROM files"
+        ):
+            kind = traits(file := MemoryFile(*place))
+            if (count or kind.at_start) and not (kind.past or self._project.settings.excludes(file.path)):
+                yield file, digest, count
