@@ -15,10 +15,17 @@ from memdesk.core.secrets import MASK, secret_spans
 _Spans = Iterator[tuple[int, int]]
 _LONGEST_LINE = 2000
 
-_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?)"
-_KEY = r"secret|token|credentials?|(?<![a-z])(?:auth|pat|sig|salt)|(?:api|access|secret|private|account|[_-])key"
+# A name is tried only where one of these stands, which is far quicker than searching for it.
+_NAME_STARTS = "pass", "pw", "secret", "token", "cred", "auth", "pat", "sig", "salt", "key"
+_PASSWORD = (
+    r"pass(?:word|wd|phrase|code)|(?<=[_-])pass|(?<![a-z])(?:pwd?|pass(?=\W?(?: ?=(?![=>])|: ?(?:['\"]|\S*\d))))"
+)
+_AFTER_KIND_OF_KEY = "|".join(
+    f"(?<={word})|(?<={word} )" for word in ("api", "access", "secret", "private", "account", "license")
+)
+_KEY = rf"secret|token|credentials?|(?<![a-z])(?:auth|pat|sig|salt)|(?:(?<=[_-])|{_AFTER_KIND_OF_KEY})key"
 _NAME = (
-    rf"(?:(?P<password>{_PASSWORD})|{_KEY}|(?:api|access|secret|private|license) key)"
+    rf"(?:(?P<password>{_PASSWORD})|{_KEY})"
     r"(?:[_-]?(?:\d+|base|prod\w*|dev|test|live|stag\w+|value|hash|b64|base64|old|new)\b)?"
 )
 _VALUE = (
@@ -27,7 +34,7 @@ _VALUE = (
 )
 _ASSIGNED = (
     r"""(?:\\?["'`*\]]){0,3}+(?:: ?&?[a-z]{3,9}(?= ?=)| string(?= =))?"""  # and a type
-    r"[ \t]*+(?:=>|:=|\?=|[:=：](?![:=]))(?:\*\*(?= ))?(?:[ \t]*+[|>]-?(?=\r?\n))?(?:\r?\n(?=[ \t]))?[ \t]*+"
+    r"[ \t]*+(?:=>|:=|\?=|=(?!=++ )|:(?!:)|：)(?:\*\*(?= ))?(?:[ \t]*+[|>]-?(?=\r?\n))?(?:\r?\n(?=[ \t]))?[ \t]*+"
 )
 _NAMED = [
     compile_late(pattern, re.I)
@@ -36,46 +43,52 @@ _NAMED = [
         rf"""{_NAME}["'], ?(?=["']){_VALUE}""",  # define("DB_PASSWORD", "…")
         rf"""{_NAME}["']?,?\s++["']?value["']?[:=] ?{_VALUE}""",  # Kubernetes, .NET
         rf"{_NAME}>(?P<quoted>[^<\n]++)(?P<bare>(?!))?</",
-        rf"(?:(?<!\S)--|\b(?:ENV|setx?|setenv) (?:-\w+ )?)[\w-]{{0,40}}?{_NAME} (?!-){_VALUE}",
     )
 ]
+_FLAG = compile_late(r"(?:(?<!\S)--|\b(?:ENV|setx?|setenv) (?:-\w+ )?)[\w-]*\Z")
 # In prose the word after the name may be any word, so it must look like no word.
 _IN_PROSE = compile_late(
-    rf"{_NAME}[*`]*+(?: (?:for|of|to) [^\n:]{{1,40}}?)?(?::| is:?| was| set to| [-—→]| *\|)? +{_VALUE}", re.I
+    rf"{_NAME}[*`]*+(?:(?: (?:for|of|to) [^\n:]{{1,40}}?)?(?P<verb>:| is:?| was| set to| [-—→])| *\|)? +{_VALUE}",
+    re.I,
 )
+_USER = r"(?<!\S)(?:-u ?|--(?:proxy-)?user[ =]|--auth[ =])"
+_TAKES_P = r"\b(?:mysql\w*|mariadb|sshpass|mongo\w*|sqlcmd|(?:docker|podman|az|oc) login)\b"
+_AUTHORIZATION = r"""authorization["'`*]{0,2}[:=,] ?["'`]?"""
+_MIXED = r"(?-i:(?=[\w.~+/-]{0,40}?(?:\d|=|[a-z][A-Z]\w{0,40}[A-Z])))"
 _BY_PLACE = [
-    compile_late(pattern, re.I)
-    for pattern in (
-        r"://(?!(?:localhost|[\w-]+\.[\w.-]+):\d{2,5}/)[^\s/:]{0,100}+:(?P<bare>\S{1,300})@(?=[\w\[$<{])",
-        r"(?<![\w:/])\w{1,40}+:(?P<bare>\S{1,200})@(?:tcp|unix)\(",
-        r"""\bauthorization["'`*]{0,2}[:=,] ?["'`]?(?:[a-z-]{3,12} )?(?P<bare>[\w.~+/=:-]{8,}+)""",
-        r"\b(?:bearer|basic) (?P<bare>(?-i:(?=[\w.~+/-]*?(?:\d|=|[a-z][A-Z]\w*[A-Z])))[\w.~+/=-]{8,}+)",
-        r"\bcookie: ?(?P<bare>[\w.-]++=[^\n\"'`]{8,}+)",
-        rf"""(?<!\S)(?:-u ?|--(?:proxy-)?user[ =]|--auth[ =])(?=(?P<mark>["'])[^\s:"']{{0,80}}+:(?P<quoted>.*?)(?P=mark))""",
-        r"""(?<!\S)(?:-u ?|--(?:proxy-)?user[ =]|--auth[ =])[^\s:"']{0,80}+:(?!\d{1,5}\b(?!\S))(?P<bare>\S++)""",
-        rf"\b(?:mysql\w*|mariadb|sshpass|mongo\w*|sqlcmd|(?:docker|podman|az|oc) login)\b[^\n]{{0,200}}? -p ?{_VALUE}",
-        rf"\bredis-cli\b[^\n]{{0,200}}? -a {_VALUE}",
-        rf"\bidentified by {_VALUE}",
-        r"/(?:hooks\.slack\.com/\w+|api/webhooks|webhookb2)/(?P<bare>[\w/@-]{16,}+)",
+    (signs, compile_late(pattern, re.I))
+    for signs, pattern in (
+        (["://"], r"://(?!(?:localhost|[\w-]+\.[\w.-]+):\d{2,5}/)[^\s/:]{0,100}+:(?P<bare>\S{1,300})@(?=\S)"),
+        (["@tcp(", "@unix("], r"(?<![\w:/])\w{1,40}+:(?P<bare>\S{1,200})@(?:tcp|unix)\("),
+        (["authorization"], rf"{_AUTHORIZATION}(?:[a-z-]{{3,12}} )?(?P<bare>[\w.~+/=:-]{{8,}}+)"),
+        (["bearer ", "basic "], rf"\b(?:bearer|basic) (?P<bare>{_MIXED}[\w.~+/=-]{{8,}}+)"),
+        (["cookie:"], r"cookie: ?(?P<bare>[\w.-]++=[^\n\"'`]{8,}+)"),
+        ([" -u", "-user", "--auth"], rf"""{_USER}(?P<mark>["'])[^\s:"']{{0,80}}+:(?P<quoted>.*?)(?P=mark)"""),
+        ([" -u", "-user", "--auth"], rf"""{_USER}[^\s:"']{{0,80}}+:(?!\d{{1,5}}(?!\S))(?P<bare>\S++)"""),
+        ([" -p"], rf"{_TAKES_P}[^\n]{{0,200}}? -p ?{_VALUE}"),
+        (["redis-cli"], rf"redis-cli\b[^\n]{{0,200}}? -a {_VALUE}"),
+        (["identified by"], rf"identified by {_VALUE}"),
+        (["hook"], r"/(?:hooks\.slack\.com/\w+|api/webhooks|webhookb2)/(?P<bare>[\w/@-]{16,}+)"),
     )
 ]
-_PASSWORD_COLUMN = compile_late(rf"(?im)^\|.*\b(?:{_PASSWORD}|secret|token|api key)\b.*\n\|[ :|-]++\r?\n(?:\|.*\n?)++")
-_COLUMN_NAME = compile_late(rf"(?i)[\W_]*+(?:\w+ )?(?:{_PASSWORD}|secret|token|api key)[\W_]*+")
+_TABLE = compile_late(r"(?m)^\|.*+\n\|[ :|-]++\r?\n(?:\|.*\n?)++")
+_COLUMN_NAME = compile_late(r"(?i)[\W_]*+(?:\w+ )?(?:pass(?:word|phrase)|secret|api key)[\W_]*+")
 
 _WORDS = r"(?:[_$]*+(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z]))(?:\d{1,3}(?![^\W_]))?)++_*"
-_CODE = compile_late(
-    rf"[&*!]?(?:[a-z]\.)?{_WORDS}(?:(?:\??\.|::|->){_WORDS})*+(?P<call>!?[(\[<](?:[\"'`]|(?:[a-z]\.)?{_WORDS}(?:\W|$)|[)\]]|$).*)?"
-)
+_DOTTED = rf"(?:[a-z]\.)?{_WORDS}(?:(?:\??\.|::|->){_WORDS})*+"
+_ARGUMENTS = rf"""!?[(\[<](?:&?{_DOTTED}=?|[()\[\]>.,?]|\d\d?\b)*+(?:["'`{{].*)?"""
+_CODE = compile_late(rf"[&*!]?{_DOTTED}(?P<call>{_ARGUMENTS})?")
 _PLACEHOLDER = compile_late(
     rf"\$\{{[\w.:?-]*+\}}*|\$\({_WORDS}\)?|\$env:\w+|[$%]{_WORDS}%?|\{{\{{.*|[{{<\[]{_WORDS}(?:[ .-]{_WORDS})*+[}}>\]]?"
     r"|[\W_xX]{0,3}|[*x.…]+"
 )
 _NO_PASSWORD = compile_late(
-    r"(?i)str(?:ing)?|text|bool(?:ean)?|int|any|none|null|nil|undefined|true|false|yes|required|optional|await|new"
-    r"|the|not?|use|see|in|is|a|an|[a-z_]*(?:pass(?:word|wd)?|pwd|secret|token)[a-z_]*"
+    r"(?i)str(?:ing)?|text|bool(?:ean)?|int|any|none|null|nil|undefined|true|false|yes|required|optional|await|async|new"
+    r"|the|not?|use|see|in|is|a|an|pass(?:word|wd)?|pwd|[a-z_]+_(?:pass(?:word|wd)?|pwd|secret)"
 )
 _LONG_WORD = compile_late(r"[A-Za-z\d+/_=-]{20,}+")
-_WORD_RUN = compile_late(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
+_RUN = compile_late(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|\d++")
+_SPOKEN = compile_late(r"(?i)(?=.*[aeiou])(?!.*[^aeiouy]{5})[a-z]{3,}|by|to|or|is|in|of|on|at|if|as|be|id|no|up|db")
 _HEX = compile_late(r"(?i)(?<![a-z\d])(?:[a-f\d]{32,}+|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12})")
 _SPEAKS_OF_A_KEY = compile_late(r"(?i)key|token|secret|auth|cred|passw|dsn|://\w+@")
 
@@ -93,25 +106,27 @@ def masked(text: str) -> str:
 
 
 def _spans(text: str) -> _Spans:
+    lower = text.encode("ascii", "replace").lower().decode()  # of the same length
     yield from secret_spans(text)
-    for pattern in _NAMED:
-        yield from (_value(found) for found in _each(pattern, text) if _is_credential(found))
-    yield from (_value(found) for found in _each(_IN_PROSE, text) if _is_no_word(found))
-    for pattern in _BY_PLACE:
-        spans = map(_value, pattern.finditer(text))
+    for word in _NAME_STARTS:
+        for name in re.finditer(word, lower):
+            yield from _by_name(text, name.start())
+    for signs, pattern in _BY_PLACE:
+        spans = map(_value, pattern.finditer(text) if any(sign in lower for sign in signs) else ())
         yield from ((start, end) for start, end in spans if not _is_placeholder(text[start:end]))
-    for table in _PASSWORD_COLUMN.finditer(text):
+    for table in _TABLE.finditer(text) if "|" in text else ():
         yield from _column(table)
     yield from _by_shape(text)
 
 
-def _each(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """A value that is passed over may hold the next name, as in `auth=login(password=…)`."""
-    at = 0
-    while found := pattern.search(text, at):
-        yield found
-        start, end = _value(found)
-        at = start if end - start < 300 else end
+def _by_name(text: str, at: int) -> _Spans:
+    for pattern in _NAMED:
+        if (found := pattern.match(text, at, at + _LONGEST_LINE)) and _is_credential(found):
+            yield _value(found)
+    if found := _IN_PROSE.match(text, at, at + _LONGEST_LINE):
+        follows_flag = _FLAG.search(text, max(at - 50, 0), at) and not found["verb"]
+        if _is_no_word(found) or (follows_flag and not found[0].count(" --") and _is_credential(found)):
+            yield _value(found)
 
 
 def _value(found: re.Match[str]) -> tuple[int, int]:
@@ -129,7 +144,7 @@ def _is_credential(found: re.Match[str]) -> bool:
     if found["quoted"] is not None:
         plain = re.fullmatch(rf"{_WORDS}(?:[ ./:-]{_WORDS})*+", value)
         return not _NO_PASSWORD.fullmatch(value) if found["password"] else len(value) >= 8 and not plain
-    value = value.rstrip("\"'`,;.)}*")
+    value = value.rstrip("\"'`,;:.)}*")
     if code := _CODE.fullmatch(value):
         one_word = not code["call"] and value.isalnum()
         return bool(found["password"]) and one_word and not _NO_PASSWORD.fullmatch(value)
@@ -137,6 +152,8 @@ def _is_credential(found: re.Match[str]) -> bool:
 
 
 def _is_no_word(found: re.Match[str]) -> bool:
+    if found["password"] and found["quoted"] and found["verb"] in (" is", " is:", " was", " set to"):
+        return _is_credential(found)
     value = found.string[slice(*_value(found))].strip("\"'`*(").rstrip("\"'`,;:.)*")
     if not value.isascii() or _is_placeholder(value) or len(value) < (6 if found["password"] else 12):
         return False
@@ -173,12 +190,13 @@ def _by_shape(text: str) -> _Spans:
 
 
 def _is_random(word: str) -> bool:
-    """Names are made of words, and random letters change case every other step."""
-    letters = sum(map(str.isalnum, word))
-    in_words = sum(map(len, _WORD_RUN.findall(word)))
-    changes = len(re.findall(r"[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])", word))
+    """Names are made of words with vowels, and random letters change case every other step."""
+    runs = _RUN.findall(word)
+    letters = sum(map(len, runs))
+    in_words = sum(len(run) for run in runs if _SPOKEN.fullmatch(run))
     mixed = word not in (word.lower(), word.upper())
-    return mixed and changes >= letters / 5 and in_words < letters * 0.75
+    changes = len(runs) - len(re.findall(r"[A-Za-z\d]+", word))
+    return mixed and changes >= letters / 6 and in_words < letters * 0.8
 
 
 @cache

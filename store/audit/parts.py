@@ -25,8 +25,9 @@ class AuditParts(ChatParts):
     @part
     def privacy(self) -> Privacy:
         from memdesk.store.audit.privacy import Privacy
+        from memdesk.store.files.trust import Trust
 
-        return Privacy(self.project, self.trust)
+        return Privacy(self.project, Trust(self.root, self.preferences))
 
     @part
     def audit_sources(self) -> AuditSources:

@@ -191,6 +191,7 @@ def test_run_asks_first_and_sends_nothing_without_a_yes(scratch, run, program, w
     [
         (f"print({answer(finding(VEGETARIAN, ('dinner.md', 'made up')))!r})", "does not stand in"),
         (f"print({answer(finding(VEGETARIAN, ('/etc/passwd', 'root')))!r})", "not in the packet"),
+        ("""print('Draft {"findings": []} Final: {"findings":[{"kind":')""", "cut off"),
         ("print(prompt)", "the prompt came back"),
         ("sys.stdout.buffer.write(bytes(range(256)))", "no JSON object"),
         ("while True: print('x' * 9999)", "more than the limit"),
@@ -224,14 +225,24 @@ def test_text_that_changes_during_the_reading_is_not_marked_as_read(root, run, p
     assert (status["read"], status["changed"], status["packets"]) == (2, 1, 1)
 
 
-def test_notes_count_as_read_only_once_they_have_met_all_that_loads_at_the_start(write, run, waiting):
-    write({"MEMORY.md": "".join(f"- Rule{n} is binding on everyone who works here.\n" for n in range(90))})
-    first = waiting("--size", "8000")[0]
-    run("audit", "answer", first["id"], "-", input=answer())
-    assert run("audit", "status", "--json").json["read"] == 0
-    for packet in waiting("--size", "8000"):
-        assert packet != first and run("audit", "answer", packet["id"], "-", input=answer()).code == 0
-    assert waiting() == []
+def test_a_fix_whose_old_words_have_grown_is_not_offered(write, take, pairs):
+    write({"MEMORY.md": "- Port is 8080.\n- We listen on 81.\n"})
+    sides = ("MEMORY.md", "Port is 8080."), ("MEMORY.md", "on 81")
+    take(finding(*sides, fix=("MEMORY.md", "Port is 80", "Port is 81")))
+    assert [pair["fix"] for pair in pairs()] == [None]
+
+
+def test_a_pair_carries_the_subject_that_the_model_gave(ws, take):
+    take(DIET | {"subject": "Pat's diet"})
+    assert [pair.verdict.subject for pair in ws.audited.pairs()] == ["Pat's diet"]
+
+
+def test_paths_narrow_an_audit_and_a_budget_ends_it(write, run, waiting):
+    assert [packet["paths"] for packet in waiting("diet.md")] == [["diet.md"]]
+    assert "typo.md is no memory file" in run("audit", "packets", "typo.md").err
+    write({f"n{n}.md": f"Topic{n}. " * 100 for n in range(40)})
+    assert 0 < sum(len(packet["prompt"]) for packet in waiting("--budget", "12000")) <= 12_000
+    assert "over the budget" in run("audit", "packets", "--budget", "10").err
 
 
 @pytest.mark.parametrize(

@@ -69,13 +69,31 @@ def test_rewrapping_line_ends_and_footers_are_nothing_new():
     )
 
 
-def test_instructions_too_long_for_one_packet_still_meet_every_note():
+def test_instructions_too_long_to_ride_with_every_note_are_sent_first():
     rules = [f"- Rule{n} is binding on everyone who works here." for n in range(200)]
     made = list(packets([*notes(12), RULES._replace(text="\n".join(rules))], {}, 10_000))
-    assert all(len(packet.prompt) <= 10_000 for packet in made)
-    for note in notes(12):
-        met = "".join(packet.prompt for packet in made if note.path in packet.paths)
-        assert all(rule in met for rule in rules)
+    assert all(len(packet.prompt) <= 10_000 for packet in made) and rules[0] in made[0].prompt
+    assert all(any(rule in packet.prompt for packet in made) for rule in rules)
+
+
+def test_a_store_of_a_million_characters_is_sent_at_most_one_and_a_half_times():
+    def text(n):
+        return "".join(f"- Part{n % 40} keeps widget{n}x{m} in order for everyone.\n" for m in range(60))
+
+    sources = [Source(f"n{n}.md", text(n), at_start=n < 40) for n in range(400)]
+    size = sum(len(source.text) for source in sources)
+    assert 1_000_000 < size < sum(len(packet.prompt) for packet in packets(sources, {})) < 1.5 * size
+
+
+def test_a_copy_of_a_file_is_not_sent_twice_in_a_packet():
+    text = "- Never squash commits, since bisecting needs each of them.\n"
+    [packet] = packets([RULES._replace(text=text), RULES._replace(path="GEMINI.md", text=text)], {})
+    assert packet.prompt.count(text) == 1 and '[as in "CLAUDE.md"]' in packet.prompt
+
+
+def test_accounts_of_the_past_come_last():
+    sources = [source._replace(past=n < 10) for n, source in enumerate(notes())]
+    assert "n00.md" not in next(packets(sources, {}, 14_000)).about["reads"]
 
 
 def test_what_an_index_holds_past_its_load_limit_does_not_ride_with_every_note():
@@ -123,3 +141,13 @@ def test_an_answer_is_found_within_prose(output):
 def test_a_garbled_answer_is_refused(output):
     with pytest.raises(Refused, match="no JSON object"):
         findings_in(output, "id")
+
+
+@pytest.mark.parametrize(
+    "final",
+    ['{"findings":[{"kind":', '{"find', "{", '{"findings": [{"a": {"findings": []}', '{"findings": [1,]} Done.'],
+)
+@pytest.mark.parametrize("draft", ["[]", "[1]"])
+def test_a_draft_does_not_stand_in_for_a_broken_final_answer(draft, final):
+    with pytest.raises(Refused, match="cut off or malformed"):
+        findings_in(f'Draft {{"findings": {draft}}} Final: {final}', "id")
