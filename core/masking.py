@@ -17,9 +17,8 @@ _LONGEST_LINE = 2000
 
 # A name is tried only where one of these stands, which is far quicker than searching for it.
 _NAME_STARTS = "pass", "pw", "secret", "token", "cred", "auth", "pat", "sig", "salt", "key"
-_PASSWORD = (
-    r"pass(?:word|wd|phrase|code)|(?<=[_-])pass|(?<![a-z])(?:pwd?|pass(?=\W?(?: ?=(?![=>])|: ?(?:['\"]|\S*\d))))"
-)
+_PASS = r"""pass(?=\W?(?: ?=(?![=>])|: ?(?:['"]|\S*\d)))"""  # alone it is mostly a word of prose
+_PASSWORD = rf"pass(?:word|wd|phrase|code)|(?<=[_-])pass|(?<![a-z])(?:pwd?|{_PASS})"
 _AFTER_KIND_OF_KEY = "|".join(
     f"(?<={word})|(?<={word} )" for word in ("api", "access", "secret", "private", "account", "license")
 )
@@ -34,7 +33,8 @@ _VALUE = (
 )
 _ASSIGNED = (
     r"""(?:\\?["'`*\]]){0,3}+(?:: ?&?[a-z]{3,9}(?= ?=)| string(?= =))?"""  # and a type
-    r"[ \t]*+(?:=>|:=|\?=|=(?!=++ )|:(?!:)|：)(?:\*\*(?= ))?(?:[ \t]*+[|>]-?(?=\r?\n))?(?:\r?\n(?=[ \t]))?[ \t]*+"
+    r"[ \t]*+(?:=>|:=|\?=|=(?!=++ )|:(?!:)|：)(?:\*\*(?= ))?"
+    r"(?:[ \t]*+[|>]-?(?=\r?\n))?(?:\r?\n(?=[ \t]))?[ \t]*+"
 )
 _NAMED = [
     compile_late(pattern, re.I)
@@ -48,7 +48,8 @@ _NAMED = [
 _FLAG = compile_late(r"(?:(?<!\S)--|\b(?:ENV|setx?|setenv) (?:-\w+ )?)[\w-]*\Z")
 # In prose the word after the name may be any word, so it must look like no word.
 _IN_PROSE = compile_late(
-    rf"{_NAME}[*`]*+(?:(?: (?:for|of|to) [^\n:]{{1,40}}?)?(?P<verb>:| is:?| was| set to| [-—→])| *\|)? +{_VALUE}",
+    rf"{_NAME}[*`]*+(?:(?: (?:for|of|to) [^\n:]{{1,40}}?)?"
+    rf"(?P<verb>:| is:?| was| set to| [-—→])| *\|)? +{_VALUE}",
     re.I,
 )
 _USER = r"(?<!\S)(?:-u ?|--(?:proxy-)?user[ =]|--auth[ =])"
@@ -77,9 +78,11 @@ _COLUMN_NAME = compile_late(r"(?i)[\W_]*+(?:\w+ )?(?:pass(?:word|phrase)|secret|
 _WORDS = r"(?:[_$]*+(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z]))(?:\d{1,3}(?![^\W_]))?)++_*"
 _DOTTED = rf"(?:[a-z]\.)?{_WORDS}(?:(?:\??\.|::|->){_WORDS})*+"
 _ARGUMENTS = rf"""!?[(\[<](?:&?{_DOTTED}=?|[()\[\]>.,?]|\d\d?\b)*+(?:["'`{{].*)?"""
-_CODE = compile_late(rf"[&*!]?{_DOTTED}(?P<call>{_ARGUMENTS})?")
+_UNSPOKEN = r"(?i:\w*?[b-df-hj-np-tv-xz]{7})"
+_CODE = compile_late(rf"(?!{_UNSPOKEN})[&*!]?{_DOTTED}(?P<call>{_ARGUMENTS})?")
 _PLACEHOLDER = compile_late(
-    rf"\$\{{[\w.:?-]*+\}}*|\$\({_WORDS}\)?|\$env:\w+|[$%]{_WORDS}%?|\{{\{{.*|[{{<\[]{_WORDS}(?:[ .-]{_WORDS})*+[}}>\]]?"
+    rf"\$\{{[\w.:?-]*+\}}*|\$\({_WORDS}\)?|\$env:\w+|[$%]{_WORDS}%?|\{{\{{.*"
+    rf"|[{{<\[]{_WORDS}(?:[ .-]{_WORDS})*+[}}>\]]?"
     r"|[\W_xX]{0,3}|[*x.…]+"
 )
 _NO_PASSWORD = compile_late(
@@ -88,7 +91,9 @@ _NO_PASSWORD = compile_late(
 )
 _LONG_WORD = compile_late(r"[A-Za-z\d+/_=-]{20,}+")
 _RUN = compile_late(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|\d++")
-_SPOKEN = compile_late(r"(?i)(?=.*[aeiou])(?!.*[^aeiouy]{5})[a-z]{3,}|by|to|or|is|in|of|on|at|if|as|be|id|no|up|db")
+_SPOKEN = compile_late(
+    r"(?i)(?=.*[aeiou])(?!.*[^aeiouy]{5})[a-z]{3,}|by|to|or|is|in|of|on|at|if|as|be|id|no|up|db"
+)
 _HEX = compile_late(r"(?i)(?<![a-z\d])(?:[a-f\d]{32,}+|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12})")
 _SPEAKS_OF_A_KEY = compile_late(r"(?i)key|token|secret|auth|cred|passw|dsn|://\w+@")
 

@@ -17,8 +17,8 @@ _TABLE = "audit_pairs"
 # Plain SQL, so that a check need not load sqlite-utils.
 _SHOWN = f"""SELECT kind, score, reason, subject,
     a.shown, quote_a, wording_a, old_a, new_a, b.shown, quote_b, wording_b, old_b, new_b FROM {_TABLE}
-    JOIN root_files a ON a.root = :root AND a.path = path_a JOIN root_files b ON b.root = :root AND b.path = path_b
-    ORDER BY {_TABLE}.rowid"""
+    JOIN root_files a ON a.root = :root AND a.path = path_a
+    JOIN root_files b ON b.root = :root AND b.path = path_b ORDER BY {_TABLE}.rowid"""
 
 
 class Found(NamedTuple):

@@ -16,7 +16,7 @@ _FAILURES_IN_A_ROW = 3
 
 @dataclass
 class Sending:
-    """`packets` grows when an answer asks for more. Setting `stop` ends the program; what was answered stays."""
+    """`packets` grows when an answer asks for more. `stop` ends the program; what was answered stays."""
 
     audit: Audit
     program: Program

@@ -23,7 +23,7 @@ def notes(count=60):
 def read_by(made):
     read = {}
     for packet in made:
-        for path, keys in packet.about['reads'].items():
+        for path, keys in packet.about["reads"].items():
             read.setdefault(path, set()).update(keys)
     return {path: with_wholes(keys) for path, keys in read.items()}
 
@@ -145,7 +145,13 @@ def test_a_garbled_answer_is_refused(output):
 
 @pytest.mark.parametrize(
     "final",
-    ['{"findings":[{"kind":', '{"find', "{", '{"findings": [{"a": {"findings": []}', '{"findings": [1,]} Done.'],
+    [
+        '{"findings":[{"kind":',
+        '{"find',
+        "{",
+        '{"findings": [{"a": {"findings": []}',
+        '{"findings": [1,]} Done.',
+    ],
 )
 @pytest.mark.parametrize("draft", ["[]", "[1]"])
 def test_a_draft_does_not_stand_in_for_a_broken_final_answer(draft, final):
