@@ -12,35 +12,31 @@ from memdesk.core.formats.base import Addition, Format, Tree, join, within
 from memdesk.core.formats.entries import entries_reading, read_entries
 from memdesk.core.formats.entry_editor import EntryEditor, append_entries
 from memdesk.core.formats.index_lines import INDEX_NAME, add_index_lines, index_file, warn_if_not_loaded
+from memdesk.core.formats.index_links import index_links
 from memdesk.core.formats.index_reach import Reach, is_memory_folder, reach
 from memdesk.core.formats.layouts import NOTES, match
 from memdesk.core.formats.load import measure_load
 from memdesk.core.formats.note_editor import NoteEditor, summary
 from memdesk.core.formats.notes import read_note
 from memdesk.core.formats.traits import Traits, its_folder
-from memdesk.core.markdown.blocks import Block, Kind, blocks, fenced_lines, mask_code_spans
+from memdesk.core.markdown.blocks import Block, blocks
 from memdesk.core.markdown.document import Document, split_lines
 from memdesk.core.markdown.frontmatter import Header, read_header
-from memdesk.core.markdown.links import LEADING_NAME, LINK, WIKI_LINK, note_target, wiki_name
 from memdesk.core.markdown.stamps import text_stamp
-from memdesk.core.markdown.words import BULLET
 from memdesk.core.memory import (
     ENTRY,
     NO_STAMP,
     NOTE,
-    IndexLine,
     Memory,
     MemoryFile,
     Outline,
     Reading,
     Stamp,
-    beside,
     is_reserved,
     stamp_problems,
 )
 from memdesk.core.text import slug
 
-_EMPHASIS = re.compile(r"[*_]{0,2}")
 _KEEP_IT = re.compile(r"\b(?:update|append|record|write|remember|sessions?|lessons?|decisions?)\b", re.I)
 
 
@@ -71,7 +67,7 @@ def _among_other_files(tree: Tree, home: str) -> list[str]:
     try:
         lines = Document(tree.peek(index.path)).lines
         found = blocks(lines, read_header(lines).end)
-        links = [link for link in _links(index.path, lines, found) if link.target in below]
+        links = [link for link in index_links(index.path, lines, found) if link.target in below]
     except Unreadable:
         lines, found, links = [], [], []
     linked = {link.target for link in links}
@@ -117,7 +113,7 @@ def read_listing(
     file: MemoryFile, lines: Sequence[str], found: Sequence[Block], zone: tzinfo | None
 ) -> Reading:
     """Entries and index lines, which may stand side by side."""
-    links = tuple(_links(file.path, lines, found))
+    links = tuple(index_links(file.path, lines, found))
     leading = [link for link in links if link.leads]
     entries = read_entries(file, lines, found, zone, frozenset(link.start for link in leading))
     reading = entries_reading(entries, Outline(len(lines), links=links))
@@ -126,27 +122,6 @@ def read_listing(
     problems = [p for link, stamp in stamps.items() for p in stamp_problems(stamp, file.path, link.start + 1)]
     lent = {link.target: stamp for link, stamp in stamps.items()}
     return replace(reading, problems=(*reading.problems, *problems), stamps=lent)
-
-
-def _links(path: str, lines: Sequence[str], found: Sequence[Block]) -> Iterator[IndexLine]:
-    fenced = fenced_lines(lines)
-    for block in found:
-        listed = block.kind in (Kind.ITEM, Kind.NUMBERED)
-        for number in range(block.start, block.end) if block.kind is not Kind.COMMENT else ():
-            if number in fenced or not ("[" in lines[number] or ".md" in lines[number].lower()):
-                continue
-            line = mask_code_spans(lines[number])
-            bullet = BULLET.match(lines[number]) if listed and number == block.start else None
-            lead = _EMPHASIS.match(line, bullet.end()) if bullet else None
-            targets = [(link.start(), note_target(link)) for link in LINK.finditer(line)]
-            if lead and (wiki := WIKI_LINK.match(line, lead.end())):
-                targets.append((wiki.start(), wiki_name(wiki[1]).removesuffix(".md") + ".md"))
-            if bullet and lead and (name := LEADING_NAME.match(lines[number], bullet.end())):
-                targets.append((lead.end(), name["target"]))
-            for column, target in targets:
-                if target:
-                    leads = bool(lead and column == lead.end())
-                    yield IndexLine(number, block.end if leads else number + 1, beside(path, target), leads)
 
 
 def add_note(
