@@ -6,6 +6,7 @@ The settings and variables are those of git-config(1), gitattributes(5) and git(
 import os
 import subprocess
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from memdesk.core.errors import Refused
@@ -88,10 +89,31 @@ def git_text(folder: Path, command: str, *args: str, ok: Collection[int] = (0,))
 
 
 def ignored(folder: Path, paths: Iterable[str], even_if_tracked: bool = False) -> set[str]:
-    asked = os.fsencode("".join(f"./{path}\0" for path in paths))  # or a leading colon would be magic
-    options = "-z", "--stdin", *["--no-index"] * even_if_tracked
-    found = git(folder, "check-ignore", *options, input=asked, ok=(0, 1)) if asked else b""
-    return {path.removeprefix("./") for path in os.fsdecode(found).split("\0") if path}
+    """A path beyond a link or inside a submodule is judged by that link or submodule."""
+
+    @cache
+    def boundary(parent: str) -> str:
+        """Git refuses to look past one, and gives up the whole batch."""
+        if not parent:
+            return ""
+        stops = os.path.islink(folder / parent) or os.path.lexists(folder / parent / ".git")
+        return boundary(parent.rpartition("/")[0]) or (parent if stops else "")
+
+    def ask(names: Sequence[str]) -> list[str]:
+        asked = os.fsencode("".join(f"./{name}\0" for name in names))  # or a leading colon would be magic
+        options = "-z", "--stdin", *["--no-index"] * even_if_tracked
+        try:
+            return os.fsdecode(git(folder, "check-ignore", *options, input=asked, ok=(0, 1))).split("\0")
+        except GitError:  # only git knows of a submodule that is not initialised
+            if even_if_tracked:
+                raise
+            tracked = set(os.fsdecode(git(folder, "ls-files", "-z")).split("\0"))
+            plain = (name for name in names if tracked.isdisjoint([name, *map(str, Path(name).parents)]))
+            return list(ignored(folder, plain, even_if_tracked=True))
+
+    judged_by = {path: boundary(path.rpartition("/")[0]) or path for path in paths}
+    found = {name.removeprefix("./") for name in ask(sorted(set(judged_by.values())))} if judged_by else ()
+    return {path for path, name in judged_by.items() if name in found}
 
 
 def _no_filters(folder: Path) -> dict[str, str]:

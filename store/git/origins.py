@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from memdesk.core.evidence.file_times import FileOrigins
 from memdesk.core.evidence.replay import Origins, Replay, Step
-from memdesk.core.known import MTIME, TimeBounds
-from memdesk.core.memory import MemoryFile
+from memdesk.core.known import GIT, MTIME, SCAN, TimeBounds
+from memdesk.core.memory import MemoryFile, is_markdown
 from memdesk.core.moment import ALWAYS
 from memdesk.core.progress import Progress
 from memdesk.core.text import digest
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
-from memdesk.store.git.blobs import blob_texts
+from memdesk.store.git.blobs import blob_texts, missing_blobs
 from memdesk.store.git.commit_steps import commit_steps, with_earlier_names
 from memdesk.store.git.repository import Repository
 from memdesk.store.git.scans import Scans
@@ -26,6 +27,12 @@ _UNCOMMITTED = TimeBounds(ALWAYS, ALWAYS, "work tree")
 _MTIME_TICK = 2
 
 
+class _Replayed(NamedTuple):
+    signature: object
+    replay: Replay
+    side_times: Mapping[str, int]
+
+
 @dataclass
 class OriginFinder:
     _project: Project
@@ -35,7 +42,7 @@ class OriginFinder:
 
     def __post_init__(self) -> None:
         self._keys = WordingKeys(self._index)
-        self._replays: dict[Repository, tuple[object, Replay]] = {}
+        self._replays: dict[Repository, _Replayed] = {}
 
     def find(self, only: set[str] | None, progress: Progress | None) -> Iterator[tuple[str, FileOrigins]]:
         """By the path of each file; with `only`, of those and of the others that looks have seen change."""
@@ -62,7 +69,8 @@ class OriginFinder:
                 if new := {key: known for key, known in origins.items() if known.by == _UNCOMMITTED.by}:
                     by_key, rest = self._uncommitted(file.path, seen.get(file.path, {}))
                     origins = {**origins, **{k: by_key.get(k, rest).reaching_back_to(new[k]) for k in new}}
-                yield file.path, FileOrigins(origins)
+                sighted = self._replays[repository].side_times, seen.get(file.path, {})
+                yield file.path, FileOrigins(_widened(origins, *sighted))
 
     def _committed(
         self, repository: Repository, present: Files, due: Files, progress: Progress | None
@@ -72,15 +80,38 @@ class OriginFinder:
         signature = repository.state(), {path: folders[path] for path in folders.keys() & log.paths}
         if self._replays.get(repository, [None])[0] != signature:
             steps = list(commit_steps(log, folders))
-            self._keys.read(steps, partial(blob_texts, repository.top), progress, shared=True)
-            self._replays[repository] = signature, Replay(steps, self._keys.of)
+            self._read_blobs(repository, steps, progress)
+            side_times = self._side_times(repository, folders)
+            self._replays[repository] = _Replayed(signature, Replay(steps, self._keys.of), side_times)
         texts = {path: self._project.disk.readable_text(file.path) or "" for path, file in due.items()}
         names = {path: digest(text) for path, text in texts.items()}
         gone = dict.fromkeys(folders.keys() - present.keys())
         now = Step("", (), {**gone, **names}, dict.fromkeys(due, _UNCOMMITTED))
         by_name = dict(zip(names.values(), texts.values(), strict=True))
         self._keys.read([now], lambda wanted: map(by_name.get, wanted), progress)
-        return self._replays[repository][1].origins(now)
+        return self._replays[repository].replay.origins(now)
+
+    def _side_times(self, repository: Repository, folders: Mapping[str, str]) -> dict[str, int]:
+        """By wording, the earliest commit that brought it to a branch, a stash or a reflog."""
+        watched = set(folders.values())
+        changes = [
+            (min(commit.authored, commit.committed), change)
+            for commit in repository.side_commits(watched)
+            for change in commit.changes
+            if change.blob and (change.path in folders or is_markdown(change.path.rpartition("/")[2]))
+        ]
+        steps = [Step("", (), {c.path: blob}, {}) for _, c in changes for blob in (c.old_blob, c.blob)]
+        self._read_blobs(repository, steps, None)
+        found: dict[str, int] = {}
+        for time, change in sorted(changes, key=lambda each: each[0]):
+            old, new = (self._keys.of(blob or "") or () for blob in (change.old_blob, change.blob))
+            for key in set(new).difference(old):
+                found.setdefault(key, time)
+        return found
+
+    def _read_blobs(self, repository: Repository, steps: list[Step], progress: Progress | None) -> None:
+        top = repository.top
+        self._keys.read(steps, partial(blob_texts, top), progress, True, partial(missing_blobs, top))
 
     def _seen(self, progress: Progress | None) -> Mapping[str, Origins]:
         steps = list(self._scans.steps())
@@ -99,3 +130,17 @@ class OriginFinder:
             return modified if older else known
 
         return FileOrigins({key: tighter(known) for key, known in seen.items()}, modified)
+
+
+def _widened(origins: Origins, side_times: Mapping[str, int], scanned: Origins) -> Origins:
+    """Words that a branch, a stash or a scan held before their commit may be of any age."""
+
+    def held_earlier(key: str, known: TimeBounds) -> bool:
+        if known.after is None:
+            return False
+        in_a_scan = key in scanned and scanned[key].source == SCAN and scanned[key].by <= known.after
+        return (in_a_scan and known.source == GIT) or side_times.get(key, known.by + 1) <= known.by
+
+    return {
+        k: known._replace(after=None) if held_earlier(k, known) else known for k, known in origins.items()
+    }

@@ -1,8 +1,9 @@
 """A repository's history, read from git once and kept by commit."""
 
 import json
+import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -32,7 +33,7 @@ class Repository:
     def __init__(self, top: Path, index: Index) -> None:
         self.top, self._index = top, index
         self._turn = threading.Lock()
-        self._log, self._logged = Log("", {}), ""
+        self._log, self._logged = Log("", {}), ("", "")
         self._described: dict[str, Description] = {}
 
     def head(self) -> str:
@@ -45,15 +46,29 @@ class Repository:
         return git_text(self.top, "rev-parse", *options, f"{name}^{{commit}}", ok=(0, 1))
 
     def state(self) -> str:
-        """It differs whenever `log` would."""
-        return f"{self.head()} {self._boundary()}"
+        """It differs whenever `log` or `side_commits` would, and when missing contents have arrived."""
+        head, *refs = git_text(self.top, "rev-parse", "--revs-only", "HEAD", "--all").split() or [""]
+        return f"{head} {self._gaps()} {digest(' '.join(sorted({head, *refs})), 16)}"
+
+    @property
+    def partial(self) -> bool:
+        """Whether it was cloned with a filter, so that old contents may be missing."""
+        return any(name.endswith(".promisor") for name in self._packs())
 
     def log(self, progress: Progress | None = None) -> Log:
         with self._turn:
-            if (state := self.state()) != self._logged:
-                head, _, boundary = state.partition(" ")
-                self._log, self._logged = self._load(head, boundary, progress), state
+            if (state := (self.head(), self._gaps())) != self._logged:
+                self._log, self._logged = self._load(*state, progress), state
             return self._log
+
+    def side_commits(self, places: Iterable[str]) -> list[Commit]:
+        """Those to these files or folders that the head lacks: on branches, in stashes and in reflogs."""
+        paths = [place for place in places if "\n" not in place]
+        if not (paths and (head := self.log().head)):
+            return []
+        options = "--all", "--reflog", "--ignore-missing", "--full-history", "--no-renames", "--stdin"
+        asked = os.fsencode("\n".join([f"^{head}", "--", *paths, ""]))
+        return list(parse_log(git(self.top, "log", *OPTIONS, *options, input=asked)))
 
     def path_of(self, real: str) -> str:
         return Path(real).relative_to(self.top).as_posix()
@@ -74,17 +89,28 @@ class Repository:
         return blob_texts(self.top, blobs)
 
     @cached_property
-    def _shallow_file(self) -> Path:
-        return self.top / git_text(self.top, "rev-parse", "--git-path", "shallow")
+    def _git_paths(self) -> list[Path]:
+        found = git_text(self.top, "rev-parse", "--git-path", "shallow", "--git-path", "objects/pack")
+        return [self.top / path for path in found.split("\n")]
 
-    def _boundary(self) -> str:
-        return digest(self._shallow_file.read_text("ascii"), 16) if self._shallow_file.exists() else ""
+    def _packs(self) -> list[str]:
+        return sorted(path.name for path in self._git_paths[1].glob("*"))
 
-    def _load(self, head: str, boundary: str, progress: Progress | None) -> Log:
-        name = digest(f"{self.top}\0{boundary}", 16)
+    def _gaps(self) -> str:
+        """Names what a shallow or partial clone lacks, so that what was read of it is not kept longer."""
+        shallow = self._git_paths[0]
+        gaps = [shallow.read_text("ascii")] if shallow.exists() else []
+        gaps += self._packs() if self.partial else []
+        return digest(" ".join(gaps), 16) if gaps else ""
+
+    def _load(self, head: str, gaps: str, progress: Progress | None) -> Log:
+        place = digest(str(self.top), 16)
+        name = f"{place} {gaps}"
         rows = self._index.execute("SELECT data FROM commits WHERE repository = ?", name)
         kept = {commit.id: commit for commit in (_decoded(data) for (data,) in rows)}
         missing = self._missing(head, kept) if head and head not in kept else []
+        if missing and not kept:
+            self._index.execute("DELETE FROM commits WHERE repository GLOB ?", f"{place} *")
         for read in self._batches(missing, progress) if missing else ():
             self._index.many(
                 "INSERT OR IGNORE INTO commits VALUES (?, ?, ?)",
@@ -92,7 +118,7 @@ class Repository:
             )
             kept |= {commit.id: commit for commit in read}
         order = TopologicalSorter(_ancestry(head, kept)).static_order()
-        return Log(head, {id: kept[id] for id in order}, bool(boundary))
+        return Log(head, {id: kept[id] for id in order}, self._git_paths[0].exists())
 
     def _missing(self, head: str, kept: dict[str, Commit]) -> list[str]:
         """Parents first, so that an interrupted reading leaves no commit without its ancestors."""

@@ -1,7 +1,7 @@
 """The wordings of each blob and saved text, found once. Only their digests are kept."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from operator import itemgetter
 
@@ -31,10 +31,11 @@ class WordingKeys:
         texts: _Texts,
         progress: Progress | None,
         shared: bool = False,
+        missing: Callable[[Sequence[str]], Collection[str]] = lambda _: (),
     ) -> None:
         """Reads the contents that these steps name, but for those already read.
 
-        `shared` says that `texts` can be sent to a second process.
+        `shared` says that `texts` can be sent to a second process. What is `missing` is asked for again.
         """
         # File by file in the order of history, in which one version is most like the next.
         versions = sorted((each for step in steps for each in step.contents.items()), key=itemgetter(0))
@@ -44,6 +45,8 @@ class WordingKeys:
                WHERE NOT EXISTS (SELECT 1 FROM wordings WHERE content = value)""",
             wanted,
         )
+        absent = missing(new)
+        new = [content for content in new if content not in absent]
         batches = batched(new, _AT_ONCE)
         with in_turns(partial(_rows, texts), batches, shared and len(new) >= _WORTH_A_PROCESS) as results:
             for nth, rows in enumerate(results):

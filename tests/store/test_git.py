@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from memdesk.store.files.git import GitError, git_text
+from memdesk.store.files.git import GitError, git_text, ignored
 from memdesk.store.git import repository as repository_module
 from tests.support import commit, git
 
@@ -94,3 +94,20 @@ def test_the_log_has_renames_and_odd_names_and_reads_each_commit_once(ws, write,
     git(root, "reset", "-q", "--hard", first)
     assert list(ws.git.of(root).log().commits) == [first]
     assert [[each.id for each in batch] for batch in read] == [[first, second], [third]]
+
+
+@pytest.mark.parametrize("even_if_tracked", [False, True])
+def test_a_link_or_a_submodule_does_not_end_a_question_about_ignored_paths(root, write, even_if_tracked):
+    write({".gitignore": "build/\nsecret\n", "src/a.py": "1\n"})
+    for name in ("link", "secret"):
+        (root / name).symlink_to("src")
+    git(root, "update-index", "--add", "--cacheinfo", f"160000,{commit(root)},module")
+    paths = ["link/a.py", "module/b.py", "secret/a.py", "build/x.py", "src/a.py"]
+    assert ignored(root, paths, even_if_tracked) == {"secret/a.py", "build/x.py"}
+
+
+def test_a_repository_with_no_commit_has_a_state(ws, root):
+    git(root, "init", "-q")
+    before = ws.git.of(root).state()
+    commit(root)
+    assert ws.git.of(root).state() != before
