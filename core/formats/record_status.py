@@ -1,13 +1,13 @@
 """The status and date of a decision, in the spellings that records use."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import tzinfo
 from typing import NamedTuple
 
 from memdesk.core.markdown.blocks import fenced_lines
-from memdesk.core.markdown.links import LINK, WIKI_LINK, note_target, wiki_name
+from memdesk.core.markdown.links import WIKI_LINK, first_link, wiki_name
 from memdesk.core.memory import Memory, Stamp, Status, beside, stem
 from memdesk.core.moment_parser import parse_leading_moment
 
@@ -38,7 +38,13 @@ _DROPPED = re.compile(
 _NUMBER = re.compile(
     r"(?:\b(?:by|see|adr|record|decision)[\s:_-]*+|^\W*+)[\[#`]?0*(\d{1,9})\b(?![-./]\d)", re.I
 )
-_OWN_NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d+)", re.I)
+# A date, 0002a and 2.1 are not the number 2.
+_OWN_NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d{1,5})(?![\da-z]|\.\d|[-_]\d\d[-_]\d)", re.I)
+_STATUS_WORD = re.compile(
+    r"\W*+(?:accepted|approved|adopted|decided|implemented|active|propos|pending|draft|on hold"
+    r"|super[sc]ee?ded|replaced|deprecated|rejected|withdrawn|reverted|obsolete|archived)",
+    re.I,
+)
 _FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+?\.md\b")
 
 
@@ -62,6 +68,8 @@ def labelled(lines: Sequence[str], first: int, label: str) -> Labelled | None:
         if number in fenced or label not in line.lower():
             continue
         if in_preamble and (cell := _in_column(lines, number, label)):
+            if "|" in "".join(lines[number + 3 : number + 4]):
+                continue  # several rows are about other things, such as the criteria for going ahead
             return cell
         found = pattern.match(line) if in_preamble else None
         if found and found[2]:
@@ -73,8 +81,9 @@ def labelled(lines: Sequence[str], first: int, label: str) -> Labelled | None:
             below = next((n for n in range(number + max(height, 1), len(lines)) if lines[n].strip()), None)
             # Under a heading with hashes, dashes below the value are more likely a rule.
             if below is not None and not 0 < _heading_height(lines, below) <= max(height, 1):
-                in_table = labelled(lines[: below + 3], below, label) if "|" in lines[below] else None
-                return in_table or Labelled(below, "", lines[below])
+                in_table = labelled(lines[: below + 4], below, label) if "|" in lines[below] else None
+                if in_table or not _TABLE_RULE.fullmatch("".join(lines[below + 1 : below + 2])):
+                    return in_table or Labelled(below, "", lines[below])
     return None
 
 
@@ -107,14 +116,14 @@ def _status_text(lines: Sequence[str], first: int) -> str:
     """The status however it is wrapped, and on lines of their own any verdicts that were added below it."""
     if not (found := labelled(lines, first, "status")):
         return ""
+    if "|" in found.lead and not _STATUS_WORD.match(standing(found.value)):
+        return ""  # tables have a Status column for many things
     statements = [[_plain(found.value)]]
     for number in range(found.number + 1, len(lines)):
         if _heading_height(lines, number):
             break
         line, last = lines[number], statements[-1][-1]
-        awaited = last.lower().endswith((" by", " by:")) and (
-            LINK.search(line) or _NUMBER.match(_plain(line))
-        )
+        awaited = last.lower().endswith((" by", " by:")) and (first_link(line) or _NUMBER.match(_plain(line)))
         if awaited or (lines[number - 1].strip() and not _NEW_STATEMENT.match(line)):
             statements[-1].append(_plain(line))
         elif line.strip():
@@ -160,8 +169,8 @@ def with_verdict(
 
 def _successor_path(named: str, lines: Sequence[str]) -> str | None:
     """From a link of any kind, or a bare file name."""
-    if link := LINK.search(named):
-        return note_target(link)
+    if link := first_link(named):
+        return link.note
     if wiki := WIKI_LINK.search(named):
         return wiki_name(wiki[1]).removesuffix(".md") + ".md"
     labels = tuple(f"{label.lower()}:" for label in re.findall(r"\[[^\[\]]++\]", named))
@@ -170,12 +179,19 @@ def _successor_path(named: str, lines: Sequence[str]) -> str | None:
     return name[0] if name else None
 
 
+def by_number(records: Iterable[Memory]) -> dict[tuple[str, str], list[str]]:
+    """The paths of the records, by their folder and number. A translation, `0002-a.fr.md`, is left out."""
+    numbered: dict[tuple[str, str], dict[str, str]] = {}
+    for record in sorted(records, key=lambda record: len(record.path)):
+        if number := _OWN_NUMBER.match(name := stem(record.path)):
+            twins = numbered.setdefault((record.file.home, number[1]), {})
+            twins.setdefault(re.sub(r"\.[a-z]{2}(?:[-_]\w+)?$", "", name), record.path)
+    return {number: sorted(twins.values()) for number, twins in numbered.items()}
+
+
 def with_numbered_successors(records: Sequence[Memory]) -> Iterator[Memory]:
     """Those that name a successor by number, given the path of the one record beside them that has it."""
-    numbered: dict[tuple[str, str], list[str]] = {}
-    for record in records:
-        if number := _OWN_NUMBER.match(stem(record.path)):
-            numbered.setdefault((record.file.home, number[1]), []).append(record.path)
+    numbered = by_number(records)
     for record in records:
         paths = numbered.get((record.file.home, record.get("successor_number")), [])
         path = paths[0] if len(paths) == 1 and paths != [record.path] else ""

@@ -30,3 +30,19 @@ def test_a_status_is_read_with_whatever_takes_it_back(top, listed, adopted_as):
     (record,) = read_file(MemoryFile("adr/1-a.md", roles.RECORD, "adr"), text, None).memories
     assert (record.status, record_status(record.get("status_text"))) == (listed, adopted_as)
     assert record.get("superseded_by") == ("adr/2-b.md" if listed == "superseded" else "")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Criterion | Status |\n|---|---|\n| Users | NO (no users yet) |\n| Tests | Accepted |",
+        "| Criterion | Status | Note |\n|---|---|---|\n| Design | Approved | - |\n| Users | NO | - |",
+        "| Criterion | Status | Note |\n|---|---|---|\n| Users | NO (no users yet) | - |",
+        "| Check | Result |\n|---|---|\n| Status | NO (no users yet) |",
+        "### Status\n\n| Check | Result |\n|---|---|\n| Users | NO (no users yet) |",
+    ],
+)
+def test_a_table_of_criteria_gives_a_decision_no_status(table):
+    text = f"# Plan\n\n## Decision: go or no-go\n\n{table}\n"
+    (decision,) = read_file(MemoryFile("memory/plan.md", roles.INDEXED_NOTE, "memory"), text, None).decisions
+    assert decision.get("status_text") == ""
