@@ -12,35 +12,48 @@ from memdesk.cli.timeline_upkeep import interactive, retained
 from memdesk.core.diff import unified_diff
 from memdesk.core.errors import Refused
 from memdesk.core.plan import Plan
-from memdesk.core.text import counted
+from memdesk.core.text import counted, printable
 from memdesk.core.timeline.forks import Fork
 from memdesk.core.timeline.form import form_of
 from memdesk.core.timeline.wire import Json, write_receipt
 
 
 @command(None, "share", writes=True, needs_layout=False)
-def share_command(run: Run) -> None:
+@click.option(
+    "--include", metavar="ID", multiple=True, help="Share this withheld entry, or show this hidden file."
+)
+@click.option(
+    "--drop", metavar="ID", multiple=True, help="Remove this file, hidden for a forgotten memory's words."
+)
+def share_command(run: Run, include: tuple[str, ...], drop: tuple[str, ...]) -> None:
     """Put the timeline and dismissals into .memdesk/, for git to carry to the team.
 
     From then on new entries go there too, in every clone. Run it in another clone to add that person's
-    private entries. It also removes files that a purge hides.
+    private entries. An entry that holds a credential or a private file's text is withheld until you
+    name it. It also removes files that a purge hides.
 
     Examples:
       memdesk share --dry-run
       memdesk share && git add .memdesk
     """
-    ws = retained(run)
-    seen = ws.sharing.plan()
+    ws, named = retained(run), list(include)
+    if unknown := [name for name in drop if not ws.sharing.quoting(name)]:
+        raise Refused(f"{unknown[0]} is no hidden file of .memdesk/", remedy="`memdesk check` names them")
+    for entry, reason in ws.sharing.withheld().items() if interactive(run) and not run.dry_run else ():
+        if entry not in named and click.confirm(printable(f"Share {entry}, although {reason}?"), err=True):
+            named.append(entry)
+    seen = ws.sharing.plan(named)
     run.warn(*seen.notes)
     if seen.notes and not (seen.empty or run.dry_run) and interactive(run):
         click.confirm(f"{seen.summary}?", abort=True, err=True)
-    if hidden := len(ws.shared_folder.look().contents.hidden):
+    dropped = {file.id: file for name in drop for file in ws.sharing.quoting(name)}
+    if hidden := len(ws.shared_folder.look().contents.hidden) + len(dropped):
         if not run.dry_run:
-            ws.markers.remove()
+            ws.markers.remove(list(dropped.values()))
         run.warn(f"{'would remove' if run.dry_run else 'removed'} {counted(hidden, 'hidden file')} for good")
 
     def unsaid() -> Plan:
-        plan = ws.sharing.plan()
+        plan = ws.sharing.plan(named)
         return replace(plan, notes=tuple(note for note in plan.notes if note not in seen.notes))
 
     run.write(unsaid)

@@ -107,7 +107,8 @@ def add(run: Run, **fields: Any) -> None:
 @click.argument("entry")
 @entry_fields
 @click.option("--expected-version", type=click.IntRange(1, 2**62), help="Refuse if the entry has moved on.")
-def edit(run: Run, entry: str, expected_version: int | None, **fields: Any) -> None:
+@click.option("--share-anyway", is_flag=True, help="Even if it shares a credential or a private file's text.")
+def edit(run: Run, entry: str, expected_version: int | None, share_anyway: bool, **fields: Any) -> None:
     """Append a version. Fields that are not named stay; an empty value clears a list or a link.
 
     Examples:
@@ -116,10 +117,10 @@ def edit(run: Run, entry: str, expected_version: int | None, **fields: Any) -> N
     """
     with run.ws.lock:
         base = retained(run).timeline.base(entry, expected_version)
-        _save(run, filled(form_of(base.entry), fields), base)
+        _save(run, filled(form_of(base.entry), fields), base, share_anyway)
 
 
-def _save(run: Run, form: Form, base: Version | None) -> None:
+def _save(run: Run, form: Form, base: Version | None, disclose: bool = False) -> None:
     """The caller holds the lock, so the receipt is of this write and not of a rival's."""
     timeline = retained(run).timeline
     entry, _ = timeline.read_form(form, base)
@@ -132,7 +133,7 @@ def _save(run: Run, form: Form, base: Version | None) -> None:
             version = timeline.head(entry.id)
         return write_receipt(version, timeline.project, bool(writes))
 
-    run.write(lambda: timeline.plan_save(form, base), receipt)
+    run.write(lambda: timeline.plan_save(form, base, disclose), receipt)
 
 
 @command(timeline_command, "supersede", writes=True, needs_layout=False)

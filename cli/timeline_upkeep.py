@@ -1,6 +1,7 @@
 """The `memdesk timeline` commands that act on many entries at once."""
 
 import sys
+from dataclasses import replace
 from typing import BinaryIO
 
 import click
@@ -8,6 +9,7 @@ import click
 from memdesk.cli.common import Run, command
 from memdesk.core.adoption import Question, first_commit_days
 from memdesk.core.errors import Refused
+from memdesk.core.plan import Plan
 from memdesk.core.text import counted, printable
 from memdesk.core.timeline.model import EntryStatus
 from memdesk.store.workspace import Workspace
@@ -35,6 +37,9 @@ def interactive(run: Run) -> bool:
     metavar="WHEN",
     help="For the decisions that have no usable date; git for the day of its first commit.",
 )
+@click.option(
+    "--successor", metavar="PATH", help="For a successor's number that several records have; or neither."
+)
 def adopt(run: Run, sources: tuple[str, ...], under: str | None, **given: str | None) -> None:
     """Make an entry of each uncovered decision, with its date, status and supersession.
 
@@ -61,7 +66,8 @@ def adopt(run: Run, sources: tuple[str, ...], under: str | None, **given: str | 
 
 
 def _ask(question: Question) -> str:
-    kind = STATUS if question.field == "status" else None
+    choices = [str(choice) for choice in question.choices]
+    kind = click.Choice(choices, case_sensitive=False) if choices else None
     return str(click.prompt(printable(question.prompt), question.offer or None, type=kind, err=True))
 
 
@@ -120,7 +126,12 @@ def import_file(run: Run, file: BinaryIO, fork: bool) -> None:
       memdesk timeline import theirs.jsonl --fork
     """
     data, name = file.read(), str(getattr(file, "name", "<stdin>"))
-    run.write(lambda: retained(run).transfer.plan_import(data, name, fork))
+
+    def planned() -> Plan:
+        plan = retained(run).transfer.plan_import(data, name, fork)
+        return replace(plan, notes=(*plan.notes, *run.ws.routing.private_notes(plan.timeline)))
+
+    run.write(planned)
 
 
 @command(None, "move", writes=True, needs_layout=False, scans=False)

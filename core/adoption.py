@@ -8,11 +8,11 @@ from datetime import datetime
 from memdesk.core.errors import Refused
 from memdesk.core.formats.record_status import standing
 from memdesk.core.memory import RECORD, Memory, Status
-from memdesk.core.moment import Moment, second_of
-from memdesk.core.text import clip, clip_bytes, headline, squeeze
+from memdesk.core.moment import Moment, milliseconds, second_of
+from memdesk.core.text import clip, clip_bytes, digest, headline, squeeze
 from memdesk.core.timeline.form import Form, named, own_source
-from memdesk.core.timeline.model import DECISION, Entry, EntryStatus, Source, Version
-from memdesk.core.timeline.rules import ORIGIN_BYTES, TITLE_BYTES, time_in_range
+from memdesk.core.timeline.model import DECISION, SETTLED, Entry, EntryStatus, Source, Version
+from memdesk.core.timeline.rules import MOST_LINKS, ORIGIN_BYTES, TITLE_BYTES, time_in_range
 
 _RECORD_STATUSES = {
     EntryStatus.ADOPTED: ("accepted", "approved"),
@@ -29,18 +29,20 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _HEADING = re.compile(r"^(#{1,6})[ \t]++(.*)", re.M)
 _DECISION_HEADINGS = ("decision", "decisions", "decision outcome")
 
+NEITHER = "neither"
 Answers = Mapping[tuple[str, str], str]
 """By source id and field."""
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`field` is "status" or "occurred". `offer` is an answer to suggest, if there is one."""
+    """`field` is "status", "occurred" or "successor". `offer` is an answer to suggest, if there is one."""
 
     source: str
     field: str
     prompt: str
     offer: str = ""
+    choices: tuple[str, ...] = ()
 
     @property
     def key(self) -> tuple[str, str]:
@@ -74,6 +76,12 @@ def file_source(id: str, decision: Memory) -> Source:
     return Source(
         id, DECISION, "unknown", origin, content or decision.title or id, from_file=True, dated=dated
     )
+
+
+def passage_source(place: str, quote: str, now: datetime, content_cap: int) -> Source:
+    """Words that stand at `PATH:LINE`, as evidence."""
+    id, origin = f"passage:{digest(place + quote, 12)}", clip_bytes(place, ORIGIN_BYTES)
+    return Source(id, "result", "unknown", origin, _fitted(quote, content_cap), milliseconds(now), True)
 
 
 def title_of(source: Source, decision: Memory | None) -> str:
@@ -121,7 +129,7 @@ def propose(
         written = clip(squeeze(decision.get("status_text")), 120)
         cause = f'has the status "{written}"' if written else "has no status"
         prompt = f'"{title}" ({source.origin}) {cause}. Which applies?'
-        questions.append(Question(source.id, "status", prompt))
+        questions.append(Question(source.id, "status", prompt, choices=tuple(EntryStatus)))
     text = _decision_section(decision.text) if decision and "status_text" in decision.fields else ""
     form = Form(
         title=title,
@@ -134,6 +142,13 @@ def propose(
     return Proposal(source, form, tuple(questions))
 
 
+def successor_question(source: str, decision: Memory, rivals: Sequence[str]) -> Question:
+    """For a decision that names its successor by a number which several have."""
+    cause = f"is superseded by number {decision.get('successor_number')}, which {' and '.join(rivals)} share"
+    prompt = f'"{_one_line(decision.title)}" ({decision.place}) {cause}. Which is meant?'
+    return Question(source, "successor", prompt, choices=(*rivals, NEITHER))
+
+
 def outcome_entry(
     title: str,
     summary: str,
@@ -141,9 +156,11 @@ def outcome_entry(
     now: datetime,
     content_cap: int,
     head: Callable[[str], Version | None],
+    evidence: Sequence[str] = (),
 ) -> tuple[Entry, Source]:
     """The record of a conflict that the person has just settled, and its source."""
-    source = own_source(_fitted(summary, content_cap), now, "a conflict settled in memdesk")
+    origin = "\n".join([SETTLED, *dict.fromkeys(memory.path for memory in memories)])
+    source = own_source(_fitted(summary, content_cap), now, clip_bytes(origin, ORIGIN_BYTES))
     moment = second_of(now)
     entry = Entry(
         "",
@@ -151,8 +168,8 @@ def outcome_entry(
         source.content,
         moment.start * 1000,
         EntryStatus.ADOPTED,
-        (source.id,),
-        tuple(dict.fromkeys(memory.id for memory in memories)),
+        (source.id, *evidence[: MOST_LINKS - 1]),
+        tuple(dict.fromkeys(memory.id for memory in memories))[:MOST_LINKS],
         tags=("conflict",),
         occurred_text=str(moment),
     )

@@ -12,8 +12,8 @@ from memdesk.core.history.snapshots import read_memories, try_reading
 from memdesk.core.markdown.document import Document, Edit, split_lines
 from memdesk.core.memory import CANDIDATE, FACT, Memory, MemoryFile, Reading, stem
 from memdesk.core.text import squeeze
+from memdesk.core.timeline.purge import BLANKED
 
-BLANKED = "forgotten"
 # Anything shorter could be anybody's words.
 _SHORTEST_PHRASE, _SHORTEST_TEXT = 12, 4
 _OPENING = 200

@@ -47,10 +47,11 @@ class Additions:
             said = {"kind": kind, "path": path, "key": key, "value": value, "parents": parents}
             self._add(MARKS, said | {"author": self._author, "recorded_at_ms": self._now})
 
-    def marker(self, files: Iterable[SharedFile]) -> None:
+    def marker(self, files: Iterable[SharedFile], quotes: Iterable[str] = ()) -> None:
         """Names them by hashes alone. Hidden files are copies or followers of what a marker names already."""
         ids = sorted(doomed := {file.id: file for file in files})
-        copies = {file.fingerprint for file in doomed.values() if file.id in self._contents.live}
+        copies = {file.fingerprint for file in doomed.values() if file.id not in self._contents.hidden}
+        copies.update(quotes)
         self._add(MARKERS, {"files": ids, "copies": sorted(copies - set(ids)), "recorded_at_ms": self._now})
 
     def _version(self, author: str | None, version: Version) -> str:
@@ -71,7 +72,8 @@ class Additions:
 
     def _after(self, item: Source | Version) -> list[str]:
         """To bring back what was purged, a file must show that its writer knew."""
-        return sorted(self._contents.purged_copies.get(fingerprint(item), ()))
+        markers = self._contents.purged_copies.get(fingerprint(item), ())
+        return sorted({*markers, *self._contents.quotes.in_item(item)})
 
     def _add(self, kind: str, data: Json) -> str:
         file, text = encode(kind, data)

@@ -5,15 +5,21 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from memdesk.core.sharing.files import MARKERS, MARKS, SOURCES, VERSIONS, SharedFile
+from memdesk.core.sharing.quotes import Quotes
 from memdesk.core.timeline import lineage, rules
 from memdesk.core.timeline.model import Source, Version
 from memdesk.core.timeline.wire import source_from
 
 
 class Contents:
-    """`live` and `hidden` are the files by id. A marker hides a file; `erased` adds the ids that are gone."""
+    """`live`, `hidden` and `quoting` are the files by id.
 
-    def __init__(self, files: Iterable[SharedFile]) -> None:
+    A marker hides a file; `erased` adds the ids that are gone. One that is `quoting` repeats a forgotten
+    memory, which may be chance, so it is not shown but waits for a person. `own_quotes` are the hashes
+    of what was forgotten in this store.
+    """
+
+    def __init__(self, files: Iterable[SharedFile], own_quotes: Iterable[str] = ()) -> None:
         by_id = {file.id: file for file in sorted(files, key=lambda f: (f.data["recorded_at_ms"], f.id))}
         self.markers = [file for file in by_id.values() if file.kind == MARKERS]
         self.purged_copies: dict[str, set[str]] = defaultdict(set)
@@ -24,7 +30,10 @@ class Contents:
         records = [file for file in by_id.values() if file.kind != MARKERS]
         self.erased = self._erased(records) if self.markers else set()
         self.hidden = {file.id: file for file in records if file.id in self.erased}
-        self.live = {file.id: file for file in records if file.id not in self.erased}
+        self.quotes = Quotes([*self.purged_copies, *own_quotes])
+        quoting = self._quoting(records) - self.erased if self.quotes else set()
+        self.quoting = {file.id: file for file in records if file.id in quoting}
+        self.live = {f.id: f for f in records if f.id not in self.erased and f.id not in quoting}
         self.sources: dict[str, Source] = {}
         self.source_files: dict[str, list[str]] = defaultdict(list)
         self._source_names: dict[str, str] = {}
@@ -50,11 +59,26 @@ class Contents:
         values = [file.data["value"] for file in self.mark_heads(kind, key)]
         return values[-1] if values and None not in values else None
 
-    def reach(self, sources: Collection[str], names: Callable[[str], bool] | None) -> list[SharedFile]:
-        """The files of these sources, of each entry that ever cited one, and of marks that `names` picks."""
+    def quoting_with(self, id: str) -> list[SharedFile]:
+        """A quoting file, with those that it cites or follows and that follow it."""
+        group = [self.quoting[id]]
+        for file in group:
+            linked = (f for f in self.quoting.values() if f.id in file.needs or file.id in f.needs)
+            group += [other for other in linked if other not in group]
+        return group
+
+    def reach(
+        self,
+        sources: Collection[str],
+        entries: Collection[str] = (),
+        names: Callable[[str], bool] | None = None,
+    ) -> list[SharedFile]:
+        """Their files, with those of entries that ever cited the sources, and of marks that `names` picks."""
         ids = [id for source in sources for id in self.source_files.get(source, ())]
-        for history in self.histories.values():
-            if any(source in sources for version in history for source in version.entry.sources):
+        for entry, history in self.histories.items():
+            if entry in entries or any(
+                source in sources for version in history for source in version.entry.sources
+            ):
                 ids += (version.id for version in history)
         for files in self.mark_files.values():
             if names and any(names("{path}\n{key}\n{value}".format_map(file.data)) for file in files):
@@ -63,16 +87,18 @@ class Contents:
 
     def _erased(self, records: list[SharedFile]) -> set[str]:
         """Those that a marker names, copies of them made without knowing of it, and all that follow."""
-        waiting = [id for marker in self.markers for id in marker.data["files"]]
-        followers = defaultdict(list)
-        for file in records:
-            if self.purged_copies.get(file.fingerprint, set()).difference(file.data.get("after", ())):
-                waiting.append(file.id)
-            for id in filter(None, file.needs):
-                followers[id].append(file.id)
-        for id in waiting:
-            waiting += followers.pop(id, ())
-        return set(waiting)
+        named = [id for marker in self.markers for id in marker.data["files"]]
+        copies = (
+            file.id
+            for file in records
+            if self.purged_copies.get(file.fingerprint, set()).difference(file.data.get("after", ()))
+        )
+        return _with_followers([*named, *copies], records)
+
+    def _quoting(self, records: list[SharedFile]) -> set[str]:
+        """Those written without knowing that the words were forgotten, and all that follow."""
+        found = [f.id for f in records if f.item and self.quotes.in_item(f.item).difference(f.data["after"])]
+        return _with_followers(found, records)
 
     def _add_source(self, file: SharedFile) -> None:
         source = source_from(file.data)
@@ -88,6 +114,16 @@ class Contents:
         if names == version.entry.sources:
             return version
         return replace(version, entry=replace(version.entry, sources=names))
+
+
+def _with_followers(waiting: list[str], records: list[SharedFile]) -> set[str]:
+    followers = defaultdict(list)
+    for file in records:
+        for id in filter(None, file.needs):
+            followers[id].append(file.id)
+    for id in waiting:
+        waiting += followers.pop(id, ())
+    return set(waiting)
 
 
 def _history(versions: dict[str, Version]) -> list[Version]:

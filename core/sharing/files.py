@@ -54,9 +54,13 @@ class SharedFile:
 
     @cached_property
     def fingerprint(self) -> str:
+        return fingerprint(self.item) if self.item else self.id
+
+    @cached_property
+    def item(self) -> Source | Version | None:
         if self.kind == SOURCES:
-            return fingerprint(source_from(self.data))
-        return fingerprint(self.version) if self.kind == VERSIONS else self.id
+            return source_from(self.data)
+        return self.version if self.kind == VERSIONS else None
 
     @cached_property
     def version(self) -> Version:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from memdesk.core.errors import Refused
 from memdesk.core.text import clip_bytes, digest
 from memdesk.core.timeline.model import Entry, EntryStatus, Source, Version, Write
+from memdesk.core.timeline.purge import is_blanked
 from memdesk.core.timeline.wire import dumps, entry_json
 
 _QUALIFIER = re.compile(r"~[0-9a-f]{8}$")
@@ -111,7 +112,12 @@ def graft(ours: Sequence[Version], theirs: Sequence[Version]) -> tuple[list[Writ
         for version in linked(history):
             parents = tuple(sorted({found[parent] for parent in version.parents if parent in found}))
             if (key := (_unqualified(version.entry), parents)) not in known:
-                known[key] = new(version, parents)
+                twins = (
+                    number
+                    for (entry, own), number in known.items()
+                    if own == parents and _same_but_for_blanks(entry, key[0])
+                )
+                known[key] = next(twins, None) or new(version, parents)
             found[version.id] = known[key]
         return list(found.values())
 
@@ -133,3 +139,9 @@ def qualified(source: Source) -> Source:
 
 def _unqualified(entry: Entry) -> Entry:
     return replace(entry, sources=tuple(_QUALIFIER.sub("", source) for source in entry.sources))
+
+
+def _same_but_for_blanks(a: Entry, b: Entry) -> bool:
+    """A store's copy loses its links to what was erased, while a shared file never changes."""
+    a_rest, b_rest = (replace(entry, memories=(), revisions=(), supersedes=None) for entry in (a, b))
+    return (is_blanked(a) or is_blanked(b)) and a_rest == b_rest

@@ -13,6 +13,8 @@ KINDS = ("attempt", "result", "error", "decision")
 OUTCOMES = ("unknown", "succeeded", "failed")
 DECISION = "decision"
 SHORT_ID = 8
+SETTLED = "a conflict settled in memdesk"
+"""Begins the origin of such a source. The files that it quotes follow, one to a line."""
 
 SOURCE_ONLY = 0
 """Stands for the version in a receipt that names a source, captured alone, and not an entry."""
@@ -146,11 +148,15 @@ class Write:
 
 @dataclass(frozen=True, slots=True)
 class TimelineChange:
-    """Applied whole or not at all. `withdrawals` are sources whose capture is undone."""
+    """Applied whole or not at all. `withdrawals` are sources whose capture is undone.
+
+    `disclose` is the person's yes to sharing a credential or a private file's text.
+    """
 
     writes: tuple[Write, ...] = ()
     captures: tuple[Source, ...] = ()
     withdrawals: tuple[Source, ...] = ()
+    disclose: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.writes or self.captures or self.withdrawals)

@@ -1,14 +1,14 @@
 """What a purge removes, and what it leaves."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memdesk.core.text import counted, slug, squeeze
-from memdesk.core.timeline.model import Source, Version
+from memdesk.core.text import counted, slug
+from memdesk.core.timeline.model import Entry, Source, Version
 from memdesk.core.timeline.wire import Json
 
-PURGED = "(purged)"
+PURGED, BLANKED = "(purged)", "forgotten"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,28 +58,6 @@ def spells_title(versions: Sequence[Version]) -> bool:
     )
 
 
-def sources_holding(
-    texts: Iterable[str], sources: Sequence[Source], versions: Sequence[Version]
-) -> list[str]:
-    """The sources to purge so that the timeline holds none of the texts, in any case or wrapping.
-
-    An entry may quote a text that its sources do not; it can only go by way of one of them.
-    """
-    wanted = [_pattern(flat) for text in texts if (flat := squeeze(text).casefold())]
-
-    def holds(*fields: str) -> bool:
-        return any(text.search(flat) for flat in (squeeze(f).casefold() for f in fields) for text in wanted)
-
-    found = {source.id for source in sources if holds(source.content, source.origin)}
-    doomed = {version.entry.id for version in versions if not found.isdisjoint(version.entry.sources)}
-    for entry in (version.entry for version in versions):
-        if entry.id not in doomed and holds(entry.title, entry.summary):
-            doomed.add(entry.id)
-            found.add(entry.sources[0])
-    return sorted(found)
-
-
-def _pattern(text: str) -> re.Pattern[str]:
-    """A name must stand whole, so that forgetting 1-keys spares 11-keys."""
-    name = re.fullmatch(r"[\w.-]{1,40}", text, re.ASCII)
-    return re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w-])" if name else re.escape(text), re.ASCII)
+def is_blanked(entry: Entry) -> bool:
+    """Whether `forget` or a purge took an id out of its links."""
+    return BLANKED in (*entry.memories, *entry.revisions) or entry.supersedes == PURGED

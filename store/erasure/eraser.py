@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 from memdesk.core.excerpts import without_item
 from memdesk.core.formats import roles
-from memdesk.core.history.erasing import BLANKED, Traces, cut
+from memdesk.core.history.erasing import Traces, cut
 from memdesk.core.history.snapshots import read_memories, try_reading
 from memdesk.core.memory import MemoryFile, Reading
 from memdesk.core.proposals import PROPOSED, Proposal
+from memdesk.core.timeline.purge import BLANKED
+from memdesk.store.erasure.rows import erase_rows
 from memdesk.store.files.project import Project
 from memdesk.store.record.aliases import Place
 from memdesk.store.record.contents import drop_unused_texts, get_text, put_text, unpack
@@ -45,6 +47,7 @@ class Eraser:
         changed = {path for (path, role), names in copies.items() if self._cut_copies(path, role, names)}
         self._erase_operations({*written, *changed, *self._notes})
         self._erase_rescued(changed)
+        erase_rows(self._durable, self._traces, self._places, self._named_at)
         self._erase_rows()
         self._blank_links()
         drop_unused_texts(self._durable)
@@ -142,8 +145,7 @@ class Eraser:
                 changes.update(rowid, {"title": self._traces.pattern.sub(BLANKED, row["title"])})
         for row in list(db.table("marks").rows):
             path, text = row["path"], f"{row['key']}\n{row['value']}"
-            named = self._named_in(text) and (self._versions.file(path) or self._traces.abroad.found_in(text))
-            if named or self._proposes(path, row["kind"], row["value"]):
+            if self._named_at(text, [path]) or self._proposes(path, row["kind"], row["value"]):
                 self._marks.put(path, row["kind"], row["key"], None)
 
     def _proposes(self, path: str, kind: str, value: str | None) -> bool:
@@ -169,6 +171,11 @@ class Eraser:
 
     def _named_in(self, text: str) -> bool:
         return self._traces.found_in(text) or not self._ids.isdisjoint(re.split(r'[\s",;:()]+', text))
+
+    def _named_at(self, text: str, paths: Sequence[str]) -> bool:
+        """In a row about another root's files, the same name is another memory."""
+        here = not paths or any(map(self._versions.file, paths))
+        return self._named_in(text) and (here or self._traces.abroad.found_in(text))
 
     def _keys(self, path: str) -> set[str]:
         return {key for place, key in self._places if place == path}

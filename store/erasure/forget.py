@@ -16,9 +16,9 @@ from memdesk.core.history.snapshots import WHOLE_FILE
 from memdesk.core.memory import CANDIDATE, Memory
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
-from memdesk.core.timeline.purge import shared_removal
 from memdesk.store.audit.audited import Audited
 from memdesk.store.erasure.eraser import Eraser
+from memdesk.store.erasure.timeline import TimelineErasure
 from memdesk.store.files.project import Project
 from memdesk.store.history.forgotten import Forgotten
 from memdesk.store.history.revisions import History, Subject
@@ -45,7 +45,7 @@ class _Forgetting(NamedTuple):
     subject: Subject
     versions: list[Memory]
     traces: Traces
-    sources: list[str]
+    timeline: TimelineErasure
     plan: Plan
 
 
@@ -75,22 +75,22 @@ class Erasure:
     def forget(self, id: str, confirmed: Plan | None = None) -> Plan:
         """Final. Raises Stale if it would do other than the person `confirmed`. Rescans."""
         with self._lock:
-            subject, versions, traces, sources, plan = self._prepare(id)
+            subject, versions, traces, timeline, plan = self._prepare(id)
             if confirmed and (confirmed.changes, confirmed.notes) != (plan.changes, plan.notes):
                 raise Stale("the files or the store changed after the preview, so nothing was erased")
             places = self._history.places(subject.memory)
-            self._markers.remove(sources, traces.found_in)
+            timeline.remove_shared()
             # Until the files are safely written, the journal must hold their old bytes.
             number = self._writer.apply(plan)
             self._scanner.scan([change.path for change in plan.changes])
             self._displaced.check(release=True)
             with self._durable.transaction():
-                self._purges.remove(sources)
+                timeline.remove_own()
                 self._audited.forget({*(path for path, _ in places), *(c.path for c in plan.changes)})
                 tables = self._durable, self._marks, self._versions, self._operations, self._displaced
                 eraser = Eraser(self._project, *tables, traces, places)
                 eraser.erase([self._project.disk.real(change.path) for change in plan.changes])
-                self._forgotten.add(versions)
+                self._forgotten.add(versions, timeline.quotes)
                 if number:
                     self._operations.update(number, summary=SUMMARY)
             for path in {self._index.path, *self._project.places.indexes()}:
@@ -108,7 +108,7 @@ class Erasure:
         memory, revisions = subject.memory, self._history.revisions_of(subject)
         versions = [memory, *(revision.memory for revision in revisions)]
         traces = Traces.of(versions, partial(self._others, memory))
-        draft = self._project.draft()
+        draft = self._project.draft(exact=True)
         if subject.removed:
             drop_index_lines(draft, memory)
         elif rest := without_item(memory.file, draft.text(memory.path) or "", memory.key, draft.zone):
@@ -116,19 +116,17 @@ class Erasure:
         else:
             editor(memory).remove(draft, memory)
         plan = draft.plan(SUMMARY, [memory])
-        sources = self._purges.sources_holding([*traces.phrases, *traces.names])
-        shared = len(self._markers.doomed(sources, traces.found_in))
+        timeline = TimelineErasure(self._project, self._purges, self._markers, traces, versions)
         notes = [
             f"this erases {memory.id} and its {counted(len(revisions), 'version')} for good; "
             "earlier operations on its files can no longer be undone",
-            *(f"it purges the timeline's source {source}, and entries that cite it" for source in sources),
-            *([f"it removes {shared_removal(shared)}"] if shared else []),
+            *timeline.notes(),
             *plan.notes,
             *self._elsewhere(traces, plan),
             *self._removed_kin(memory, traces),
             GIT_REMINDER,
         ]
-        return _Forgetting(subject, versions, traces, sources, replace(plan, notes=tuple(notes)))
+        return _Forgetting(subject, versions, traces, timeline, replace(plan, notes=tuple(notes)))
 
     def _others(self, memory: Memory, words: Sequence[str] = ()) -> Iterator[Memory]:
         """With `words`, only those that the search index finds them all in."""

@@ -1,6 +1,6 @@
 """Short digests of forgotten wordings, so that git, which still has them, never brings one back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from memdesk.core.history.snapshots import wording_hash
@@ -17,8 +17,10 @@ class Forgotten:
     _project: Project
     _durable: Durable
 
-    def add(self, versions: Sequence[Memory]) -> None:
-        """For every root, since another clone has the same commits."""
+    def add(self, versions: Sequence[Memory], quotes: Iterable[str]) -> None:
+        """For every root, since another clone has the same commits. `quotes` are for `.memdesk/`."""
+        hashes = ({"project": self._project.root.project, "hash": quote} for quote in quotes)
+        self._durable.table("forgotten_quotes").insert_all(hashes, ignore=True)
         keys = {*map(forgotten_key, versions), *(self.file_key(m.path) for m in versions if not m.key)}
         rows = [{"kind": _KIND, "path": "", "key": key, "value": ""} for key in keys]
         self._durable.table("marks").insert_all(rows, ignore=True)

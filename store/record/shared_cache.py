@@ -1,11 +1,14 @@
 """A work tree's shared timeline and marks, with the person's private entries, in tables to query."""
 
+import json
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from memdesk import __version__
+from memdesk.core.memory import Problem
 from memdesk.core.sharing.contents import Contents
+from memdesk.core.sharing.files import FORMAT_FILE
 from memdesk.core.sharing.marks import combined
 from memdesk.core.text import digest
 from memdesk.core.timeline import lineage
@@ -16,7 +19,7 @@ from memdesk.store.files.root import Root
 from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.index.tables import delete_database, is_corruption
 from memdesk.store.record.ledger import Ledger
-from memdesk.store.record.shared_folder import SharedFolder
+from memdesk.store.record.shared_folder import DAMAGED, SharedFolder
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON")
 _MOST_NAMED = 20
@@ -49,12 +52,17 @@ class SharedCache:
         self._job = Job("Reading the shared timeline", lambda _: self._refresh(), [Input.SURROUNDINGS])
         self._tables: _Tables | None = None
         self._in_use = False
-        self._told: list[str] = []
+        self._problems: list[Problem] = []
 
     def database(self) -> SharedDatabase:
         """Where the timeline is read from: the durable store, unless there is a folder."""
         self._jobs.update(self._job)
         return self._tables if self._in_use and self._tables else self._own_ledger.db
+
+    def problems(self) -> list[Problem]:
+        """The files that are damaged or hidden, and whatever else keeps the folder from being read whole."""
+        self._jobs.update(self._job)
+        return self._problems
 
     def marks(self, kind: str, own: dict[str, str]) -> dict[str, str]:
         """The person's own marks of a kind, with the team's."""
@@ -85,7 +93,7 @@ class SharedCache:
 
     def _refresh(self) -> None:
         readable, obstacle = self._shared_folder.standing()
-        problems = [obstacle] if obstacle else []
+        problems = [Problem(self._shared_folder.shown(FORMAT_FILE), 0, obstacle, DAMAGED)] if obstacle else []
         if readable:
             name = digest(f"{self._shared_folder.path} {__version__} {_scripts()}", 12)
             path = self._project.places.cache / f"{self._prefix()}{name}.db"
@@ -98,26 +106,29 @@ class SharedCache:
                 problems += self._filled(tables)
             self._tables = tables
         self._in_use = readable
-        new, self._told = [problem for problem in problems if problem not in self._told], problems
+        new = [f"{p.path} {p.message}" if p.line else p.message for p in problems if p not in self._problems]
+        self._problems = problems
         more = [f"and {len(new) - _MOST_NAMED:,} more like these"] if len(new) > _MOST_NAMED else []
         self._project.warnings.extend([*new[:_MOST_NAMED], *more])
 
-    def _filled(self, tables: _Tables) -> list[str]:
+    def _filled(self, tables: _Tables) -> list[Problem]:
         """Returns the problems."""
         folder, state = self._shared_folder, tables.table("shared_state")
 
         def signature(listing: object) -> str:
-            return digest(f"{listing} {self._own_ledger.signature()}")
+            return digest(f"{listing} {self._own_ledger.signature()} {folder.own_quotes()}")
 
         if _recorded(tables, "folder").get("") != signature(folder.listing()):
             with tables.transaction():  # first, or a slow process could put back what another has purged
                 listing, contents, problems = folder.look()
                 now = signature(listing)
-                problems = [*problems, *self._fill(tables, contents)]
+                problems = [*problems, *(Problem("", 0, p, "") for p in self._fill(tables, contents))]
                 state.delete_where("part IN ('folder', 'problem')")
                 state.insert({"part": "folder", "name": "", "value": now})
-                state.insert_all({"part": "problem", "name": p, "value": p} for p in problems)
-        return list(_recorded(tables, "problem").values())
+                state.insert_all(
+                    {"part": "problem", "name": str(p), "value": json.dumps(p)} for p in problems
+                )
+        return [Problem(*json.loads(problem)) for problem in _recorded(tables, "problem").values()]
 
     def _fill(self, tables: _Tables, contents: Contents) -> list[str]:
         own, ledger = self._own_ledger, Ledger(tables, self._project.root)

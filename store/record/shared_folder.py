@@ -2,30 +2,34 @@
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from memdesk.core.errors import Malformed, MemdeskError, Refused
+from memdesk.core.memory import Problem
 from memdesk.core.plan import FileChange
 from memdesk.core.sharing import files
 from memdesk.core.sharing.contents import Contents
 from memdesk.core.sharing.files import FIXED_FILES, FORMAT, FORMAT_FILE, KINDS, SharedFile
-from memdesk.core.text import counted, is_utf8
+from memdesk.core.text import is_utf8
+from memdesk.core.timeline.model import SHORT_ID
 from memdesk.store.files.project import Project
+from memdesk.store.record.durable import Durable
 
 Listing = dict[str, tuple[int, ...]]
 """By name within the folder: mode, size and times."""
 
+DAMAGED, HIDDEN = "shared-damaged", "shared-hidden"
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", ".memdesk-")  # the last begins the writer's spares
 
 
 class Look(NamedTuple):
     listing: Listing
     contents: Contents
-    problems: list[str]
+    problems: list[Problem]
 
 
 class Standing(NamedTuple):
@@ -38,12 +42,14 @@ class Standing(NamedTuple):
 @dataclass
 class SharedFolder:
     _project: Project
+    _durable: Durable
 
     def __post_init__(self) -> None:
         self.path = self._project.shared_path
         self.top = self.path.parent
         self._last = Look({}, Contents(()), [])
-        self._known: dict[tuple[str, tuple[int, ...]], SharedFile | str] = {}
+        self._known: dict[tuple[str, tuple[int, ...]], SharedFile | Problem] = {}
+        self._quotes: list[str] = []
 
     def shown(self, name: str) -> str:
         """The path that plans and messages use."""
@@ -99,26 +105,39 @@ class SharedFolder:
                         found[name] = status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         return found
 
+    def own_quotes(self) -> list[str]:
+        sql = "SELECT hash FROM forgotten_quotes WHERE project = ? ORDER BY hash"
+        return [quote for (quote,) in self._durable.connection.execute(sql, [self._project.root.project])]
+
     def look(self) -> Look:
         """The folder as it is now. Only files that are new to this process are read."""
-        last, listing = self._last, self.listing()
-        if listing != last.listing:
+        last, listing, quotes = self._last, self.listing(), self.own_quotes()
+        if (listing, quotes) != (last.listing, self._quotes):
             read = self._known = {key: self._known.get(key) or self._read(*key) for key in listing.items()}
-            contents = Contents(file for file in read.values() if isinstance(file, SharedFile))
-            problems = sorted(problem for problem in read.values() if isinstance(problem, str))
-            if contents.hidden:
-                problems.append(
-                    f"{counted(len(contents.hidden), 'file')} in {self.shown('')} came from work on what was "
-                    "purged and may repeat its text; memdesk hides them, and `memdesk share` removes them"
-                )
-            last = self._last = Look(listing, contents, problems)
+            contents = Contents((file for file in read.values() if isinstance(file, SharedFile)), quotes)
+            damaged = sorted(problem for problem in read.values() if isinstance(problem, Problem))
+            last = self._last = Look(listing, contents, [*damaged, *self._hidden(contents)])
+            self._quotes = quotes
         return last
 
-    def _read(self, name: str, status: tuple[int, ...]) -> SharedFile | str:
+    def _hidden(self, contents: Contents) -> Iterator[Problem]:
+        for file in contents.hidden.values():
+            cause = "is hidden, with all that came from work on what was purged; `memdesk share` removes them"
+            yield Problem(self.shown(file.name), 1, cause, HIDDEN)
+        for id, file in contents.quoting.items():
+            cause = (
+                "is hidden, since it repeats a forgotten memory or builds on a file that does; "
+                f"`memdesk share --drop {id[:SHORT_ID]}` removes it, and `--include {id[:SHORT_ID]}` shows it"
+            )
+            yield Problem(self.shown(file.name), 1, cause, HIDDEN)
+
+    def _read(self, name: str, status: tuple[int, ...]) -> SharedFile | Problem:
         try:
             if not stat.S_ISREG(status[0]):
                 raise Malformed("it is not a regular file, or cannot be read")
             files.parse_name(name)  # first, so that a large foreign file is not read
             return files.decode(name, self._project.disk.text(f"{self.path}/{name}") or "")
         except MemdeskError as error:
-            return f"{self.shown(name if is_utf8(name) else ascii(name))} is passed over: {error}"
+            return Problem(
+                self.shown(name if is_utf8(name) else ascii(name)), 1, f"is passed over: {error}", DAMAGED
+            )

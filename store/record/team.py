@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memdesk.core.plan import Mark
+from memdesk.core.secrets import secret_lines
 from memdesk.core.sharing import FOLDER
 from memdesk.core.sharing.files import VERSIONS
 from memdesk.core.sharing.marks import SHARED_KINDS
@@ -35,11 +36,15 @@ class Team:
         return self._committers[version]
 
     def shared_marks(self, marks: Iterable[Mark]) -> dict[tuple[str, str], str]:
-        """By kind and key, a path for those whose files are all in the repository. Paths are real."""
+        """By kind and key, a path for those that hold no credential and are about files that git carries."""
         marks = [mark for mark in marks if mark.kind in SHARED_KINDS]
         # What is marked on the root itself is about this machine, as a stranded folder is.
         places = self.in_repository({mark.path for mark in marks} - {str(self._shared_folder.top)})
-        private = {(mark.kind, mark.key) for mark in marks if mark.path not in places}
+        private = {
+            (mark.kind, mark.key)
+            for mark in marks
+            if mark.path not in places or secret_lines(f"{mark.key}\n{mark.value or ''}".replace("\\", ""))
+        }
         return {(m.kind, m.key): places[m.path] for m in marks if (m.kind, m.key) not in private}
 
     def in_repository(self, reals: Collection[str]) -> dict[str, str]:

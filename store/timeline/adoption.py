@@ -3,8 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from memdesk.core.adoption import Answers, Proposal, Question, Unanswered, link_successors, propose
+from memdesk.core.adoption import (
+    Answers,
+    Proposal,
+    Question,
+    Unanswered,
+    link_successors,
+    propose,
+    successor_question,
+)
 from memdesk.core.errors import Refused
+from memdesk.core.formats.record_status import by_number
 from memdesk.core.memory import NOTE, RECORD, Memory
 from memdesk.core.moment import UNDATED, Moment
 from memdesk.core.plan import Plan
@@ -35,18 +44,23 @@ class Adoption:
                 return replace(proposal, form=replace(proposal.form, supersedes=earlier.entry.id))
         return proposal
 
-    def questions(self, sources: Iterable[str]) -> list[Question]:
+    def questions(self, sources: Sequence[str]) -> list[Question]:
         """What must be answered before these can be adopted."""
         proposals = (self._proposal(id, self._first_commit) for id in self._uncovered(sources))
-        return [question for proposal in proposals for question in proposal.questions]
+        return [
+            *(q for proposal in proposals for q in proposal.questions),
+            *self._unclear_successors(sources),
+        ]
 
-    def plan(self, sources: Iterable[str], answers: Answers | None = None) -> Plan:
+    def plan(self, sources: Sequence[str], answers: Answers | None = None) -> Plan:
         """One entry for each decision that is still uncovered. Raises Unanswered."""
         answers = answers or {}
         proposals = [self._proposal(id, lambda _: UNDATED) for id in self._uncovered(sources)]
         if not proposals:
             return Plan("Nothing to adopt")
-        if unanswered := [q for p in proposals for q in p.questions if not answers.get(q.key, "").strip()]:
+        unclear = self._unclear_successors(sources)
+        unanswered = [q for p in proposals for q in p.questions if not answers.get(q.key, "").strip()]
+        if unanswered := unanswered + [q for q in unclear if answers.get(q.key) not in q.choices]:
             raise Unanswered(unanswered)
         entries: dict[str, Entry] = {}
         arriving: dict[str, Version] = {}
@@ -56,6 +70,7 @@ class Adoption:
             entry, _ = entry_of(form, now, zone, head=lambda id: arriving.get(id) or self._ledger.head(id))
             entries[proposal.source.id], arriving[entry.id] = entry, Version(entry, 1, 0)
         pairs = [pair for pair in self._successions() if pair[0] in entries or pair[1] in entries]
+        pairs += [(q.source, new) for q in unclear if (new := self._decisions.source_at(answers[q.key]))]
         standing = {id: head for pair in pairs for id in pair if (head := self._covering(id))}
         known = entries | {id: head.entry for id, head in standing.items()}
         linked, notes = link_successors(known, [pair for pair in pairs if known.keys() >= set(pair)])
@@ -89,6 +104,23 @@ class Adoption:
         sections = (decision for _, decision in logged if decision.key)
         pairs = [(at(old.id), at(old.get("superseded_by"))) for old in (*replaced, *sections)]
         return [(old, new) for old, new in pairs if old and new]
+
+    def _unclear_successors(self, sources: Sequence[str]) -> list[Question]:
+        decisions = {id: found for id in self._uncovered(sources) if (found := self._decisions.in_file(id))}
+        unnamed = {
+            id: d for id, d in decisions.items() if d.get("successor_number") and not d.get("superseded_by")
+        }
+        numbered = by_number(self._index.memories("format = ?", RECORD)) if unnamed else {}
+        questions = []
+        for id, old in unnamed.items():
+            rivals = (
+                old.get("successors").splitlines()
+                if old.key
+                else numbered.get((old.file.home, old.get("successor_number")), [])
+            )
+            if len(rivals) > 1:
+                questions.append(successor_question(id, old, [rival for rival in rivals if rival != old.id]))
+        return questions
 
     def _first_commit(self, decision: Memory) -> Moment:
         try:

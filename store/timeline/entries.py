@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from memdesk.core.adoption import outcome_entry, title_of
+from memdesk.core.adoption import outcome_entry, passage_source, title_of
 from memdesk.core.errors import Refused
 from memdesk.core.memory import Memory
 from memdesk.core.moment import milliseconds
@@ -100,7 +100,7 @@ class Timeline:
         now, zone = self._project.now(), self._project.zone
         return entry_of(form, now, zone, base.entry if base else None, self._ledger.head)
 
-    def plan_save(self, form: Form, base: Version | None = None) -> Plan:
+    def plan_save(self, form: Form, base: Version | None = None, disclose: bool = False) -> Plan:
         """A new entry, or an edit of `base`. A successor and its predecessor are written together."""
         before = base.entry if base else None
         entry, captures = self.read_form(form, base)
@@ -114,7 +114,7 @@ class Timeline:
         if rules.displaces(entry, before) and (old := self._ledger.head(entry.supersedes or "")):
             writes.append(Write(old.entry.restated(EntryStatus.SUPERSEDED), old.number))
             summary += f", superseding {old.entry.id}"
-        return self._planner.plan(summary, writes, captures)
+        return self._planner.plan(summary, writes, captures, disclose=disclose)
 
     def plan_supersede(self, old: str, new: str) -> Plan:
         """Both are on the timeline already. For a new successor, save a form that names `supersedes`."""
@@ -134,12 +134,18 @@ class Timeline:
             raise Conflict(id, expected_version, head)
         return self._ledger.versions(id, expected_version - 1, 1)[0] if expected_version else head
 
-    def outcome(self, title: str, summary: str, memories: Sequence[Memory]) -> TimelineChange:
-        """Records a settled conflict. Links go unchecked, as the same plan may be writing the memories."""
+    def outcome(
+        self, title: str, summary: str, memories: Sequence[Memory], evidence: Iterable[tuple[str, str]] = ()
+    ) -> TimelineChange:
+        """Records a settled conflict, citing each `PATH:LINE` and quote of `evidence`.
+
+        Links go unchecked, as the same plan may be writing the memories.
+        """
         now, cap = self._project.now(), self._project.settings.content_cap
-        entry, source = outcome_entry(title, summary, memories, now, cap, self._ledger.head)
+        cited = {s.id: s for s in (passage_source(*each, now, cap) for each in evidence if each[1].strip())}
+        entry, source = outcome_entry(title, summary, memories, now, cap, self._ledger.head, list(cited))
         rules.check_entry(entry, now, cap)
-        return TimelineChange((Write(entry),), (source,))
+        return TimelineChange((Write(entry),), (source, *(cited[id] for id in entry.sources[1:])))
 
     def _positions(self, wanted: TimelineFilter | str) -> list[tuple[int, str]]:
         wanted = TimelineFilter.parse(wanted) if isinstance(wanted, str) else wanted

@@ -47,7 +47,7 @@ class TimelineParts(HistoryParts):
     def planner(self) -> Planner:
         from memdesk.store.timeline.planner import Planner
 
-        return Planner(self.project, self.memories, self.ledger, self.decisions, self.history)
+        return Planner(self.project, self.memories, self.ledger, self.decisions, self.history, self.routing)
 
     @part
     def timeline(self) -> Timeline:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from memdesk.core.moment import milliseconds
 from memdesk.core.plan import Plan
-from memdesk.core.sharing.warnings import disclosures
 from memdesk.core.timeline import rules
 from memdesk.core.timeline.model import Source, TimelineChange, Write
 from memdesk.store.files.project import Project
@@ -13,6 +12,7 @@ from memdesk.store.history.revisions import History
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.timeline.decisions import Decisions
+from memdesk.store.writing.routing import Routing
 
 
 @dataclass
@@ -22,6 +22,7 @@ class Planner:
     _ledger: Ledger
     _decisions: Decisions
     _history: History
+    _routing: Routing
 
     def plan(
         self,
@@ -29,6 +30,7 @@ class Planner:
         writes: Sequence[Write],
         captures: Iterable[Source] = (),
         notes: Sequence[str] = (),
+        disclose: bool = False,
     ) -> Plan:
         """Holds each write, one per entry, to every rule. Those already recorded drop out."""
         for write in writes:
@@ -48,12 +50,8 @@ class Planner:
         now = milliseconds(self._project.now())
         copies = [replace(s, recorded_at_ms=now) for s in sources.values() if not self._ledger.source(s.id)]
         warnings = [warning for write in settled for warning in self._warnings(write)]
-        if self._project.shared_path.is_dir():
-            summaries = {write.entry.summary for write in settled}  # these have had their warning
-            cited = tuple(source for source in sources.values() if source.content not in summaries)
-            warnings += disclosures(TimelineChange(captures=cited))
-        change = TimelineChange(tuple(settled), tuple(copies))
-        return Plan(summary, timeline=change, notes=(*notes, *warnings))
+        change = TimelineChange(tuple(settled), tuple(copies), disclose=disclose)
+        return Plan(summary, timeline=change, notes=(*notes, *warnings, *self._routing.private_notes(change)))
 
     def exists(self, name: str, target: str) -> bool:
         """Whether a link in the field `name` leads anywhere."""

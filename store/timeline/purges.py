@@ -1,12 +1,14 @@
 """The timeline's only deletion: purge, by hand or by retention."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from memdesk.core.errors import Refused
 from memdesk.core.moment import DAY, milliseconds
+from memdesk.core.sharing.files import SharedFile
 from memdesk.core.timeline import rules
-from memdesk.core.timeline.purge import PURGED, Purge, sources_holding, spells_title
+from memdesk.core.timeline.model import Source, Version
+from memdesk.core.timeline.purge import PURGED, Purge, spells_title
 from memdesk.store.files.project import Project
 from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.record.durable import Durable, scrub
@@ -52,7 +54,9 @@ class Purges:
                 raise Refused(
                     f"sources: {id} is an unknown source, or is already purged; nothing was removed"
                 )
-        return replace(_reach(self._ledger, sources), shared_files=len(self._markers.doomed(sources)))
+        return replace(
+            _reach(self._ledger, sources), shared_files=len(self._markers.doomed(self.shared_files(sources)))
+        )
 
     def purge(self, sources: Sequence[str], confirmed: Purge | None = None) -> Purge:
         """Final. With `confirmed`, it is refused if it would take more than the person was shown."""
@@ -61,7 +65,7 @@ class Purges:
             found = self.preview(sources)
             if confirmed and not set(found.entries) <= set(confirmed.entries):
                 raise Refused("another entry has come to cite these sources; look at the purge again")
-            self._markers.remove(sources)
+            self._markers.remove(self.shared_files(sources))
             self.remove(sources)
             self._scrub()
         return found
@@ -78,21 +82,26 @@ class Purges:
         if gone.sources:
             self._project.warnings.append(f"retention_days is {days}: purged {gone.summary}")
 
-    def remove(self, sources: Sequence[str]) -> Purge:
+    def remove(self, sources: Sequence[str], entries: Sequence[str] = ()) -> Purge:
         """Deletes the store's rows. Their text lingers in free pages until it is scrubbed."""
         own = self._own_ledger
         with own.db.transaction():
-            found = _reach(own, sources)
+            found = _reach(own, sources, entries)
             own.delete(sources, found.entries)
             own.redirect(found.telling, PURGED)
             self._journal.erase_entries(own.project, [*found.entries, *sources])
         return found
 
-    def sources_holding(self, texts: Sequence[str]) -> list[str]:
-        """The store keeps its copy of what is shared, which may differ, so both are searched."""
-        ledgers = {ledger.db: ledger for ledger in (self._ledger, self._own_ledger)}.values()
-        found = (sources_holding(texts, ledger.sources(), ledger.all_versions()) for ledger in ledgers)
-        return sorted(set[str]().union(*found))
+    def everything(self) -> tuple[list[Source], list[Version]]:
+        """The store keeps its copy of what is shared, which may differ, so both are given."""
+        ledgers = {ledger.db: ledger for ledger in (self._own_ledger, self._ledger)}.values()
+        sources = [source for ledger in ledgers for source in ledger.sources()]
+        return sources, [version for ledger in ledgers for version in ledger.all_versions()]
+
+    def shared_files(
+        self, sources: Sequence[str], entries: Sequence[str] = (), names: Callable[[str], bool] | None = None
+    ) -> list[SharedFile]:
+        return self._shared_folder.look().contents.reach(sources, entries, names)
 
     def _expired(self, cutoff: int) -> list[str]:
         old = self._own_ledger.source_ids(cutoff)
@@ -103,8 +112,8 @@ class Purges:
         scrub(self._durable)
 
 
-def _reach(ledger: Ledger, sources: Sequence[str]) -> Purge:
-    entries = {entry for id in sources for entry in ledger.citing(id)}
+def _reach(ledger: Ledger, sources: Sequence[str], named: Sequence[str] = ()) -> Purge:
+    entries = {*named, *(entry for id in sources for entry in ledger.citing(id))}
     dangling = [(heir, id) for id in sorted(entries) for heir in ledger.successors(id) if heir not in entries]
     telling = (id for id in sorted(entries) if spells_title(ledger.versions(id)))
     stored = filter(None, map(ledger.source, sources))

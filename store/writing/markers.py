@@ -1,7 +1,7 @@
 """Purging shared files, and following a teammate's purge in this store."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from memdesk.core.sharing import FOLDER
 from memdesk.core.sharing.additions import Additions
 from memdesk.core.sharing.contents import Contents
 from memdesk.core.sharing.files import MARKERS, SharedFile, fingerprint
+from memdesk.core.timeline.purge import is_blanked
 from memdesk.store.files.project import Project
 from memdesk.store.record.contents import drop_unused_texts
 from memdesk.store.record.durable import Durable, scrub
@@ -20,7 +21,8 @@ from memdesk.store.record.ledger import Ledger
 from memdesk.store.record.lock import Lock
 from memdesk.store.record.marks import Marks
 from memdesk.store.record.shared_cache import SharedCache
-from memdesk.store.record.shared_folder import SharedFolder
+from memdesk.store.record.shared_folder import SharedFolder, Standing
+from memdesk.store.record.team import Team
 from memdesk.store.writing.displaced import Displaced
 from memdesk.store.writing.journal import Journal
 from memdesk.store.writing.operations import Operations
@@ -43,28 +45,31 @@ class Markers:
     _shared_folder: SharedFolder
     _shared_cache: SharedCache
 
-    def doomed(
-        self, sources: Collection[str], names: Callable[[str], bool] | None = None
-    ) -> list[SharedFile]:
-        contents = self._shared_folder.look().contents
-        return [*contents.reach(sources, names), *contents.hidden.values()]
+    def doomed(self, files: Iterable[SharedFile]) -> list[SharedFile]:
+        """These, and any that a marker hides already."""
+        return [*files, *self._shared_folder.look().contents.hidden.values()]
 
-    def remove(self, sources: Collection[str] = (), names: Callable[[str], bool] | None = None) -> int:
-        """Final. Replaces the doomed files, and any that are hidden already, by a marker. Counts them."""
+    def remove(self, files: Iterable[SharedFile], quotes: Collection[str] = ()) -> int:
+        """Final. Replaces the doomed files by a marker, which also holds the `quotes` hashes. Counts them."""
         folder = self._shared_folder
         with self._lock:
-            contents = folder.look().contents
-            if not (files := self.doomed(sources, names)):
+            contents, files = folder.look().contents, self.doomed(files)
+            if not (files or quotes):
                 return 0
             folder.check_writable()
             new = Additions(contents, lambda _: None, milliseconds(self._project.now()), None)
-            new.marker(files)
+            new.marker(files, quotes)
             paths = (folder.shown(file.name) for file in files)
             removals = (FileChange(path, self._project.disk.text(path), None) for path in paths)
             # The journal holds their text until `follow` erases it, which the next look does after a crash.
             self._writer.apply(Plan("purge shared files", (*folder.created(new.texts), *removals)))
             self._follow(folder.look().contents, new_markers=[Path(name).stem for name in new.texts])
         return len(files)
+
+    def can_tell_of(self, paths: Iterable[str]) -> bool:
+        """Whether a marker can be written, and git carries all these files."""
+        folder, reals = self._shared_folder, set(map(self._project.disk.real, paths))
+        return folder.standing() == Standing(True) and Team(folder).in_repository(reals).keys() == reals
 
     def follow(self) -> None:
         """Erases this store's copies of what was purged, once for each marker."""
@@ -104,8 +109,14 @@ class Markers:
     def _erase_copies(self, copies: set[str]) -> int:
         """A source stays while an entry that was never shared cites it."""
         own = self._own_ledger
-        entries = {version.entry.id for version in own.all_versions() if fingerprint(version) in copies}
-        purged = (source.id for source in own.sources() if fingerprint(source) in copies)
+        purged = {source.id for source in own.sources() if fingerprint(source) in copies}
+        entries = {
+            version.entry.id
+            for version in own.all_versions()
+            # Blanking a link to a forgotten memory has changed that copy's fingerprint.
+            if fingerprint(version) in copies
+            or (is_blanked(version.entry) and purged >= {*version.entry.sources})
+        }
         sources = [source for source in purged if entries.issuperset(own.citing(source))]
         own.delete(sources, entries)
         self._journal.erase_entries(own.project, [*entries, *sources])

@@ -10,12 +10,9 @@ from memdesk.store.files.root import Root
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.former_roots import FormerRoots, at_or_below, span
 from memdesk.store.record.ledger import Ledger
+from memdesk.store.record.tables import columns_called, rekey
 from memdesk.store.writing.transfer import Transfer
 
-_PATHS = (
-    *((table, "path") for table in ("file_versions", "root_files", "removed_memories", "unseen_changes")),
-    *(("aliases", "path"), ("aliases", "old_path"), ("marks", "path"), ("operations", "root")),
-)
 # A move's own record must go on naming both ends, so that it can be undone.
 _MOVES = "SELECT number FROM operations WHERE phase = 'pending' OR json_extract(effects, '$.moves') NOT NULL"
 
@@ -33,9 +30,10 @@ class Relocation:
         execute = self._durable.db.execute
         # The files keep their text, so their history gains no version.
         execute(f"UPDATE operation_files SET versioned = 1 WHERE operation IN ({_MOVES})")
+        places = [*columns_called(self._durable, "path"), *columns_called(self._durable, "root")]
         for old, new in moves:
             values = span(old) | {"new": new}
-            for table, column in (*_PATHS, ("operation_files", "path")):
+            for table, column in places:
                 others = f"operation NOT IN ({_MOVES})" if table == "operation_files" else "1"
                 moved = f"{column} = :new || substr({column}, length(:old) + 1)"
                 execute(
@@ -51,13 +49,12 @@ class Relocation:
         for everywhere in (False, True):
             then = Root(old, None, everywhere=everywhere).key
             now = Root(self._project.root.folder, None, everywhere=everywhere).key
-            for table in ("root_files", "root_looks"):
-                self._durable.db.execute(f"UPDATE OR IGNORE {table} SET root = ? WHERE root = ?", [now, then])
-                self._durable.table(table).delete_where("root = ?", [then])
+            rekey(self._durable, "root", then, now)
         self._former_roots.moved_from(old)
         former, own = f"path:{old}", self._own_ledger
         if former != own.project and former in own.projects():
             self._transfer.move(former)
+        rekey(self._durable, "project", former, own.project)
 
     def _rename(self, path: str) -> None:
         """A file outside the root is shown by its whole path."""

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memdesk.core.draft import Draft
+from memdesk.core.errors import Refused
 from memdesk.core.moment import milliseconds
 from memdesk.core.plan import FileChange, Mark, Plan
 from memdesk.core.sharing.additions import Additions
+from memdesk.core.sharing.contents import Contents
 from memdesk.core.sharing.files import FIXED_FILES, FORMAT_FILE, decode
 from memdesk.core.sharing.marks import SHARED_KINDS, is_shareable
 from memdesk.core.sharing.undoing import answers, check_unneeded
@@ -15,6 +17,7 @@ from memdesk.core.timeline.model import Source, TimelineChange, Write
 from memdesk.store.files.project import Project
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.record.marks import Marks
+from memdesk.store.record.privacy import Privacy, stays_private
 from memdesk.store.record.shared_folder import SharedFolder
 from memdesk.store.record.team import Team
 
@@ -26,6 +29,9 @@ class Routing:
     _own_ledger: Ledger
     _shared_folder: SharedFolder
     _team: Team
+
+    def __post_init__(self) -> None:
+        self._privacy = Privacy(self._project, self._team)
 
     def routed(self, plan: Plan, actor: str = "person") -> Plan:
         """What stays in its `timeline` and `marks` is private. Raises Conflict."""
@@ -43,9 +49,10 @@ class Routing:
             return captures.get(id) or (None if id in contents.sources else self._own_ledger.source(id))
 
         new = Additions(contents, unshared, milliseconds(self._project.now()), self._team.author(actor))
-        private = []
+        private, withheld = [], self._withheld(change, contents)
         for write in change.writes:
-            if write.entry.id in contents.histories or not self._own_ledger.head(write.entry.id):
+            id = write.entry.id
+            if id in contents.histories or not (id in withheld or self._own_ledger.head(id)):
                 new.write(write)
             else:
                 private.append(write)
@@ -61,7 +68,17 @@ class Routing:
     def notices(self, plan: Plan) -> list[str]:
         """For a preview that shows the change itself, and not those files."""
         added = len(self.routed(plan).changes) - len(plan.changes)
-        return [f"The team gets this too, as {counted(added, 'new file')} in .memdesk/"] if added else []
+        shared = [f"The team gets this too, as {counted(added, 'new file')} in .memdesk/"] if added else []
+        return shared + [note for note in self.private_notes(plan.timeline) if note not in plan.notes]
+
+    def private_notes(self, change: TimelineChange | None) -> list[str]:
+        """For each new entry that will not go to the team, why."""
+        if not (change and change.writes and self._shared_folder.standing().readable):
+            return []
+        return [
+            stays_private(*each)
+            for each in self._withheld(change, self._shared_folder.look().contents).items()
+        ]
 
     def take_back(self, draft: Draft, changes: Sequence[FileChange]) -> tuple[list[FileChange], list[Write]]:
         """The changes, by real path, that undo should revert, and the writes that answer the others.
@@ -84,6 +101,22 @@ class Routing:
         for path, _, text in folder.created(new.texts):
             draft.replace(path, text)
         return [change for change in changes if not folder.name_of(change.path)], writes
+
+    def _withheld(self, change: TimelineChange, contents: Contents) -> dict[str, str]:
+        """The new entries that stay private, with why. An edit of a shared entry cannot, and is refused."""
+        own, captures = self._own_ledger, {source.id: source for source in change.captures}
+        entries = [
+            w.entry for w in change.writes if w.entry.id in contents.histories or not own.head(w.entry.id)
+        ]
+        if change.disclose or not entries:
+            return {}
+        found = self._privacy.reasons(entries, lambda id: captures.get(id) or own.source(id), contents)
+        for id in found.keys() & contents.histories.keys():
+            raise Refused(
+                f"the team shares entry {id}, and this version is not for them: {found[id]}",
+                remedy="`memdesk timeline edit --share-anyway` writes it",
+            )
+        return found
 
     def _missing(self, writes: Sequence[Write], sources: dict[str, Source]) -> tuple[Source, ...]:
         """A private entry needs its sources in the store, whatever branch is checked out."""

@@ -12,6 +12,7 @@ from memdesk.core.timeline.model import TimelineChange
 from memdesk.store.files.project import Project
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.record.lock import Lock
+from memdesk.store.record.tables import rekey
 from memdesk.store.writing.journal import Journal
 from memdesk.store.writing.recorder import Recorder
 
@@ -75,4 +76,5 @@ class Transfer:
                     own.set_withdrawn(source.id, former.withdrawn(source.id))
                 former.clear()
                 self._journal.move_project(old, new)
+                rekey(db, "project", old, new)
         return old, change

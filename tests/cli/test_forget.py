@@ -74,7 +74,8 @@ def test_a_note_goes_with_its_name_its_index_lines_and_other_roots_indexes(run, 
 def test_an_archived_fact_goes_from_the_archives_index_and_the_timeline(run, write, forget):
     id = f"login-{MARKER}"
     write(layer(fact(id, SECRET.replace(" is ", "\n  is ")), fact("other-fact")))
-    assert run("timeline", "add", "quoting", "--title", "Rotate", "--summary", f"Because: {SECRET}").code == 0
+    quoting = "--title", "Rotate", "--summary", f"Because: {SECRET}", "--memory", id
+    assert run("timeline", "add", "quoting", *quoting).code == 0
     assert (
         run("timeline", "add", "linking", "--title", "Audit", "--summary", "Yearly.", "--memory", id).code
         == 0
@@ -212,3 +213,33 @@ def test_what_the_index_derived_goes_too_and_is_derived_again(run, write, forget
     assert len(run("conflicts", "list", "--json").json) == 2 and MARKER in run("check").out
     forget(secret)
     assert len(run("conflicts", "list", "--json").json) == 1 and run("search", "zoo", "--json").json
+
+
+RULE = "Run the tests before each release."
+
+
+@pytest.mark.parametrize("body", [RULE, f"{SECRET}\n{RULE}"])
+def test_an_entry_that_only_shares_a_sentence_is_listed_and_left(run, write, body):
+    write({"MEMORY.md": "", "login.md": f"---\nname: Login\ntype: decision\ndate: 2026-01-02\n---\n{body}\n"})
+    run("timeline", "add", "release", "--title", "Release weekly", "--summary", RULE)
+    run("timeline", "edit", "release", "--tag", "process"), run("timeline", "adopt", "decision:login.md")
+    preview = run("forget", "login.md", "--dry-run").err
+    assert 'purges the timeline entry "Login"' in preview
+    assert '"Release weekly" (release) has some of its words but is no copy of it, and stays' in preview
+    run("forget", "login.md", "--yes")
+    assert [entry["entry"] for entry in run("timeline", "list", "--json").json["entries"]] == ["release"]
+    assert [v["summary"] for v in run("timeline", "history", "release", "--json").json["entries"]] == [
+        RULE
+    ] * 2
+
+
+def test_an_entry_that_once_quoted_the_memory_goes_without_the_evidence_that_others_cite(run, write, forget):
+    write({"MEMORY.md": "", "login.md": NOTE})
+    run("timeline", "capture", "ci", "--content", "Harmless.")
+    for entry, more in (("a", ["--summary", SECRET, "--memory", "login.md"]), ("b", ["--summary", "Other."])):
+        run("timeline", "add", entry, "--title", "T", "--source", "ci", *more)
+    run("timeline", "edit", "a", "--summary", "Cleaned.")
+    forget("login.md")
+    assert [(e["entry"], e["sources"]) for e in run("timeline", "list", "--json").json["entries"]] == [
+        ("b", ["ci"])
+    ]

@@ -255,3 +255,14 @@ def test_a_note_and_a_section_marked_as_decisions_are_uncovered(run, write):
     previews = [source["preview"] for source in run("timeline", "uncovered", "--json").json]
     assert len(previews) == 2
     assert all(any(words in preview for preview in previews) for words in ("Use Parquet.", "too small"))
+
+
+def test_a_successors_number_that_two_records_share_is_a_question(run, write):
+    record = "# {}\n\nDate: 2026-01-02\n\n## Status\n\n{}\n"
+    statuses = {"0001-old": "Superseded by 0002", "0002-sqs": "Accepted", "0002-redis": "Accepted"}
+    write({f"adr/{name}.md": record.format(name[5:], status) for name, status in statuses.items()})
+    asked = run("timeline", "adopt", "--under", "adr")
+    assert asked.code == 1 and "which adr/0002-redis.md and adr/0002-sqs.md share" in asked.err
+    assert run("timeline", "adopt", "--under", "adr", "--successor", "adr/0002-sqs.md").code == 0
+    listed = run("timeline", "list", "--json").json["entries"]
+    assert {e["title"]: e["supersedes"] for e in listed} == {"old": None, "redis": None, "sqs": "2026-01-old"}

@@ -247,14 +247,6 @@ def test_a_purged_decision_from_a_file_loses_only_its_copy(ws, files, root):
     assert (tree(root), uncovered(ws), ws.ledger.count()) == (before, sources, 0)
 
 
-def test_text_that_only_an_entry_quotes_is_still_found_for_forget(ws):
-    apply(ws, ws.timeline.plan_capture(Source("s", "result", "failed", "ci", "Harmless.")))
-    add(ws, "a", sources="s", summary="The word is\n  swordfish.")
-    edit(ws, "a", summary="Cleaned.")
-    add(ws, "b")
-    assert ws.purges.sources_holding(["The word is swordfish.", " "]) == ["s"]
-
-
 @pytest.mark.parametrize(("days", "age", "left"), [(None, 900, 2), (30, 30, 2), (30, 31, 0)])
 def test_retention_counts_from_when_the_store_got_a_source(ws, files, root, scratch, days, age, left):
     files({"adr/1-a.md": record("use tabs", date="Date: 2017-06-30\n")})

@@ -92,8 +92,7 @@ class TimelineActions(Pane[views.Row]):
         await self.app.write(lambda: adoption.plan(sources, answers))
 
     async def _answer(self, question: Question, title: str) -> str:
-        choices = [status.value for status in EntryStatus] if question.field == "status" else []
-        field = Field(question.field, question.offer, HINTS["occurred"], choices)
+        field = Field(question.field, question.offer, HINTS["occurred"], list(map(str, question.choices)))
         values = await self.app.ask(dialogs.Form(title, [field], intro=question.prompt))
         return values[question.field] if values else ""
 
