@@ -57,9 +57,10 @@ def add_command(run: Run, text: str, type: str, session: str, into: str | None) 
 @command(staging_command, "promote", writes=True)
 @click.argument("ids", nargs=-1, required=True)
 @click.option("--text", help="Promote this wording instead (one candidate, at most 200 characters).")
-def promote_command(run: Run, ids: tuple[str, ...], text: str | None) -> None:
-    """Make memories of candidates that two sessions have seen."""
-    _pass(run, lambda: run.ws.staging.plan_promote(ids, text))
+@click.option("--into", metavar="PATH", help="A file or folder, instead of where the agents load it.")
+def promote_command(run: Run, ids: tuple[str, ...], text: str | None, into: str | None) -> None:
+    """Make memories of candidates that two sessions have seen, where the project's agents load them."""
+    _pass(run, lambda: run.ws.staging.plan_promote(ids, text, into))
 
 
 @command(staging_command, "reject", writes=True)

@@ -15,7 +15,8 @@ from memdesk.core.text import counted
 MIN_SESSIONS = 2
 EXPIRY_DAYS = 14
 MAX_PROMOTED_LENGTH = 200
-TYPES = ("persona", "project", "reference", "correction")
+CORRECTION = "correction"
+TYPES = ("persona", "project", "reference", CORRECTION)
 
 
 class State(StrEnum):

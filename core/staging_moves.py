@@ -6,13 +6,13 @@ from memdesk.core.draft import Draft
 from memdesk.core.editing import check_read_back
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
-from memdesk.core.formats.base import Addition, join
+from memdesk.core.formats.base import Addition
 from memdesk.core.formats.continuity.placing import by_file
 from memdesk.core.formats.entry_editor import append_entries, appended_item
 from memdesk.core.formats.registry import editor_in, traits
 from memdesk.core.formats.staging import TITLE, candidate_line, change_candidate, content_key
 from memdesk.core.markdown.document import Edit
-from memdesk.core.markdown.words import usual_bullet
+from memdesk.core.markdown.words import item_lines, usual_bullet
 from memdesk.core.memory import Memory, MemoryFile, Stamp, stem
 from memdesk.core.moment import Order, day_of, order, today
 from memdesk.core.plan import Mark
@@ -22,6 +22,7 @@ from memdesk.core.text import has_control, squeeze
 SESSIONS = "staging-sessions"
 """The kind of mark that holds a candidate's sessions, which its line cannot."""
 Sessions = Mapping[str, str]
+_RULES_HEADING = "Lessons"
 _NOTE_TYPES = {"persona": "user", "correction": "feedback"}
 
 
@@ -60,36 +61,42 @@ def observe(draft: Draft, file: MemoryFile, text: str, type: str, session: str, 
 def promote(
     draft: Draft,
     memories: Sequence[Memory],
-    place: MemoryFile,
+    places: Sequence[MemoryFile],
     text: str | None,
     known: Sessions,
     kept: Mapping[str, Memory],
 ) -> list[Memory]:
-    """Candidates of one queue, in one step for each file. `kept` are the live memories beside it."""
-    by_place: dict[MemoryFile, list[Addition]] = {}
+    """Candidates of one queue, in one step for each place. `kept` are the live memories there."""
     taken = {key: memory.place for key, memory in kept.items()}
     for memory in memories:
         key = content_key(memory.text if text is None else text)
         if key in taken:
             raise Refused(memory, f" is already there, at {taken[key]}; reject the candidate")
         taken[key] = memory.place
-        addition = _addition(draft, memory, text, known)
-        name = "rules.md" if addition[2] == _NOTE_TYPES["correction"] else "memory.md"
-        target = place._replace(path=join(place.home, name)) if place.role == roles.PROMOTED else place
-        by_place.setdefault(target, []).append(addition)
-    promoted = []
-    for target, additions in by_place.items():
-        if place.role != roles.PROMOTED:
-            added = editor_in(place, traits(place).adds).add_all(draft, place, additions)
-        else:
-            if draft.text(target.path) is None:
-                draft.replace(target.path, f"# {stem(target.path).title()}\n")
-            added = append_entries(draft, target, additions, f"Promoted {today(draft.now)}")
-        for memory, addition in zip(added, additions, strict=True):
-            check_read_back(memory, addition[0])
-        promoted += added
+    additions = [_addition(draft, memory, text, known) for memory in memories]
+    promoted, *_ = [_added(draft, place, additions) for place in places]
+    if text is not None:  # the words no longer lead from the memory to what the candidate left in the store
+        draft.moved(memories[0], promoted[0])
     discard(draft, memories, known)
     return promoted
+
+
+def _added(draft: Draft, place: MemoryFile, additions: Sequence[Addition]) -> list[Memory]:
+    if place.role == roles.PROMOTED:
+        if draft.text(place.path) is None:
+            draft.replace(place.path, f"# {stem(place.path).title()}\n")
+        added = append_entries(draft, place, additions, f"Promoted {today(draft.now)}")
+    elif traits(place).instructions:
+        lines = draft.document(place.path).lines
+        items = [line for text, _, _ in additions for line in item_lines(text, usual_bullet(lines))]
+        # Without a heading of its own, a rule would read as part of whatever section comes last.
+        heading = _RULES_HEADING if any(line.startswith("#") for line in lines) else ""
+        added = draft.edit(place, [appended_item(draft, place, items, heading)], adds=len(additions))
+    else:
+        added = editor_in(place, traits(place).adds).add_all(draft, place, additions)
+    for memory, addition in zip(added, additions, strict=True):
+        check_read_back(memory, addition[0])
+    return added
 
 
 def _addition(draft: Draft, memory: Memory, text: str | None, known: Sessions) -> Addition:

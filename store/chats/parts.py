@@ -17,7 +17,9 @@ class ChatParts(AgentParts):
     def staging(self) -> Staging:
         from memdesk.store.chats.staging import Staging
 
-        return Staging(self.project, self.index, self.marks, self.memories, self.destinations, self.claims)
+        return Staging(
+            self.project, self.index, self.marks, self.memories, self.destinations, self.claims, self.contexts
+        )
 
     @part
     def why(self) -> Why:

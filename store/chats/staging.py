@@ -1,5 +1,6 @@
 """The staging queues under a root."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from memdesk.core.memory import CANDIDATE, Memory, MemoryFile
 from memdesk.core.plan import Plan
 from memdesk.core.staging import Candidate, State, Tally, candidate, possible_merges, still_waiting
 from memdesk.core.text import has_words
+from memdesk.store.agents.contexts import Contexts
+from memdesk.store.chats.promotion import Promotion
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.claims import ClaimIndex
@@ -30,6 +33,7 @@ class Staging:
     _memories: Memories
     _destinations: Destinations
     _claims: ClaimIndex
+    _contexts: Contexts
 
     def candidates(self) -> list[Candidate]:
         """In the order of their files."""
@@ -58,6 +62,11 @@ class Staging:
         """What `into` may be."""
         return [place.path for place in self._destinations.for_candidates()]
 
+    def queue_for(self, text: str) -> MemoryFile:
+        """The queue that holds these words already, or else the default."""
+        same = self._index.memories("format = ? AND key = ?", CANDIDATE, content_key(text))
+        return next((memory.file for memory in same), None) or self._destinations.queue(None)
+
     def sessions(self, staged: Candidate) -> list[str]:
         return self._sessions(staged.memory.path).get(staged.memory.key, "").split()
 
@@ -66,7 +75,7 @@ class Staging:
 
     def plan_add(self, text: str, type: str, session: str, into: str | Path | None = None) -> Plan:
         draft = self._project.draft()
-        file = self._destinations.queue(into)
+        file = self.queue_for(text) if into is None else self._destinations.queue(into)
         if self._index.file(file.path) not in (None, file) and (draft.text(file.path) or "").strip():
             raise Refused(
                 f"{file.path} is a note and not a queue", remedy="choose another folder with --into"
@@ -79,24 +88,36 @@ class Staging:
         summary = f"staged {staged.id}: {staged.reason}" if draft.marks else "this session is already counted"
         return draft.plan(summary, [staged.memory])
 
-    def plan_promote(self, ids: Sequence[str], text: str | None = None) -> Plan:
+    def plan_promote(
+        self, ids: Sequence[str], text: str | None = None, into: str | Path | None = None
+    ) -> Plan:
         chosen = self._chosen(ids)
         if text is not None and len(chosen) > 1:
             raise Refused("a new text is for one candidate at a time")
         draft = self._project.draft()
-        queues = grouped((staged.memory for staged in chosen), lambda memory: memory.file)
-        promoted = [memory for own in queues.values() for memory in self._promote(draft, own, text)]
+        promoted = self._promote(draft, [staged.memory for staged in chosen], text, into)
         for staged in chosen:
             draft.notes += self._claims.warnings(text or staged.content, staged.memory)
         return self.tally(promoted=chosen).plan(draft, promoted)
 
     def promote(self, draft: Draft, memory: Memory) -> Memory:
-        return self._promote(draft, [memory], None)[0]
+        return self._promote(draft, [memory])[0]
 
-    def _promote(self, draft: Draft, memories: Sequence[Memory], text: str | None) -> list[Memory]:
-        queue = memories[0].file
-        place, kept = self._destinations.beside(queue), self._kept(queue.home)
-        return moves.promote(draft, memories, place, text, self._sessions(queue.path), kept)
+    def _promote(
+        self,
+        draft: Draft,
+        memories: Sequence[Memory],
+        text: str | None = None,
+        into: str | Path | None = None,
+    ) -> list[Memory]:
+        promotion, promoted = Promotion(self._project, self._index, self._destinations, self._contexts), []
+        alike = grouped(memories, lambda memory: (memory.file, memory.get("type")))
+        for (queue, type), own in alike.items():
+            places = promotion.places(queue, type, text or max((m.text for m in own), key=len), into)
+            kept = self._kept([queue.home, *(place.home for place in places)])
+            promoted += moves.promote(draft, own, places, text, self._sessions(queue.path), kept)
+            draft.notes += (line for line in promotion.audience(places) if line not in draft.notes)
+        return promoted
 
     def reject(self, draft: Draft, memory: Memory) -> None:
         moves.discard(draft, [memory], self._sessions(memory.path))
@@ -144,6 +165,7 @@ class Staging:
     def _sessions(self, path: str) -> dict[str, str]:
         return self._marks.of(path, moves.SESSIONS)
 
-    def _kept(self, home: str) -> dict[str, Memory]:
-        where = "status = 'live' AND format != ? AND path IN (SELECT path FROM files WHERE home = ?)"
-        return {content_key(m.body): m for m in self._index.memories(where, CANDIDATE, home)}
+    def _kept(self, homes: Sequence[str]) -> dict[str, Memory]:
+        files = "SELECT path FROM files WHERE home IN (SELECT value FROM json_each(?))"
+        where = f"status = 'live' AND format != ? AND path IN ({files})"
+        return {content_key(m.body): m for m in self._index.memories(where, CANDIDATE, json.dumps(homes))}

@@ -11,10 +11,13 @@ from memdesk.core.formats.base import join
 from memdesk.core.formats.index_lines import INDEX_NAME
 from memdesk.core.formats.registry import roles_with, traits
 from memdesk.core.formats.staging import NAME as STAGING_NAME
-from memdesk.core.memory import NOTE, MemoryFile
+from memdesk.core.memory import NOTE, MemoryFile, is_outside
+from memdesk.core.staging import CORRECTION
 from memdesk.store.files.claude import config_folder
 from memdesk.store.files.discovery import Discovery
+from memdesk.store.files.git import GitError, ignored
 from memdesk.store.files.project import Project
+from memdesk.store.files.root import repository_top
 from memdesk.store.index.tables import Index
 
 _BY_NAME = {INDEX_NAME: roles.INDEX, "memory.md": roles.PROMOTED, "rules.md": roles.PROMOTED}
@@ -36,9 +39,11 @@ class Destinations:
         fed = (self._fed(place.home, places) if place.role == roles.PROMOTED else place for place in places)
         return list(dict.fromkeys(fed))
 
-    def beside(self, queue: MemoryFile) -> MemoryFile:
-        """Where its candidates are promoted to."""
-        return self._fed(queue.home, self.for_memories())
+    def beside(self, queue: MemoryFile, type: str) -> MemoryFile:
+        """The memory in a queue's own folder that takes candidates of this type."""
+        place = self._fed(queue.home, self.for_memories())
+        is_rule = place.role == roles.PROMOTED and type == CORRECTION
+        return place._replace(path=join(place.home, "rules.md")) if is_rule else place
 
     def _fed(self, home: str, places: Sequence[MemoryFile]) -> MemoryFile:
         """A queue feeds the memory beside it. Claude Code loads only notes, even before it has any."""
@@ -51,13 +56,38 @@ class Destinations:
         return next(layers, MemoryFile(join(home, "memory.md"), roles.PROMOTED, home))
 
     def for_candidates(self) -> list[MemoryFile]:
-        """The queues there are; failing that, a new one beside the memory that it would feed."""
-        index = self._index
+        """The queues there are, the default first; failing that, a new one that git does not take."""
+        claude, ours = self.claude_home(), self._index.files(roles.STAGING)
+        if self._project.root.everywhere:
+            ours = [q for q in ours if not is_outside(q.path) or q.home == claude or self.is_private(q)]
+        ours.sort(key=lambda queue: (is_outside(queue.path), queue.path.count("/"), queue.path))
+        others = [queue for queue in self._index.files(roles.STAGING) if queue not in ours]
+        return [*(ours or [self._new_queue(claude)]), *others]
+
+    def _new_queue(self, claude: str | None) -> MemoryFile:
         noted = [place for place in self.for_memories() if place.role in roles.INDEX_OF]
-        homes = [file.home for file in noted or index.files(roles.CONTINUITY)]
-        if not homes and self._project.root.named and not self.claude_home():
+        homes = [file.home for file in noted or self._index.files(roles.CONTINUITY)]
+        if self._project.root.named and not (claude or self._index.files()):
             homes = [""]
-        return index.files(roles.STAGING) or list(map(_queue, homes))
+        for queue in map(_queue, [*(homes if len(homes) == 1 else ()), *([claude] if claude else ())]):
+            if not (self.git_takes(queue.path) or self._project.disk.exists(queue.path)):
+                return queue
+        return self.private_queue()
+
+    def private_queue(self) -> MemoryFile:
+        return _queue(self._project.disk.shown(self._project.private_queue))
+
+    def is_private(self, queue: MemoryFile) -> bool:
+        return queue.home == self.private_queue().home
+
+    def git_takes(self, path: str) -> bool:
+        """Whether `git add` would take the file, which need not exist. In doubt it would."""
+        real = Path(self._project.disk.real(path))
+        top = repository_top(real.parent)
+        try:
+            return top is not None and not ignored(top, [real.relative_to(top).as_posix()])
+        except GitError:
+            return True
 
     def memory(self, into: str | Path | None) -> MemoryFile:
         places = self.for_memories()
@@ -80,8 +110,7 @@ class Destinations:
 
     def queue(self, into: str | Path | None) -> MemoryFile:
         if into is None:
-            claude = self.claude_home()
-            return self._only(self.for_candidates(), _queue(claude) if claude else None)
+            return self.for_candidates()[0]
         path = self._shown(into)
         folder, name = posixpath.split(path)
         if name != STAGING_NAME and name.lower().endswith(".md"):
@@ -106,7 +135,8 @@ class Destinations:
         real = full.parent.resolve() / full.name if full.suffix == ".md" else full.resolve()
         if self._index.file(disk.shown(full)):
             return disk.shown(full)
-        for folder in filter(None, [*self._discovery.folders(), self._discovery.claude_folder()]):
+        future = self._discovery.claude_folder(), self._project.private_queue
+        for folder in filter(None, [*self._discovery.folders(), *future]):
             if real.is_relative_to(folder.resolve()):
                 return disk.shown(folder / real.relative_to(folder.resolve()))
         raise Refused(f"{into} lies outside what is open; open it with --root")

@@ -90,6 +90,17 @@ def test_a_proposal_follows_its_text_and_is_outdated_once_that_is_gone(propose, 
     assert (root / "memory/MEMORY.md").read_text() == "- New.\n- Spaces win.\n- Tests run with pnpm\n"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "since"),
+    [("Port is 80", "Port is 81", "Port is 8080."), ("Node 18", "Node 20", "Node 18.2")],
+)
+def test_a_proposal_is_outdated_once_its_words_are_part_of_longer_ones(propose, run, write, old, new, since):
+    write({"memory/MEMORY.md": f"- {old}.\n"})
+    id = propose("MEMORY.md", old, new).json["id"]
+    write({"memory/MEMORY.md": f"- {since}\n"})
+    assert (states(run), run("proposals", "apply", id).code) == (["outdated"], 1)
+
+
 def test_two_proposals_for_the_same_words_are_not_applied_together(propose, run, root):
     before = tree(root)
     ids = [propose("MEMORY.md", "Tabs win", new).json["id"] for new in ("Spaces win", "Both win")]

@@ -20,7 +20,7 @@ def test_a_candidate_seen_once_says_why_it_cannot_be_promoted(ui, root):
 
 def test_the_text_can_be_edited_before_promotion(ui, read):
     ui.find("2", "dependency").press("e").type(" to the app").press("ctrl+s", "enter")
-    assert "Ask before adding a dependency to the app" in read("self/rules.md")
+    assert "Ask before adding a dependency to the app" in read("AGENTS.md")
 
 
 def test_a_candidate_is_added_and_retyped(write, start, read):
