@@ -9,6 +9,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
 from memdesk.core.formats.entry_editor import appended_item
+from memdesk.core.formats.mentions import link_name, typed_names, wiki_names
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.document import Edit, split_lines
 from memdesk.core.markdown.links import WIKI_LINK, first_link, markdown_link, without_links
@@ -48,17 +49,30 @@ def _clean(text: str, limit: int) -> str:
     return text if len(text) <= limit else headline(text, limit)
 
 
+def _links(draft: Draft, index: MemoryFile) -> Sequence[IndexLine]:
+    """A `[[link]]` gets the path of the note that it names, however loosely."""
+    links = draft.reading(index).outline.links
+    if not (named := wiki_names(draft.text(index.path))):
+        return links
+    paths = {join(index.home, name) for name in draft.names(index.home)}
+    meant = {name: path for path in sorted(paths) for name in typed_names(stem(path)) & named}
+    meant |= {link_name(stem(path)): path for path in paths}
+    loose = {link.target: link_name(stem(link.target)) for link in links if link.target not in paths}
+    found = {target: meant[name] for target, name in loose.items() if name in named and name in meant}
+    return [link._replace(target=found.get(link.target, link.target)) for link in links]
+
+
 def index_lines_of(draft: Draft, note: Memory) -> list[IndexLine]:
     if note.file.role not in roles.INDEX_OF:
         return []
-    links = draft.reading(index_of(note)).outline.links
+    links = _links(draft, index_of(note))
     return [link for link in links if link.leads and link.target == note.path]
 
 
 def add_index_lines(draft: Draft, notes: Iterable[Memory], line: str = "", warn: bool = True) -> None:
     """For those that have none. `line` is the wording to use, if there is one note."""
     for index, every in _by_index(notes).items():
-        listed = {link.target for link in draft.reading(index).outline.links if link.leads}
+        listed = {link.target for link in _links(draft, index) if link.leads}
         bullet = usual_bullet(draft.document(index.path).lines)
         own = [note for note in every if note.path not in listed]
         private = set() if line else draft.more_private([note.path for note in own], index.path)
@@ -85,7 +99,7 @@ def unlist(draft: Draft, notes: Iterable[Memory]) -> dict[str, list[str]]:
     """By path, the lines that retiring notes lose. Warns of the links to them that must stay."""
     lost: dict[str, list[str]] = {}
     for index, own in _by_index(notes).items():
-        links, lines = draft.reading(index).outline.links, draft.document(index.path).lines
+        links, lines = _links(draft, index), draft.document(index.path).lines
         counts, paths = Counter(link.target for link in links), {note.path for note in own}
         # Lines that bear on no other note go in one step, since each step reads the index back.
         once = (link for link in links if link.leads and link.target in paths and counts[link.target] == 1)
@@ -104,7 +118,7 @@ def _unlist_entangled(draft: Draft, index: MemoryFile, note: Memory) -> list[str
     draft.notes += (
         f"{index.path}:{link.start + 1} still links {note.path} among other things, "
         "so the agent goes on seeing it; take it out by hand"
-        for link in draft.reading(index).outline.links
+        for link in _links(draft, index)
         if link.target == note.path
     )
     return lines
@@ -126,7 +140,7 @@ def warn_of_riders(draft: Draft, index: MemoryFile, item: IndexLine) -> None:
 
 def _only_listed_in(draft: Draft, index: MemoryFile, item: IndexLine) -> list[str]:
     """The other notes that would be orphans without this list item."""
-    links = draft.reading(index).outline.links
+    links = _links(draft, index)
     inside = {link.target for link in _within(links, item)} - {item.target}
     outside = {link.target for link in links if not item.start <= link.start < item.end} if inside else ()
     alone = sorted(inside.difference(outside))

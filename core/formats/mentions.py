@@ -8,9 +8,10 @@ from memdesk.core.formats import roles
 from memdesk.core.formats.continuity.footers import linked_ids
 from memdesk.core.markdown.links import links_in, wiki_links
 from memdesk.core.markdown.words import BULLET
-from memdesk.core.memory import FACT, Memory, MemoryFile, Outline, beside
+from memdesk.core.memory import FACT, Memory, MemoryFile, Outline, beside, stem
 
 _ID = re.compile(r"\w++(?:[-.]\w++)++|(?<=`)\w++(?=`)")
+_TYPES = ("project-", "user-", "feedback-", "reference-")
 _NO_LINK = ("", "none", "null", "~", "-", "n/a", "[]")
 _SUPERSESSION = {
     "supersedes": "supersedes it",
@@ -30,7 +31,8 @@ class Mention(NamedTuple):
 
 
 def link_name(written: str) -> str:
-    return written.strip().casefold().removeprefix("memory://").removesuffix(".md")
+    """Letter case makes no difference, nor does `-` for `_`."""
+    return written.strip().casefold().removeprefix("memory://").removesuffix(".md").replace("_", "-")
 
 
 def path_names(path: str) -> list[str]:
@@ -39,12 +41,21 @@ def path_names(path: str) -> list[str]:
     return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
+def typed_names(name: str) -> set[str]:
+    """Agents write a note's name with and without its type, as in `feedback_tabs` and `tabs`."""
+    name = link_name(name)
+    if name.startswith(_TYPES):
+        return {name, name.partition("-")[2]}
+    return {name, *(prefix + name for prefix in _TYPES)}
+
+
 def names_of(memory: Memory) -> set[str]:
     if memory.format == FACT:
         return {link_name(memory.bare_key)}
     if memory.key:
         return {link_name(memory.name)}
     names = {*path_names(memory.path), link_name(memory.title), link_name(memory.get("name"))}
+    names |= typed_names(stem(memory.path))
     if memory.file.role == roles.VAULT_NOTE:
         # Basic Memory makes a permalink of the words where the header gives none (its link_resolver.py).
         names |= {re.sub(r"[^\w/]+|_", "-", name).strip("-") for name in names}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import count
 
+from memdesk.core.formats.mentions import link_name, typed_names
 from memdesk.core.memory import stem
 
 # A misspelling is compared with every name, so a folder gets only so many comparisons.
@@ -31,6 +32,11 @@ def guesser(names: Iterable[str]) -> Callable[[str], str]:
         return known()[near[0]] if near else ""
 
     return guess
+
+
+def differs_only_in_form(dead: str, name: str) -> bool:
+    """In letter case, `-` for `_`, or a type prefix: then no judgement is needed."""
+    return link_name(stem(dead)) in typed_names(stem(name))
 
 
 def _plain(name: str) -> str:

@@ -15,6 +15,7 @@ _PAIR = rf'\w[\w-]*+: (?:\w(?:{_PRINTABLE}:#]|:(?=\S))*+|"{_PRINTABLE}"\\]++")\n
 # Nearly every header is of this form, which saves parsing it.
 _SOUND = re.compile(rf"(?:{_PAIR}|\w++: ?\n(?:  {_PAIR})++)*+")
 _KEY = re.compile(r"^[\w-]++(?=:)", re.M)
+_HEADER_LINE = re.compile(r"[a-z_][\w-]*+:|\s|- |#|$")
 
 
 class Fault(NamedTuple):
@@ -33,8 +34,9 @@ def header_fault(lines: Sequence[str], header: Header) -> Fault | None:
             line = header.start + 2 + source.count("\n", 0, key.start())
             return Fault(line, f"the header gives `{key[0]}` twice, and parsers differ on which counts")
         seen.add(key[0])
-    if lines[header.end : header.end + 1] == ["---"] and read_header(lines[header.end :]).fields:
-        return Fault(header.end + 1, "a second header stands below the first, and is read as text")
+    if second := _second_header(lines, header):
+        keys = ", ".join(f"`{key}`" for key in list(second.fields)[:3])
+        return Fault(header.end + second.start + 1, f"a second header, with {keys}, is read as text")
     if _SOUND.fullmatch(source):
         return None
     valid = leaves(source) is not None
@@ -47,6 +49,14 @@ def header_fault(lines: Sequence[str], header: Header) -> Fault | None:
     if header.fields.keys() >= {"name", "description"} and not header.text("name", "description"):
         return Fault(header.start + 1, "the header's name and description are both empty")
     return None
+
+
+def _second_header(lines: Sequence[str], header: Header) -> Header | None:
+    """Its lines count from the end of the first. Prose between two rules is none."""
+    opening = next((line.rstrip() for line in lines[header.end : header.end + 9] if line.strip()), "")
+    second = read_header(lines[header.end :]) if header.end and opening == "---" else Header()
+    only_keys = second.fields and all(map(_HEADER_LINE.match, second.lines))
+    return second if only_keys else None
 
 
 def _misread(lines: Sequence[str], header: Header) -> Iterator[tuple[str, Field]]:
@@ -63,7 +73,7 @@ def _misread(lines: Sequence[str], header: Header) -> Iterator[tuple[str, Field]
 
 def mended(document: Document) -> str | None:
     """The file with a header that every parser reads alike. None where that takes a person."""
-    for step in (_closed, _spaced, _without_repeats, _quoted):
+    for step in (_closed, _joined, _spaced, _without_repeats, _quoted):
         document = Document(text := document.edited(step(document.lines, read_header(document.lines))))
     return None if header_fault(document.lines, read_header(document.lines)) else text
 
@@ -73,6 +83,12 @@ def _closed(lines: Sequence[str], header: Header) -> list[Edit]:
         return []
     end = 1 + len(list(takewhile(re.compile(r"[\w-]+:|\s+\S").match, lines[1:])))
     return [Edit(end, end, ["---"])]
+
+
+def _joined(lines: Sequence[str], header: Header) -> list[Edit]:
+    """A key that the two give differently then stands twice, which takes a person."""
+    second = _second_header(lines, header)
+    return [Edit(header.end - 1, header.end + second.start + 1)] if second else []
 
 
 def _spaced(_lines: Sequence[str], header: Header) -> list[Edit]:

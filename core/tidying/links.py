@@ -3,10 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
 from memdesk.core.draft import Draft
+from memdesk.core.formats.base import join
+from memdesk.core.formats.mentions import link_name, path_names, typed_names
 from memdesk.core.formats.registry import traits
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
 from memdesk.core.markdown.document import Edit
@@ -32,7 +34,7 @@ _SERENA_LINK = re.compile(r"(?<=`mem:)[^`\n]++(?=`)")
 
 @dataclass(frozen=True)
 class Moves:
-    """`names` are what a `[[link]]` in the folder `home` may call a note, in lower case, with its path."""
+    """`names` are what a `[[link]]` in the folder `home` may call a note, as `link_name`s, with its path."""
 
     files: Mapping[str, str] = field(default_factory=dict)
     sections: Mapping[Anchored, Anchored] = field(default_factory=dict)
@@ -44,6 +46,13 @@ class Moves:
 
 
 def follow_links(draft: Draft, files: Iterable[MemoryFile], moves: Moves) -> None:
+    if moves.names:  # a loose name, such as `tabs` for `feedback_tabs`, may be another note's too
+        others = {join(moves.home, name) for name in draft.names(moves.home)} - {*moves.names.values()}
+        taken = {name for path in others for name in typed_names(stem(path))}
+        own = {
+            name: path for name, path in moves.names.items() if name not in taken or name in path_names(path)
+        }
+        moves = replace(moves, names=own)
     for file in dict.fromkeys(files):
         old = draft.document(file.path).lines
         new = relinked(old, file, file.path, moves)
@@ -73,7 +82,7 @@ def relinked(lines: Sequence[str], origin: MemoryFile, path: str, moves: Moves) 
     def named(written: str) -> str:
         name = wiki_name(written)
         heading = written.partition("#")[2].partition("|")[0].rstrip("\\")
-        old = moves.names.get(name.casefold().removesuffix(".md")) if origin.home == moves.home else None
+        old = moves.names.get(link_name(name)) if origin.home == moves.home else None
         new = moves.follow(old, heading_slug(heading))[0] if old else old
         if not (old and new) or new == old:
             return written

@@ -8,7 +8,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import index_file
-from memdesk.core.formats.mentions import link_name, path_names
+from memdesk.core.formats.mentions import link_name, path_names, typed_names
 from memdesk.core.formats.note_editor import set_keys
 from memdesk.core.formats.record_logs import RECORD_LOG
 from memdesk.core.formats.records import NUMBERED
@@ -33,7 +33,9 @@ def rename(
         raise Refused("a decision record is known by its number; start the name with it")
     others = [other for other in notes if other.path != note.path]
     check_unused(stem(path), others)
-    names = set(path_names(note.path)).difference(*(path_names(other.path) for other in others))
+    names = {*path_names(note.path), *typed_names(stem(note.path))}
+    names = names.difference(*(path_names(other.path) for other in others))
+    names -= {link_name(name) for other in others for name in (other.title, other.get("name"))}
     file = note.file._replace(path=path)
     (new,) = draft.write(file, draft.text(note.path), adds=1)
     if plain_name(note.get("name")) == plain_name(stem(note.path)):

@@ -77,7 +77,7 @@ class Tidying:
 
     def _mentioning(self, names: Iterable[str]) -> list[MemoryFile]:
         """The files that may link to any of these. A link can spell spaces and signs in other ways."""
-        words = {max(re.split(r"[^\w-]", name.casefold()), key=len) for name in names}
+        words = {max(re.split(r"[\W_]", name.casefold()), key=len) for name in names}
         files = self._index.files() if words else []
         texts = ((file, (self._project.disk.readable_text(file.path) or "").casefold()) for file in files)
         return [file for file, text in texts if any(word in text for word in words)]

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,12 +12,13 @@ from memdesk.core.formats.mentions import (
     link_name,
     names_of,
     supersession_links,
+    typed_names,
     wiki_names,
 )
 from memdesk.core.formats.registry import traits
 from memdesk.core.health.findings import Finding, Harm, Level
 from memdesk.core.health.fix import Fix, Repair, Stage
-from memdesk.core.health.guessing import guesser
+from memdesk.core.health.guessing import differs_only_in_form, guesser
 from memdesk.core.health.link_fixes import fix_links
 from memdesk.core.health.rule import Hit, Rule
 from memdesk.core.health.survey import AgentSurvey, Survey
@@ -70,6 +72,7 @@ def dead_links(survey: Survey) -> Iterator[Hit]:
 
 
 def dead_index_line(survey: Survey) -> Iterator[Hit]:
+    alike = cache(lambda: Counter(name for path in survey.notes for name in typed_names(stem(path))))
     for file, outline in survey.files(*roles.INDEXES):
         named = wiki_names(survey.surroundings.text(file.path))
         no_note = (link for link in outline.links if link.target not in survey.notes)
@@ -81,7 +84,9 @@ def dead_index_line(survey: Survey) -> Iterator[Hit]:
             by_name = link_name(name) in named and survey.surroundings.knows(link_name(name))
             # A link from the project's top, as agents often write them, still names something.
             if not by_name and not survey.surroundings.exists(name):
-                yield _dead(file.path, link.start + 1, None, f"there is no {name}", link.target, guess(name))
+                hit = _dead(file.path, link.start + 1, None, f"there is no {name}", link.target, guess(name))
+                sure = hit.suggestion and alike()[link_name(stem(name))] == 1
+                yield hit._replace(sure=bool(sure) and differs_only_in_form(name, hit.suggestion))
     for file, outline in survey.files(roles.ARCHIVE_INDEX):
         for link in outline.links:
             if link.target not in survey.ids and re.search("[-.]", link.target):

@@ -4,11 +4,12 @@ from memdesk.core.formats import roles
 from memdesk.core.formats.imports import Outcome
 from memdesk.core.formats.layouts import IMPORTS
 from memdesk.core.health import room
-from memdesk.core.health.findings import Harm, Level
+from memdesk.core.health.findings import Cause, Harm, Level
 from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.health.rule import Hit, Rule, about
 from memdesk.core.health.survey import AgentSurvey, Survey
 from memdesk.core.memory import MemoryFile, relative
+from memdesk.core.text import counted
 from memdesk.core.tidying.fitting import fit
 
 _FEW_LINES = 10
@@ -52,6 +53,11 @@ FIT = Fix(
 )
 
 
+def _cause(path: str, lines: int, agent: str) -> Cause:
+    title = f"{counted(lines, 'line')} of {path} never load{'s' * (lines == 1)}"
+    return Cause(f"cut:{agent}:{path}", title, f"{agent} cuts the file at its limit, and says nothing.")
+
+
 def past_load_limit(survey: Survey) -> Iterator[Hit]:
     for file, outline in survey.files(roles.INDEX):
         if not outline.load or (cut := outline.load.cut) is None:
@@ -59,15 +65,24 @@ def past_load_limit(survey: Survey) -> Iterator[Hit]:
         few = outline.line_count - cut <= _FEW_LINES  # late corrections go up; a long tail does not
         fixes = (MOVE_UP, FIT, MOVE_TO_NOTE) if few else (FIT, MOVE_UP, MOVE_TO_NOTE)
         why = f"past the load limit, which falls before line {cut + 1}"
+        cause = _cause(file.path, outline.line_count - cut, "Claude Code")
         for entry in survey.by_path.get(file.path, ()):
             if entry.end > cut:
-                yield about(entry, f"{'it runs' if entry.start < cut else 'it lies'} {why}", *fixes)
+                yield about(entry, f"{'it runs' if entry.start < cut else 'it lies'} {why}", *fixes)._replace(
+                    cause=cause
+                )
         unseen = outline.unseen_targets()
         for link in outline.links:
             if link.leads and link.target in unseen:
                 message = f"the line for {relative(link.target, file.path)} lies {why}"
                 yield Hit(
-                    file.path, link.start + 1, message, survey.notes.get(link.target), fixes, link.target
+                    file.path,
+                    link.start + 1,
+                    message,
+                    survey.notes.get(link.target),
+                    fixes,
+                    link.target,
+                    cause=cause,
                 )
 
 
@@ -81,9 +96,9 @@ def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
                 lost = [
                     m for m in agents.memories_in(part.path) if m.start < part.lost.stop and m.end >= first
                 ]
-                yield from (about(memory, message)._replace(detail=context.agent) for memory in lost)
-                if not lost:
-                    yield Hit(part.path, first, message, detail=context.agent)
+                hits = [about(memory, message) for memory in lost] or [Hit(part.path, first, message)]
+                cause = _cause(part.path, len(part.lost), context.name)
+                yield from (hit._replace(detail=context.agent, cause=cause) for hit in hits)
         for step in context.imports:
             if step.outcome is Outcome.TOO_DEEP and context.agent != "kiro":
                 hops = IMPORTS[context.agent].hops
