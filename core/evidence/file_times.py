@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from memdesk.core.evidence.wordings import key_of, sentence_keys
+from memdesk.core.evidence.wordings import bare_key_of, key_of, sentence_keys
 from memdesk.core.grouping import grouped
 from memdesk.core.known import HEADING, UNKNOWN, TimeBounds
 from memdesk.core.markdown.document import Document
@@ -55,13 +55,26 @@ class FileTimes:
     def of_memory(self, memory: Memory) -> TimeBounds:
         if not (self._origins.by_key or self._day(memory.headings).known):
             return self._origins.rest  # which spares a file with no history the parsing
-        return self._dated(self.within(memory.start, memory.end), memory.headings)
+        found = self.within(memory.start, memory.end)
+        return self._dated(self._before_repairs(found), memory.headings)
 
     def of(self, found: Sequence[Passage]) -> TimeBounds:
-        return self._dated(found, found[0].headings) if found else UNKNOWN
+        return self._dated(self._observed(found), found[0].headings) if found else UNKNOWN
 
-    def _dated(self, found: Sequence[Passage], headings: Sequence[str]) -> TimeBounds:
-        known, day = self._observed(found), self._day(headings)
+    def _before_repairs(self, found: Sequence[Passage]) -> TimeBounds:
+        """Pointing a link or a path elsewhere verifies nothing, so it does not make a memory new."""
+        by_key, known = self._origins.by_key, self._observed(found)
+        if not known or known.by <= self._oldest.by:
+            return known
+        exact = [self._observed([passage]) for passage in found]
+        bare = [
+            min(own, by_key.get(bare_key_of([p]), own), key=_age) for p, own in zip(found, exact, strict=True)
+        ]
+        repaired = [max(bare, key=_age)] if bare != exact else []
+        return min([known, by_key.get(bare_key_of(found), known), *repaired], key=_age)
+
+    def _dated(self, known: TimeBounds, headings: Sequence[str]) -> TimeBounds:
+        day = self._day(headings)
         if not day.known or (known and known.by < day.start) or self._added_later(known, day, headings):
             return known
         return TimeBounds(day.start, day.end - 1, HEADING, known.commit)
@@ -96,3 +109,7 @@ class FileTimes:
     @cached_property
     def _oldest(self) -> TimeBounds:
         return min(self._origins.by_key.values(), key=lambda known: known.by, default=UNKNOWN)
+
+
+def _age(known: TimeBounds) -> tuple[int, int]:
+    return known.by, known.rank

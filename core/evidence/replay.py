@@ -1,30 +1,17 @@
 """Follows every wording through a history, to the step that brought it."""
 
 from collections import ChainMap, Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from memdesk.core.evidence.steps import Step
 from memdesk.core.known import TimeBounds
 
 Origins = Mapping[str, TimeBounds]
 """By the key of a wording."""
 Keys = Callable[[str], Sequence[str] | None]
 """The keys of a file's content, by its name; None if that cannot be read."""
-
-
-class Step(NamedTuple):
-    """A commit or a look. `contents` names what each changed file now holds, None if it went.
-
-    `brings` is the span of a wording that is new in each of those files. In those that it `takes_back`,
-    as an undo does, a wording that stood anywhere before is as old as it was then.
-    """
-
-    id: str
-    parents: Sequence[str]
-    contents: Mapping[str, str | None]
-    brings: Mapping[str, TimeBounds]
-    takes_back: Collection[str] = ()
 
 
 class _File(NamedTuple):
@@ -76,10 +63,10 @@ class Replay:
 
     def _after(self, step: Step, parents: Sequence[_State]) -> _State:
         first, *others = parents or [{}]
-        if not step.contents:
+        if not (contents := step.contents):
             return first
         state, changed = dict(first), {}
-        for path, content in step.contents.items():
+        for path, content in contents.items():
             merged = [p[path] for p in others if path in p and p[path].content == content]
             if content is None:
                 state.pop(path, None)
@@ -89,12 +76,12 @@ class Replay:
                 state[path] = first.get(path, _NO_FILE)._replace(content=content, unreadable=True)
             else:
                 state[path] = changed[path] = _File(content, Counter(keys), {})
-        left = self._left(state, ((path, first[path]) for path in step.contents if path in first))
+        left = self._left(state, ((path, first[path]) for path in contents if path in first))
         if changed:
             left = self._left(state, (item for other in others for item in other.items())) | left
-        hidden = any(parent.get(path, _NO_FILE).unreadable for parent in parents for path in step.contents)
+        hidden = any(parent.get(path, _NO_FILE).unreadable for parent in parents for path in contents)
         for path, file in changed.items():
-            new = step.brings[path]._replace(after=None) if hidden else step.brings[path]
+            new = step.bounds[path]._replace(after=None) if hidden else step.bounds[path]
             earlier = [parent[path] for parent in parents if path in parent]
             back = file.counts.keys() & self._lost.keys() if path in step.takes_back else ()
             returned = {key: reduce(TimeBounds.either, self._lost[key].values()) for key in back}

@@ -1,8 +1,10 @@
 """Digests of a file's wording, from each sentence up to the whole file.
 
-Wrapping, bullets, stamps and footers leave them alone, and they hold none of the text.
+Wrapping, bullets, stamps, footers and the markup of links to notes leave them alone, and they hold none
+of the text. A wording that names notes or files has a second digest without those names.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,37 +15,48 @@ from memdesk.core.markdown.prose import Form, Paragraph, sentence_spans
 from memdesk.core.text import digest
 
 _LENGTH = 12
+_NOTE_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]++)\]\]|\[([^\[\]]++)\]\((?![^()]*://)[^()]*+\)")
+_PATH = r"(?:[\w.@~-]*+/)*+[\w.@-]++(?::L?\d++(?:-L?\d++)?)?/?"
+_REFERENCE = re.compile(rf"\[\[[^\[\]]++\]\]|`(?:mem:)?({_PATH})`|(?<![\w/:.])(?=[\w.@~-]++/)({_PATH})")
+_FILE_ENDING = re.compile(r"\.(?!(?:com|org|net|io|dev)\b)[a-z]{1,5}(?::[L\d-]+)?\.?$")
 
 
 class _Keyed(NamedTuple):
     span: Span
     form: Form
     wording: str
+    bare: str
     keys: list[str]
 
 
 def key_of(found: Sequence[Passage]) -> str:
-    return _key(passage.wording for passage in found)
+    return _key(_unlinked(passage.wording) for passage in found)
+
+
+def bare_key_of(found: Sequence[Passage]) -> str:
+    """The same after a repair that only renamed or removed the notes and files that they name."""
+    return _key(filter(None, (_bare(passage.wording) for passage in found)))
 
 
 def sentence_keys(passage: Passage) -> list[str]:
     """A list item is one passage, yet its sentences may have stood in a paragraph before."""
-    wording = passage.wording
+    wording = _unlinked(passage.wording)
     spans = sentence_spans(wording) if passage.form is Form.ITEM else [(0, len(wording))]
     return [digest(wording[start:end].strip(), _LENGTH) for start, end in spans]
 
 
 def wording_keys(text: str) -> list[str]:
     """A key comes once for each block that holds it."""
-    keys, wordings = list[str](), list[str]()
+    keys, wordings, bare = list[str](), list[str](), list[str]()
     for block in _blocks(Document(text).lines):
         own = [each.wording for each in block]
         wordings += own
+        bare += (own_bare := [each.bare for each in block if each.bare])
         if len(block) == 1:
             keys += block[0].keys
         else:
-            keys += dict.fromkeys([_key(own), *(key for each in block for key in each.keys)])
-    return keys if (whole := _key(wordings)) in keys else [*keys, whole]
+            keys += dict.fromkeys([_key(own), _key(own_bare), *(key for each in block for key in each.keys)])
+    return keys + [whole for whole in {_key(wordings), _key(bare)} if whole not in keys]
 
 
 def _key(wordings: Iterable[str]) -> str:
@@ -76,6 +89,26 @@ def _keyed_paragraph(form: Form, words: tuple[str, ...], lines: tuple[str, ...])
 
 
 def _keyed(passage: Passage) -> _Keyed:
-    wording = passage.wording
+    written = passage.wording
+    wording, bare = _unlinked(written), _bare(written)
     sentences = sentence_keys(passage) if passage.form is Form.ITEM else ()
-    return _Keyed(passage.span, passage.form, wording, list(dict.fromkeys([_key([wording]), *sentences])))
+    keys = [_key([wording]), *sentences, *([_key([bare])] if bare != wording else ())]
+    return _Keyed(passage.span, passage.form, wording, bare, list(dict.fromkeys(keys)))
+
+
+def _unlinked(wording: str) -> str:
+    return _NOTE_LINK.sub(r"\1\2", wording) if "[" in wording else wording
+
+
+def _bare(wording: str) -> str:
+    """Empty if it has nothing but references."""
+
+    def blank(found: re.Match[str]) -> str:
+        quoted, plain = found.groups()
+        is_path = "/" in (quoted or "") or _FILE_ENDING.search(quoted or plain or "")
+        return "…" if is_path or not (quoted or plain) or found[0].startswith("`mem:") else found[0]
+
+    if not ("[" in wording or "/" in wording or "`" in wording):
+        return wording
+    bare = _unlinked(_REFERENCE.sub(blank, wording))
+    return bare if any(map(str.isalnum, bare)) else ""

@@ -1,8 +1,9 @@
-"""What a run of commits or looks did to each memory, taken together."""
+"""What a run of commits or scans did to each memory, taken together."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from memdesk.core.evidence.steps import Step
 from memdesk.core.history.matching import match
 from memdesk.core.history.snapshots import Snapshot, identity, wording_hash
 from memdesk.core.memory import CANDIDATE, Memory
@@ -12,28 +13,22 @@ Place = tuple[str, str]
 Read = Callable[[Snapshot], Sequence[Memory]]
 
 
-class Event(NamedTuple):
-    at_ms: int
-    origin: str
-    commit: str = ""
-
-
 class Held(NamedTuple):
     source: Snapshot
     memory: Memory
 
 
 class Course(NamedTuple):
-    """`first` is the memory before the period, and `last` as it last stood. `events` changed its wording."""
+    """`first` is the memory before the period, and `last` as it last stood. `steps` changed its wording."""
 
     first: Held | None
     last: Held
     removed: bool = False
-    events: tuple[Event, ...] = ()
+    steps: tuple[Step, ...] = ()
 
 
 def follow(
-    courses: dict[Place, Course], event: Event, files: Iterable[tuple[Snapshot, Snapshot]], read: Read
+    courses: dict[Place, Course], step: Step, files: Iterable[tuple[Snapshot, Snapshot]], read: Read
 ) -> None:
     """Takes in one step, given as each changed file before and after it."""
     arrived = {}
@@ -42,8 +37,8 @@ def follow(
             continue
         course = courses.pop(_place(held)) if _place(held) in courses else Course(before, held)
         moved = before and after and wording_hash(before.memory) == wording_hash(after.memory)
-        last, events = after or held, course.events if moved else (*course.events, event)
-        arrived[_place(last)] = Course(course.first, last, after is None, events)
+        last, steps = after or held, course.steps if moved else (*course.steps, step)
+        arrived[_place(last)] = Course(course.first, last, after is None, steps)
     courses.update(arrived)
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from memdesk.core.evidence.steps import FileChange as FileChange
+
 OPTIONS = (
     *("-z", "--raw", "--no-abbrev", "--diff-merges=first-parent"),
     "--format=%H %P%x00%at %ct%x00%an <%ae>%x00%cn <%ce>%x00%s",
@@ -13,16 +15,6 @@ OPTIONS = (
 # What `git merge --squash` suggests. Nothing else tells such a commit from a plain one.
 _SQUASHED = "Squashed commit of the following"
 _LAST_SECOND = 253_370_764_799  # of the year 9998, as for written times
-
-
-class FileChange(NamedTuple):
-    """`status` is A, M, D or R. `old_path` differs only for a rename; a blob is None where no file is."""
-
-    status: str
-    path: str
-    old_path: str
-    blob: str | None
-    old_blob: str | None
 
 
 class Commit(NamedTuple):

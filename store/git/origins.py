@@ -1,12 +1,13 @@
-"""Where each wording came from: a commit, else the looks that saw it come, else its file's mtime."""
+"""Where each wording came from: a commit, else the scans that saw it come, else its file's mtime."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from memdesk.core.evidence.file_times import FileOrigins
-from memdesk.core.evidence.replay import Origins, Replay, Step
+from memdesk.core.evidence.replay import Origins, Replay
+from memdesk.core.evidence.steps import Step, holding
 from memdesk.core.known import GIT, MTIME, SCAN, TimeBounds
 from memdesk.core.memory import MemoryFile, is_markdown
 from memdesk.core.moment import ALWAYS
@@ -15,9 +16,10 @@ from memdesk.core.text import digest
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
 from memdesk.store.git.blobs import blob_texts, missing_blobs
-from memdesk.store.git.commit_steps import commit_steps, with_earlier_names
+from memdesk.store.git.commit_times import with_bounds, with_earlier_folders
 from memdesk.store.git.repository import Repository
 from memdesk.store.git.scans import Scans
+from memdesk.store.git.stream import commit_stream
 from memdesk.store.git.tracked import Files, Tracked
 from memdesk.store.git.wording_keys import WordingKeys
 from memdesk.store.index.tables import Index
@@ -31,6 +33,7 @@ class _Replayed(NamedTuple):
     signature: object
     replay: Replay
     side_times: Mapping[str, int]
+    paths: Set[str]
 
 
 @dataclass
@@ -45,7 +48,7 @@ class OriginFinder:
         self._replays: dict[Repository, _Replayed] = {}
 
     def find(self, only: set[str] | None, progress: Progress | None) -> Iterator[tuple[str, FileOrigins]]:
-        """By the path of each file; with `only`, of those and of the others that looks have seen change."""
+        """By the path of each file; with `only`, of those and of the others that scans have seen change."""
         seen = self._seen(progress)
         inside, outside = self._tracked.present(None if only is None else only.union(seen))
         if only is not None and any(inside.values()):  # a wording may have come from any neighbour
@@ -76,17 +79,22 @@ class OriginFinder:
         self, repository: Repository, present: Files, due: Files, progress: Progress | None
     ) -> Mapping[str, Origins]:
         log, ever = repository.log(progress), self._tracked.ever(repository, present)
-        folders = with_earlier_names(log, self._tracked.folders(repository, ever))
+        folders = self._tracked.folders(repository, ever)
         signature = repository.state(), {path: folders[path] for path in folders.keys() & log.paths}
         if self._replays.get(repository, [None])[0] != signature:
-            steps = list(commit_steps(log, folders))
+            stream = commit_stream(repository, ever)
+            folders = with_earlier_folders(stream.steps, folders)
+            steps = list(with_bounds(stream.steps, log, folders))
             self._read_blobs(repository, steps, progress)
             side_times = self._side_times(repository, folders)
-            self._replays[repository] = _Replayed(signature, Replay(steps, self._keys.of), side_times)
+            self._replays[repository] = _Replayed(
+                signature, Replay(steps, self._keys.of), side_times, folders.keys()
+            )
         texts = {path: self._project.disk.readable_text(file.path) or "" for path, file in due.items()}
         names = {path: digest(text) for path, text in texts.items()}
-        gone = dict.fromkeys(folders.keys() - present.keys())
-        now = Step("", (), {**gone, **names}, dict.fromkeys(due, _UNCOMMITTED))
+        gone = dict.fromkeys(self._replays[repository].paths - present.keys())
+        changes = [holding(path, name) for path, name in {**gone, **names}.items()]
+        now = Step("", (), changes, bounds=dict.fromkeys(due, _UNCOMMITTED))
         by_name = dict(zip(names.values(), texts.values(), strict=True))
         self._keys.read([now], lambda wanted: map(by_name.get, wanted), progress)
         return self._replays[repository].replay.origins(now)
@@ -100,7 +108,7 @@ class OriginFinder:
             for change in commit.changes
             if change.blob and (change.path in folders or is_markdown(change.path.rpartition("/")[2]))
         ]
-        steps = [Step("", (), {c.path: blob}, {}) for _, c in changes for blob in (c.old_blob, c.blob)]
+        steps = [Step("", (), [holding(c.path, blob)]) for _, c in changes for blob in (c.old_blob, c.blob)]
         self._read_blobs(repository, steps, None)
         found: dict[str, int] = {}
         for time, change in sorted(changes, key=lambda each: each[0]):
@@ -114,9 +122,9 @@ class OriginFinder:
         self._keys.read(steps, partial(blob_texts, top), progress, True, partial(missing_blobs, top))
 
     def _seen(self, progress: Progress | None) -> Mapping[str, Origins]:
-        steps = list(self._scans.steps())
-        self._keys.read(steps, self._scans.texts, progress)
-        return Replay(steps, self._keys.of, rewinds=True).origins()
+        stream = self._scans.stream()
+        self._keys.read(stream.steps, stream.texts, progress)
+        return Replay(stream.steps, self._keys.of, rewinds=True).origins()
 
     def _uncommitted(self, path: str, seen: Origins) -> FileOrigins:
         mtime = modified_by(self._project.disk.full(path), int(self._project.now().timestamp()))
@@ -125,7 +133,7 @@ class OriginFinder:
         modified = TimeBounds(None, mtime, MTIME)
 
         def tighter(known: TimeBounds) -> TimeBounds:
-            """A file that is older than the look before it was brought in from elsewhere."""
+            """A file that is older than the scan before it was brought in from elsewhere."""
             older = mtime < known.by if known.after is None else mtime < known.after - _MTIME_TICK
             return modified if older else known
 

@@ -8,6 +8,7 @@ from memdesk.store.lazy import part
 from memdesk.store.writing.parts import WritingParts
 
 if TYPE_CHECKING:
+    from memdesk.store.git.first_commits import FirstCommits
     from memdesk.store.git.origins import OriginFinder
     from memdesk.store.git.repository import Repositories
     from memdesk.store.git.scans import Scans
@@ -21,6 +22,12 @@ class GitParts(WritingParts):
         from memdesk.store.git.repository import Repositories
 
         return Repositories(self.index)
+
+    @part
+    def first_commits(self) -> FirstCommits:
+        from memdesk.store.git.first_commits import FirstCommits
+
+        return FirstCommits(self.project, self.git)
 
     @part
     def tracked(self) -> Tracked:

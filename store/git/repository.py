@@ -9,13 +9,14 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
+from memdesk.core.evidence.steps import FileChange
 from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress
 from memdesk.core.text import digest
 from memdesk.store.files.git import GitError, git, git_text
 from memdesk.store.files.root import repository_top
 from memdesk.store.git.blobs import blob_texts, one_per_line
-from memdesk.store.git.log import OPTIONS, Commit, FileChange, Log, parse_log
+from memdesk.store.git.log import OPTIONS, Commit, Log, parse_log
 from memdesk.store.index.tables import Index
 
 MAX_COMMITS = 100_000

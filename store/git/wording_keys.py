@@ -6,7 +6,7 @@ from functools import partial
 from operator import itemgetter
 
 from memdesk.core.errors import Unreadable
-from memdesk.core.evidence.replay import Step
+from memdesk.core.evidence.steps import Step
 from memdesk.core.evidence.wordings import wording_keys
 from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress

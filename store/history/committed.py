@@ -12,8 +12,8 @@ from memdesk.core.markdown.document import Document
 from memdesk.core.memory import MemoryFile
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
-from memdesk.store.git.commits import committed
 from memdesk.store.git.repository import Description, Repositories, Repository
+from memdesk.store.git.stream import commit_stream
 from memdesk.store.git.tracked import Tracked
 from memdesk.store.history.forgotten import Forgotten, forgotten_key
 
@@ -29,7 +29,7 @@ class Committed:
         """Newest first, without what was forgotten."""
         try:
             if repository := self._git.of(Path(real).parent):
-                yield from map(self.scrubber(), committed(repository, file, real))
+                yield from map(self.scrubber(), _versions(repository, file, real))
         except GitError as error:
             self.warn(error)
 
@@ -89,20 +89,30 @@ class Committed:
     def _last(
         self, repository: Repository, files: dict[str, MemoryFile], key: str, named: bool
     ) -> Held | None:
-        log, scrub, zone = repository.log(), self.scrubber(), self._project.zone
+        stream, scrub, zone = commit_stream(repository, files), self.scrubber(), self._project.zone
         versions = [
-            (commit, files[change.path], change.blob)
-            for commit in reversed(list(log.commits.values()))
-            for change in commit.changes
+            (step, files[change.path], change.blob)
+            for step in reversed(stream.steps)
+            for change in step.changes
             if change.blob and change.path in files
         ]
         texts = repository.texts([blob for _, _, blob in versions])
-        for (commit, file, _), text in zip(versions, texts, strict=True):
+        for (step, file, _), text in zip(versions, texts, strict=True):
             if text is not None and (named or key in text):
-                copy = scrub(Snapshot(file, text, GIT, commit.authored * 1000, note=f"git:{commit.id[:7]}"))
+                copy = scrub(Snapshot(file, text, GIT, step.authored_ms, note=f"git:{step.id[:7]}"))
                 memories = read_memories(file, copy.text, zone)
                 if found := next((memory for memory in memories if memory.key == key), None):
                     return Held(copy, found)
                 if not key:
                     return None if copy.text is None else Held(copy, whole_file(file, copy.text))
         return None
+
+
+def _versions(repository: Repository, file: MemoryFile, real: str) -> Iterator[Snapshot]:
+    path = repository.path_of(real)
+    versions = list(commit_stream(repository, {path: file}).versions(path))
+    described = repository.describe_all([step.id for step, _ in versions])
+    for (step, _), text in zip(versions, repository.texts([c.blob or "" for _, c in versions]), strict=True):
+        yield Snapshot(
+            file, text, GIT, step.authored_ms, note=f"git:{step.id[:7]} {described[step.id].subject}"
+        )

@@ -9,25 +9,36 @@ from itertools import chain
 from typing import NamedTuple
 
 from memdesk.core.errors import Malformed, Refused
+from memdesk.core.evidence.steps import Step
 from memdesk.core.history.period import Course, Held, Place, follow
 from memdesk.core.history.restoring import Wanted
 from memdesk.core.history.snapshots import GIT, Snapshot, read_memories, version_text, wording_hash
 from memdesk.core.known import MTIME, SCAN
 from memdesk.core.memory import Memory
-from memdesk.core.moment import DAY
+from memdesk.core.moment import DAY, milliseconds
 from memdesk.core.moment_parser import parse_moment
 from memdesk.core.plan import Plan
-from memdesk.store.files.git import GitError, git_text
+from memdesk.store.files.git import GitError, git_text, ignored
 from memdesk.store.files.project import Project
-from memdesk.store.git.repository import Repositories
+from memdesk.store.git.repository import Repositories, Repository
 from memdesk.store.git.scans import Scans
+from memdesk.store.git.stream import Difference, commit_stream
 from memdesk.store.git.times import Evidence
-from memdesk.store.git.tracked import Tracked
+from memdesk.store.git.tracked import Files, Tracked
 from memdesk.store.history.changes import ADDED, EDITED, REMOVED, Change, restoring_plan
 from memdesk.store.history.committed import Committed
 from memdesk.store.history.revisions import History
-from memdesk.store.history.steps import Since, commit_changes, look_changes, work_tree_changes
 from memdesk.store.index.tables import Index
+
+
+class Since(NamedTuple):
+    """`start` is in Unix seconds. In its own repository `commit` counts instead; `most` limits the steps."""
+
+    start: int
+    commit: str = ""
+    repository: Repository | None = None
+    most: int = 0
+
 
 PAST = "past:"
 LATEST = Since(0, most=10)
@@ -115,15 +126,17 @@ class Periods:
             try:
                 files, scrub = self._tracked.ever(repository, present), self._committed.scrubber()
                 committed.update(files[path].path for path in files.keys() & repository.log().paths)
-                uncommitted = work_tree_changes(repository, files, self._project)
-                for event, pairs in chain(commit_changes(repository, files, since), [uncommitted]):
-                    follow(courses, event, ((scrub(old), scrub(new)) for old, new in pairs), read)
+                stream = commit_stream(repository, files)
+                commits = stream.differences(_within(stream.news(), since, repository))
+                for step, pairs in chain(commits, [self._uncommitted(repository, files)]):
+                    follow(courses, step, ((scrub(old), scrub(new)) for old, new in pairs), read)
                 if repository.log().shallow:
                     self._project.warnings.append("this clone is shallow, so older changes are not listed")
             except GitError as error:
                 self._committed.warn(error)
-        for event, pairs in look_changes(self._scans, since):
-            follow(seen, event, pairs, read)
+        scans = self._scans.stream()
+        for step, pairs in scans.differences(_within(scans.news(), since)):
+            follow(seen, step, pairs, read)
         # Git tells of its own files, as a pull is no news of when. It misses only what came and went.
         for place, course in seen.items():
             if place[0] not in committed or (course.removed and not course.first and place not in courses):
@@ -134,16 +147,31 @@ class Periods:
             key=lambda past: (-past.change.at_ms, past.change.id),
         )
 
+    def _uncommitted(self, repository: Repository, files: Files) -> Difference:
+        """The work tree as one more step, but for ignored files, which never will be committed."""
+        log, disk, now = repository.log(), self._project.disk, milliseconds(self._project.now())
+        blobs = {path: blob for path in files if (blob := log.blob_at(path, log.head))}
+        committed = dict(zip(blobs, repository.texts(list(blobs.values())), strict=True))
+        never = ignored(repository.top, files.keys() - blobs.keys())
+        pairs = []
+        for path, file in files.items():
+            before, after = committed.get(path), disk.readable_text(file.path)
+            unreadable = (before is None and path in blobs) or (after is None and disk.exists(file.path))
+            if before != after and not unreadable and path not in never:
+                pairs.append((Snapshot(file, before, SCAN, now), Snapshot(file, after, SCAN, now)))
+        return Step("", (), (), SCAN, now), pairs
+
     def _outcome(self, course: Course) -> Iterator[Past]:
         """Steps of parallel branches may have misled, so the files have the last word."""
         first, last = course.first, course.last.memory
         current = self._index.at(last.path, last.key)
-        if not (course.events and (current or course.removed)):
+        if not (course.steps and (current or course.removed)):
             return
         if first and current and wording_hash(first.memory) == wording_hash(current):
             return
         kind = REMOVED if not current else EDITED if first else ADDED
-        at_ms, origin, commit = course.events[0 if kind == ADDED else -1]
+        step = course.steps[0 if kind == ADDED else -1]
+        at_ms, origin, commit = step.at_ms, step.origin, step.id if step.origin == GIT else ""
         if origin != GIT and current and current.known.source in (SCAN, MTIME):
             at_ms = min(at_ms, current.known.by * 1000 + 999)
         memory = current or last
@@ -151,3 +179,14 @@ class Periods:
         id = f"{last.path}#{last.key}" if taken else memory.id
         change = Change(PAST + id, id, kind, memory.path, memory.title, origin, at_ms, commit)
         yield Past(change, first if current else course.last, current)
+
+
+def _within(steps: Sequence[Step], since: Since, repository: Repository | None = None) -> list[Step]:
+    if repository and repository is since.repository:
+        later = (
+            set(git_text(repository.top, "rev-list", "HEAD", f"^{since.commit}", "--").split())
+            if steps
+            else ()
+        )
+        return [step for step in steps if step.id in later]
+    return [step for step in steps if step.at_ms >= since.start * 1000][-since.most :]

@@ -20,10 +20,10 @@ from memdesk.core.memory import CANDIDATE, FACT, NO_STAMP, Memory, MemoryFile, S
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.store.files.project import Project
+from memdesk.store.git.first_commits import FirstCommits
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.destinations import Destinations
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.memories.sources import first_commit
 
 if TYPE_CHECKING:
     from memdesk.store.memories.claims import ClaimIndex
@@ -35,6 +35,7 @@ class Editing:
     _index: Index
     _memories: Memories
     _destinations: Destinations
+    _first_commits: FirstCommits
     _get_claims: Callable[[], "ClaimIndex"]
 
     def places(self) -> list[str]:
@@ -76,7 +77,7 @@ class Editing:
             return draft.plan(Message(memory, " is already stamped"), [memory])
         if memory.format == CANDIDATE:
             raise Refused("a candidate is stamped when it is promoted")
-        missing = editing.missing_from(memory.stamp, first_commit(self._project.disk, memory))
+        missing = editing.missing_from(memory.stamp, self._first_commits.stamp(memory))
         stamped = editor(memory).stamp(draft, draft.current(memory), missing)
         return draft.plan(Message("stamped ", memory, " from its first commit"), [stamped])
 
@@ -114,7 +115,7 @@ class Editing:
         if memory.stamp.sources and not memory.stamp.written.absent:
             return NO_STAMP
         try:
-            return editing.missing_from(memory.stamp, first_commit(self._project.disk, memory))
+            return editing.missing_from(memory.stamp, self._first_commits.stamp(memory))
         except Refused as reason:
             failures.append(str(reason))
             return NO_STAMP

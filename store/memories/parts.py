@@ -26,7 +26,7 @@ class MemoryParts(GitParts):
     def stamping(self) -> Stamping:
         from memdesk.store.memories.stamping import Stamping
 
-        return Stamping(self.project, self.memories)
+        return Stamping(self.memories, self.first_commits)
 
     @part
     def sections(self) -> Sections:
@@ -62,7 +62,14 @@ class MemoryParts(GitParts):
     def editing(self) -> Editing:
         from memdesk.store.memories.editing import Editing
 
-        return Editing(self.project, self.index, self.memories, self.destinations, lambda: self.claims)
+        return Editing(
+            self.project,
+            self.index,
+            self.memories,
+            self.destinations,
+            self.first_commits,
+            lambda: self.claims,
+        )
 
     @part
     def tidying(self) -> Tidying:

@@ -5,19 +5,16 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from memdesk.core.errors import Refused, Unreadable
+from memdesk.core.errors import Unreadable
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import passages
 from memdesk.core.markdown.prose import Form
-from memdesk.core.memory import Memory, Stamp
-from memdesk.core.moment import day_of, instant
+from memdesk.core.memory import Memory
 from memdesk.core.secrets import secret_lines
 from memdesk.core.text import clip, squeeze
 from memdesk.store.files import claude
-from memdesk.store.files.disk import Disk
-from memdesk.store.files.git import GitError, git_text
+from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
-from memdesk.store.files.root import repository_top
 from memdesk.store.git.repository import Repositories
 from memdesk.store.memories.logs import Logs
 from memdesk.store.memories.lookup import Memories
@@ -86,27 +83,3 @@ def _first_words(log: Memory) -> str:
 
 def _shown(line: str) -> str:
     return "a line shaped like a credential" if secret_lines(line) else clip(squeeze(line), 200)
-
-
-def first_commit(disk: Disk, memory: Memory) -> Stamp:
-    """The day and hash of the commit that first added a note's file or an entry's text. Raises Refused."""
-    file = disk.path(memory.path).resolve()
-    if not repository_top(file.parent):
-        raise Refused(f"{memory.path} is not in a git repository, so nothing says when it was written")
-    if git_text(file.parent, "rev-parse", "--is-shallow-repository") == "true":
-        raise Refused(
-            "this clone is shallow, so its first commit is not the true one; run `git fetch --unshallow`"
-        )
-    # The longest line, since the others may be shared and line ends may differ in the repository.
-    # It must not be empty: a bare -S would swallow the `--`, and the file's name become an option.
-    words = max(memory.text.split("\n"), key=len).strip()[:2000] or memory.bare_key
-    added = f"-S{words}" if memory.key else "--diff-filter=AC"
-    options = "--follow", "--name-status", "--format=%at %H", "--ignore-missing"
-    log = git_text(file.parent, "log", *options, added, "HEAD", "--", file.name)
-    found = re.findall(r"^(\d+) (\w+)\n+([A-Z])", log, re.M)
-    if not found:
-        raise Refused("no commit has ", memory, " yet, so nothing says when it was written")
-    # --follow goes on into any older file that a new note resembles, whose dates are not the note's.
-    copied = (each for each in found if each[2] == "C" and not memory.key)
-    seconds, commit, _ = next(copied, found[-1])
-    return Stamp(day_of(instant(int(seconds)).date()), sources=(f"git:{commit}",))

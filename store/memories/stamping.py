@@ -9,15 +9,14 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats.registry import editor, traits
 from memdesk.core.memory import Memory
 from memdesk.core.text import counted
-from memdesk.store.files.project import Project
+from memdesk.store.git.first_commits import FirstCommits
 from memdesk.store.memories.lookup import Memories
-from memdesk.store.memories.sources import first_commit
 
 
 @dataclass
 class Stamping:
-    _project: Project
     _memories: Memories
+    _first_commits: FirstCommits
 
     def undated(self) -> list[Memory]:
         return [memory for memory in self._memories.all() if _lacks_a_time(memory)]
@@ -27,7 +26,7 @@ class Stamping:
         stamped, reasons = 0, []
         for memory in memories:
             try:
-                stamp = missing_from(memory.stamp, first_commit(self._project.disk, memory))
+                stamp = missing_from(memory.stamp, self._first_commits.stamp(memory))
             except Refused as reason:
                 reasons.append(str(reason))
             else:

@@ -21,8 +21,8 @@ from memdesk.core.text import counted
 from memdesk.core.timeline.form import entry_of
 from memdesk.core.timeline.model import Entry, Version, Write
 from memdesk.store.files.project import Project
+from memdesk.store.git.first_commits import FirstCommits
 from memdesk.store.index.tables import Index
-from memdesk.store.memories.sources import first_commit
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.timeline.decisions import Decisions
 from memdesk.store.timeline.planner import Planner
@@ -35,6 +35,7 @@ class Adoption:
     _ledger: Ledger
     _decisions: Decisions
     _planner: Planner
+    _first_commits: FirstCommits
 
     def draft(self, source: str) -> Proposal:
         """A form to finish and save. Runs git if the decision has no date."""
@@ -124,6 +125,6 @@ class Adoption:
 
     def _first_commit(self, decision: Memory) -> Moment:
         try:
-            return first_commit(self._project.disk, decision).written
+            return self._first_commits.stamp(decision).written
         except Refused:
             return UNDATED

@@ -59,7 +59,9 @@ class TimelineParts(HistoryParts):
     def adoption(self) -> Adoption:
         from memdesk.store.timeline.adoption import Adoption
 
-        return Adoption(self.project, self.index, self.ledger, self.decisions, self.planner)
+        return Adoption(
+            self.project, self.index, self.ledger, self.decisions, self.planner, self.first_commits
+        )
 
     @part
     def purges(self) -> Purges:

@@ -6,8 +6,7 @@ from functools import partial
 from memdesk.core.errors import MemdeskError, Refused
 from memdesk.core.moment import second_at
 from memdesk.store.history.changes import Change
-from memdesk.store.history.periods import LATEST, PAST, Past
-from memdesk.store.history.steps import Since
+from memdesk.store.history.periods import LATEST, PAST, Past, Since
 from memdesk.store.index.jobs import Job
 from memdesk.store.writing.journal import Operation
 from memdesk.tui import dialogs

@@ -1,18 +1,18 @@
-"""A log as steps to replay: what each commit did to the memory files, and between which times."""
+"""Between which times each commit brought its new wordings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 
-from memdesk.core.evidence.replay import Step
+from memdesk.core.evidence.steps import Step
 from memdesk.core.known import GIT, TimeBounds
 from memdesk.store.git.log import Commit, Log
 
 
-def with_earlier_names(log: Log, folders: Mapping[str, str]) -> dict[str, str]:
+def with_earlier_folders(steps: Sequence[Step], folders: Mapping[str, str]) -> dict[str, str]:
     """`folders` has the memory folder of each file; an instruction file is its own."""
     found = dict(folders)
-    for commit in reversed(list(log.commits.values())):
-        for _, path, old_path, *_ in commit.changes:
+    for step in reversed(steps):
+        for _, path, old_path, *_ in step.changes:
             if path in found and old_path not in found:
                 around = (folder for folder in folders.values() if old_path.startswith(f"{folder}/"))
                 alone = found[path] == path
@@ -20,21 +20,21 @@ def with_earlier_names(log: Log, folders: Mapping[str, str]) -> dict[str, str]:
     return found
 
 
-def commit_steps(log: Log, folders: Mapping[str, str]) -> Iterator[Step]:
+def with_bounds(steps: Sequence[Step], log: Log, folders: Mapping[str, str]) -> Iterator[Step]:
     """A wording is taken to be newer than the last commit to its folder that its own commit stands on."""
     times, watched = commit_times(log), set(folders.values())
     latest: dict[str, Mapping[str, TimeBounds]] = {}
-    for commit in log.commits.values():
-        known, before = times[commit.id], _merged([latest[parent] for parent in commit.parents])
-        contents = {change.old_path: None for change in commit.changes if change.old_path in folders} | {
-            change.path: change.blob for change in commit.changes if change.path in folders
-        }
-        brings = {path: _span(commit, known, before.get(folders[path])) for path in contents}
-        yield Step(commit.id, commit.parents, contents, brings)
-        touched = {folders[path] for path in contents} | (watched & _folders_of(commit))
-        # A merge, or a commit at a shallow boundary, only seems to change the folder.
-        real = len(commit.parents) == 1 or not (commit.parents or log.shallow)
-        latest[commit.id] = {**before, **dict.fromkeys(touched, known)} if touched and real else before
+    for step in steps:
+        commit, known = log.commits[step.id], times[step.id]
+        before = _merged([latest[parent] for parent in step.parents])
+        # A file that was renamed out of memory is gone.
+        changes = [c if c.path in folders else c._replace(blob=None) for c in step.changes]
+        paths = [path for path in step.contents if path in folders]
+        yield step._replace(
+            changes=changes, bounds={p: _span(commit, known, before.get(folders[p])) for p in paths}
+        )
+        touched = {folders[path] for path in paths} | (watched & _folders_of(commit))
+        latest[step.id] = {**before, **dict.fromkeys(touched, known)} if touched and step.original else before
 
 
 def commit_times(log: Log) -> dict[str, TimeBounds]:
