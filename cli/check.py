@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import chdir
-from functools import partial
 from pathlib import Path
 
 import click
 
-from memdesk.cli import reports
+from memdesk.cli import gates, reports
 from memdesk.cli.common import Run, command
 from memdesk.cli.sarif import sarif
 from memdesk.core.formats.base import within
@@ -28,22 +26,13 @@ def _in_files(ws: Workspace, findings: Sequence[Finding], files: Sequence[Path])
     return [finding for finding in findings if finding.path in kept]
 
 
-def _keys_at(ws: Workspace, path: Path, home: Path) -> set[str]:
-    with chdir(path if path.is_dir() else path.parent):  # a root that is named is searched more widely
-        then = Workspace(path if ws.root.named else None, project=ws.root.project, home=home, clock=ws.now)
-    try:
-        then.scanner.scan()
-        return {*then.health.keys(), *then.health.hidden()}
-    finally:
-        then.close()
-
-
 @command(None, "check", needs_layout=False)
 @click.argument("files", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[FILE]...")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option("--fail-on", multiple=True, type=_CODE, metavar="CODE", help="Exit 1 on this code too.")
 @click.option("--code", "codes", multiple=True, type=_CODE, metavar="CODE", help="Only this code.")
 @click.option("--since", metavar="REF", help="Only what that commit did not have.")
+@click.option("--pre-commit", is_flag=True, help="For a git hook: fail only on what the commit broke.")
 @click.option("--format", "form", type=click.Choice(["text", "github", "sarif"]), help="How to print it.")
 @click.option("--hidden", is_flag=True, help="List what is snoozed, dismissed or confirmed instead.")
 def check_command(
@@ -53,10 +42,13 @@ def check_command(
     fail_on: tuple[str, ...],
     codes: tuple[str, ...],
     since: str | None,
+    pre_commit: bool,
     form: str | None,
     hidden: bool,
 ) -> None:
     """List what needs attention. Errors exit 1.
+
+    With --strict or --fail-on it also exits 1 if it could not check, as in a shallow clone.
 
     Examples:
       memdesk check
@@ -67,24 +59,43 @@ def check_command(
     """
     if form and run.json:
         raise click.UsageError("give --json or --format, not both")
+    if pre_commit and since:
+        raise click.UsageError("give --since or --pre-commit, not both")
     ws, health = run.ws, run.ws.health
     if ws.index.empty and not health.keys(code="stranded", hidden=hidden):
+        if pre_commit:
+            return
         raise ws.discovery.nothing_found()
-    findings = [f for f in health.rows(health.keys(hidden=hidden)) if not codes or f.code in codes + fail_on]
-    if files:
-        findings = _in_files(ws, findings, files)
+    gate = (strict or bool(fail_on)) and not hidden
+    failing = (Level.ERROR, Level.WARNING) if strict or pre_commit else (Level.ERROR,)
+
+    def fails(finding: Finding) -> bool:
+        return not hidden and (finding.level in failing or finding.code in fail_on)
+
+    # A file that could not be read was not checked for any other code.
+    wanted = (*codes, *fail_on, *["unreadable"] * gate)
+    findings = [f for f in health.all(hidden=hidden) if not codes or f.code in wanted]
+    findings = _in_files(ws, findings, files) if files else findings
+    faults = [f"there is no {file}" for file in gates.unknown_files(ws, files, since)]
+    if pre_commit:
+        findings, damage = gates.broken_by_commit(ws, list(filter(fails, findings)))
+        faults += damage
+    elif gate:
+        covered = (*codes, *fail_on) if codes or not strict else all_rules()
+        faults += gates.obstacles(ws, covered, (*codes, *fail_on))
     if since is not None:
-        findings = ws.baseline.new_since(since, findings, partial(_keys_at, ws))
+        findings = gates.change_since(ws, since).new(findings)
     findings = list(map(shown, findings))
-    if ws.drift.limit:
+    if ws.drift.limit and ws.drift.limit not in faults:
         run.warn(ws.drift.limit)
     if form == "sarif":
-        click.echo(json.dumps(sarif(findings, ws.root.prefix), indent=2))
+        click.echo(json.dumps(sarif(findings, ws.root.prefix, ws.disk.readable_text), indent=2))
     elif form == "github":
         run.emit(None, reports.annotations(findings, ws.root.prefix))
     else:
         report = reports.text_report(findings, bool(codes), 0 if hidden else len(health.hidden()))
         run.emit(list(map(reports.finding_json, findings)) if run.json else None, report)
-    failing = (Level.ERROR, Level.WARNING) if strict else (Level.ERROR,)
-    if not hidden and any(finding.level in failing or finding.code in fail_on for finding in findings):
+    blocked = bool(faults) and (gate or pre_commit)
+    run.warn(*ws.take_warnings(), *(f"the check fails: {fault}" if blocked else fault for fault in faults))
+    if blocked or any(map(fails, findings)):
         raise click.exceptions.Exit(1)
