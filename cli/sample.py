@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from memdesk.core.audit.answers import checked
+from memdesk.core.audit.pairs import checked
 from memdesk.core.moment import today
 from memdesk.core.timeline.form import Form, form_of
 from memdesk.store.workspace import Workspace

@@ -19,6 +19,10 @@ class FileChange(NamedTuple):
     after: str | None
 
 
+TABLE = "table:"
+"""A mark of the kind `table:NAME` is the row there with its path and key; its value is the rest, as JSON."""
+
+
 class Mark(NamedTuple):
     """Something the store remembers about a file, such as a dismissal. A value of None removes it."""
 

@@ -80,6 +80,8 @@ class Rule:
     also_fixes: Callable[[Any], Iterable[Hit]] | None = None
     """More for `memdesk fix CODE` to mend than is worth listing."""
 
+    pane: str = "health"
+    """The pane that knows more. Any other is opened at the row that the hit's `target` names."""
     in_inbox: bool = False
     """Its hints are items of the inbox too; errors and warnings always are."""
     person_only: bool = False

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from memdesk.core.dismissal import KIND, Dismissal
+from memdesk.core.dismissal import DISMISSED, KIND, Dismissal
 from memdesk.store.files.project import Project
 from memdesk.store.record.marks import Marks
 
@@ -21,3 +21,8 @@ class Dismissals:
         now, prefix = self._project.now(), f"{code}:"
         own = ((key, each) for key, each in self.all().items() if key.startswith(prefix))
         return {key.removeprefix(prefix) for key, each in own if each.holds(now)}
+
+    def for_good(self, code: str) -> set[str]:
+        """As `of`, without those that are only snoozed."""
+        dismissed = (key for key, each in self.all().items() if each.how == DISMISSED)
+        return {key.removeprefix(f"{code}:") for key in dismissed if key.startswith(f"{code}:")}

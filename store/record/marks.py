@@ -1,10 +1,12 @@
 """What the store remembers about files, such as dismissals. A person's decisions come by plans."""
 
+import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from memdesk.core.plan import TABLE
 from memdesk.store.files.project import Project
 from memdesk.store.record.durable import Durable
 
@@ -35,10 +37,11 @@ class Marks:
 
     def by_file(self, kind: str) -> dict[str, dict[str, str]]:
         """For the files that this root shows, by the paths that it gives them."""
-        sql = "SELECT shown, key, value FROM marks JOIN root_files USING (path) WHERE kind = ? AND root = ?"
+        rows = f"{self._rows(kind)} JOIN root_files USING (path)"
+        sql = f"SELECT shown, key, value FROM {rows} WHERE kind = ? AND root = ?"
         found: dict[str, dict[str, str]] = {}
-        for row in self._durable.db.query(sql, [kind, self._project.root.key]):
-            found.setdefault(row["shown"], {})[row["key"]] = row["value"]
+        for shown, key, value in self._durable.connection.execute(sql, [kind, self._project.root.key]):
+            found.setdefault(shown, {})[key] = value
         return found
 
     def drop(self, kind: str, key: str) -> None:
@@ -50,11 +53,25 @@ class Marks:
 
     def put(self, real: str, kind: str, key: str, value: str | None) -> None:
         """For the writer, inside its transaction."""
-        table = self._durable.table("marks").delete_where(_ONE, [kind, real, key])
+        place = {"path": real, "key": key}
+        if kind.startswith(TABLE):
+            name, row = kind.removeprefix(TABLE), json.loads(value or "{}")
+        else:
+            name, row, place = "marks", {"value": value}, place | {"kind": kind}
+        table = self._durable.table(name).delete_where(" AND ".join(f"{c} = :{c}" for c in place), place)
         if value is not None:
-            table.insert({"kind": kind, "path": real, "key": key, "value": value})
+            table.insert(place | row)
+
+    def _rows(self, kind: str) -> str:
+        """SQL for a table with the columns of `marks`."""
+        if not kind.startswith(TABLE):
+            return "marks"
+        name = kind.removeprefix(TABLE)
+        columns = [column for _, column, *_ in self._durable.connection.execute(f"PRAGMA table_info({name})")]
+        rest = ", ".join(f"'{column}', [{column}]" for column in columns if column not in ("path", "key"))
+        return f"(SELECT '{kind}' AS kind, path, key, json_object({rest}) AS value FROM {name})"
 
     def _where(self, condition: str, values: list[str]) -> dict[str, str]:
-        """Plain SQL, so that a check that finds nothing new need not load sqlite-utils."""
-        sql = f"SELECT key, value FROM marks WHERE {condition}"
+        """The first value is the kind. Plain SQL, so that a quiet check need not load sqlite-utils."""
+        sql = f"SELECT key, value FROM {self._rows(values[0])} AS marks WHERE {condition}"
         return dict(self._durable.connection.execute(sql, values))

@@ -1,6 +1,8 @@
 """Runs the rules whose inputs have changed, and stores what they find."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from memdesk.core.formats import roles
 from memdesk.core.formats.mentions import mentions
@@ -8,9 +10,12 @@ from memdesk.core.health.checking import as_findings, check_folder
 from memdesk.core.health.findings import Level
 from memdesk.core.progress import Progress
 from memdesk.store.agents.contexts import Contexts
+from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
+from memdesk.store.git.repository import Repositories
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.decay import Decay
+from memdesk.store.record.versions import Versions
 from memdesk.store.review.registry import all_rules
 from memdesk.store.review.results import Results, replace_rows
 from memdesk.store.review.survey import Surveyor
@@ -24,6 +29,8 @@ class Checker:
 
     _project: Project
     _index: Index
+    _versions: Versions
+    _git: Repositories
     _decay: Decay
     _contexts: Contexts
     _store: object
@@ -56,7 +63,7 @@ class Checker:
         self._results("agents").store("", as_findings(hits, ""))
 
     def _folders(self, progress: Progress | None, final: bool) -> None:
-        surveyor = Surveyor(self._project, self._index, self._decay)
+        surveyor = Surveyor(self._project, self._index, self._decay, partial(self._former_paths, final))
         results, signatures = self._results("folder"), surveyor.signatures()
         gone = results.homes() - signatures.keys()
         self._index.many("DELETE FROM mentions WHERE home = ?", [(home,) for home in gone])
@@ -76,6 +83,13 @@ class Checker:
         with self._index.transaction():
             replace_rows(self._index, "mentions", _MENTION, {"home": home}, made)
             self._results("folder").store(home, found, "" if surroundings.consulted else signature or "")
+
+    def _former_paths(self, with_history: bool) -> list[str]:
+        paths = [file.path for file in self._versions.files("1")]
+        with suppress(GitError):
+            if with_history and (repository := self._git.of(self._project.root.folder)):
+                paths += repository.log().paths
+        return paths
 
     def _results(self, round: str) -> Results:
         return Results(self._project, self._index, round)

@@ -43,7 +43,7 @@ class ReviewParts(ConflictParts):
     def checker(self) -> Checker:
         from memdesk.store.review.checker import Checker
 
-        return Checker(self.project, self.index, self.decay, self.contexts, self)
+        return Checker(self.project, self.index, self.versions, self.git, self.decay, self.contexts, self)
 
     @part
     def health(self) -> Health:

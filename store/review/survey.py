@@ -1,14 +1,15 @@
 """Gathers what the checks need, from the index and the disk."""
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
-from memdesk.core.formats.mentions import link_name, names_of, path_names
+from memdesk.core.formats.mentions import link_name, names_of, path_names, typed_names
 from memdesk.core.health.survey import Survey, manifest_path
-from memdesk.core.memory import CANDIDATE, FACT, NOTE, RECORD, MemoryFile, Problem
+from memdesk.core.memory import CANDIDATE, FACT, NOTE, RECORD, MemoryFile, Problem, is_markdown, stem
 from memdesk.core.moment import today
 from memdesk.core.text import digest
 from memdesk.store.files.checkout import Checkouts
@@ -29,6 +30,7 @@ class Surveyor:
     _project: Project
     _index: Index
     _decay: Decay
+    _former_paths: Callable[[], Iterable[str]] = tuple
 
     def signatures(self) -> dict[str, str]:
         """By folder, a digest of all that its findings depend on, other folders aside."""
@@ -80,6 +82,11 @@ class Surveyor:
         return Checkouts()
 
     @cached_property
+    def former_names(self) -> set[str]:
+        paths = (path for path in self._former_paths() if is_markdown(path.rpartition("/")[2]))
+        return {name for path in paths for name in (*path_names(path), *typed_names(stem(path)))}
+
+    @cached_property
     def names(self) -> set[str]:
         memories = self._index.memories("format IN (?, ?, ?)", NOTE, RECORD, FACT)
         return {name for memory in memories for name in names_of(memory)}
@@ -103,6 +110,10 @@ class FolderSurroundings:
     def knows(self, name: str) -> bool:
         self.consulted = True
         return name in self._files or name in self._surveyor.names
+
+    def knew(self, name: str) -> bool:
+        self.consulted = True
+        return name in self._surveyor.former_names
 
     @cached_property
     def _files(self) -> set[str]:

@@ -26,7 +26,7 @@ def test_a_real_layer_is_reviewed_in_a_few_keys_and_undone(corpus, shared, start
     before = tree(root)
     ui = start().press("4", "R", "enter")
     assert read(CONTINUITY) == (shared / "expected/simple-proxy/continuity.md").read_bytes().decode()
-    ui.press("6", "slash", *"overdue", "enter", "F", "enter", "R", "enter")
+    ui.find("6", "overdue").press("F", "enter", "R", "enter")
     assert sum(memory.status == "archived" for memory in ws.memories.all()) >= 17
     assert not {"overdue", "review-overdue"} & set(ws.health.counts())
     ui.press(*["z", "enter"] * 3)
