@@ -79,25 +79,28 @@ def _lines(fork: Fork) -> Iterator[str]:
         yield f"--- {first.short_id}\n+++ {other.short_id}"
         diff = unified_diff(fork.entry, first.entry.describe(), other.entry.describe())
         yield diff[diff.find("@@") :]
+    if fork.merged:
+        yield f"Different fields changed; `memdesk timeline settle {fork.entry} --merge` takes both sides."
 
 
 @command(None, "settle", writes=True, needs_layout=False)
 @click.argument("entry")
 @click.option("--keep", metavar="ID", help="The head to keep, by its id or the start of it.")
+@click.option("--merge", is_flag=True, help="Take both sides' changes, if they are to different fields.")
 @entry_fields
-def settle(run: Run, entry: str, keep: str | None, **fields: Any) -> None:
+def settle(run: Run, entry: str, keep: str | None, merge: bool, **fields: Any) -> None:
     """End a fork with a version that follows every head. Fields that you name replace the kept head's.
 
     Examples:
-      memdesk timeline settle queue --keep 3fa9c1d2
+      memdesk timeline settle queue --merge
       memdesk timeline settle queue --keep 3fa9c1d2 --summary "SQS, with a dead-letter queue."
     """
     ws = run.ws
     with ws.lock:
         fork = ws.forks.get(entry)
-        if keep is None:
-            raise Refused("name the head to keep with --keep ID:\n" + "\n".join(_lines(fork)).rstrip())
-        kept = fork.head(keep)
+        if (keep is None) != merge:
+            raise Refused("give either --keep ID or --merge:\n" + "\n".join(_lines(fork)).rstrip())
+        kept = ws.forks.merged(fork) if keep is None else fork.head(keep)
         plan = ws.forks.plan_settle(fork, kept, filled(form_of(kept.entry), fields))
 
         def receipt(_: Plan) -> Json:

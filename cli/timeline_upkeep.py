@@ -98,15 +98,24 @@ def purge(run: Run, sources: tuple[str, ...], yes: bool) -> None:
 @click.option(
     "--format", type=click.Choice(["jsonl", "markdown"]), default="jsonl", help="jsonl unless told otherwise."
 )
-def export(run: Run, format: str) -> None:
+@click.option("--since", metavar="REF", help="In Markdown, only what this branch has done since that commit.")
+def export(run: Run, format: str, since: str | None) -> None:
     """Print every version and cited source as JSON Lines, or the entries as a Markdown decision log.
 
     Examples:
       memdesk timeline export > timeline.jsonl
       memdesk timeline export --format markdown > DECISIONS.md
+      memdesk timeline export --format markdown --since origin/main
     """
     transfer = retained(run).transfer
-    lines = transfer.json_lines() if format == "jsonl" else transfer.markdown()
+    if since is None:
+        lines = transfer.json_lines() if format == "jsonl" else transfer.markdown()
+    elif format == "markdown":
+        from memdesk.store.timeline.since import changes_since
+
+        lines = changes_since(since, run.ws.shared_folder, run.ws.git)
+    else:
+        raise click.UsageError("--since needs --format markdown.")
     text = "".join(f"{line}\n" for line in lines)
     if run.json and format == "markdown":
         run.emit({"markdown": text})

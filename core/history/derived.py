@@ -8,6 +8,7 @@ from memdesk.core.history.erasing import Traces
 from memdesk.core.memory import Memory, decision_source
 from memdesk.core.secrets import secret_lines
 from memdesk.core.text import squeeze
+from memdesk.core.timeline.lineage import unqualified
 from memdesk.core.timeline.model import Entry, Source, Version, by_entry
 
 
@@ -36,7 +37,7 @@ def derived(
     copies = {
         source.id
         for source in sources
-        if _is_or_lies_in(re.sub(r"~[0-9a-f]{8}$", "", source.id), copied)
+        if _is_or_lies_in(unqualified(source.id), copied)
         or (source.id in holding and re.sub(r":\d+$", "", source.origin) in paths | ids)
     }
     going, staying, needed, used = list[Entry](), list[Entry](), set[str](), set[str]()

@@ -1,7 +1,9 @@
 """Cutting one memory out of old copies of files, while the history of the others stays."""
 
+import json
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
@@ -74,6 +76,18 @@ class Traces:
     def found_in(self, text: str) -> bool:
         lower = text.lower()
         return any(re.search(part, lower) for part in self._hinted(lower))
+
+    def has_part(self, quote: str) -> bool:
+        """For a quote from the memory's own file, which may have too few words for `found_in`."""
+        return bool(words := squeeze(quote)) and any(words in wording for wording in self.wordings)
+
+    def quoted_by(self, mark: str | None) -> bool:
+        """Whether a mark on the memory's file is JSON whose `quote` is a part of it."""
+        with suppress(ValueError, RecursionError):
+            match json.loads(mark or ""):
+                case {"quote": str(quote)}:
+                    return self.has_part(quote)
+        return False
 
     def may_concern(self, file: MemoryFile, text: str) -> bool:
         """A quick test that spares most files the parsing."""

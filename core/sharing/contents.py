@@ -8,7 +8,7 @@ from memdesk.core.sharing.files import MARKERS, MARKS, SOURCES, VERSIONS, Shared
 from memdesk.core.sharing.quotes import Quotes
 from memdesk.core.timeline import lineage, rules
 from memdesk.core.timeline.model import Source, Version
-from memdesk.core.timeline.wire import source_from
+from memdesk.core.timeline.wire import Json, source_from
 
 
 class Contents:
@@ -71,9 +71,9 @@ class Contents:
         self,
         sources: Collection[str],
         entries: Collection[str] = (),
-        names: Callable[[str], bool] | None = None,
+        picks: Callable[[Json], bool] | None = None,
     ) -> list[SharedFile]:
-        """Their files, with those of entries that ever cited the sources, and of marks that `names` picks."""
+        """Their files, with those of entries that ever cited the sources, and of marks that `picks` wants."""
         ids = [id for source in sources for id in self.source_files.get(source, ())]
         for entry, history in self.histories.items():
             if entry in entries or any(
@@ -81,7 +81,7 @@ class Contents:
             ):
                 ids += (version.id for version in history)
         for files in self.mark_files.values():
-            if names and any(names("{path}\n{key}\n{value}".format_map(file.data)) for file in files):
+            if picks and any(picks(file.data) for file in files):
                 ids += (file.id for file in files)
         return [self.live[id] for id in ids]
 

@@ -48,6 +48,10 @@ class SharedFile:
         return f"{self.kind}/{self.id}.json"
 
     @property
+    def subject(self) -> str:
+        return subject(self.kind, self.data.get("entry") or self.data.get("source") or "")
+
+    @property
     def needs(self) -> list[str]:
         """The files that it follows or cites. It is purged with any of them."""
         return [*self.data.get("parents", ()), *self.data.get("source_files", ())]
@@ -67,6 +71,11 @@ class SharedFile:
         data = self.data
         stored = data["recorded_at_ms"], self.id, tuple(data["parents"]), data["author"] or ""
         return Version(entry_from(data), 0, *stored)
+
+
+def subject(kind: str, id: str = "") -> str:
+    """What files are about: one entry, one source, the marks or the markers."""
+    return f"{kind} {id}" if id else kind
 
 
 def fingerprint(item: Source | Version) -> str:

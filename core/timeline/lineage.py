@@ -137,8 +137,12 @@ def qualified(source: Source) -> Source:
     return replace(source, id=f"{clip_bytes(source.id, 500)}~{digest(said, 8)}")
 
 
+def unqualified(source: str) -> str:
+    return _QUALIFIER.sub("", source)
+
+
 def _unqualified(entry: Entry) -> Entry:
-    return replace(entry, sources=tuple(_QUALIFIER.sub("", source) for source in entry.sources))
+    return replace(entry, sources=tuple(map(unqualified, entry.sources)))
 
 
 def _same_but_for_blanks(a: Entry, b: Entry) -> bool:

@@ -112,9 +112,9 @@ class Eraser:
         for row in db.table("operations").rows:
             text = f"{row['summary']}\n{row['effects']}"
             marks = Effects.decode(row["effects"]).marks
-            proposes = (self._proposes(path, kind, before or after) for path, kind, _, before, after in marks)
+            about = (self._is_about(path, kind, before or after) for path, kind, _, before, after in marks)
             here = row["root"] == str(self._project.root.folder)
-            if any(proposes) or (self._named_in(text) if here else abroad.found_in(text)):
+            if any(about) or (self._named_in(text) if here else abroad.found_in(text)):
                 doomed.add(row["number"])
         for number in doomed:
             self._operations.erase(number)
@@ -143,13 +143,18 @@ class Eraser:
         for rowid, row in list(changes.pks_and_rows_where()):
             if self._traces.found_in(row["title"]):
                 changes.update(rowid, {"title": self._traces.pattern.sub(BLANKED, row["title"])})
+        for row in list(db.table("proposals").rows):
+            if self._is_about(row["path"], PROPOSED, self._marks.value(row["path"], PROPOSED, row["key"])):
+                self._marks.put(row["path"], PROPOSED, row["key"], None)
         for row in list(db.table("marks").rows):
             path, text = row["path"], f"{row['key']}\n{row['value']}"
-            if self._named_at(text, [path]) or self._proposes(path, row["kind"], row["value"]):
+            if self._named_at(text, [path]) or self._is_about(path, row["kind"], row["value"]):
                 self._marks.put(path, row["kind"], row["key"], None)
 
-    def _proposes(self, path: str, kind: str, value: str | None) -> bool:
-        """A proposal may quote too few of the memory's words to be known by them."""
+    def _is_about(self, path: str, kind: str, value: str | None) -> bool:
+        """A proposal or a checked claim may quote too few of the memory's words to be known by them."""
+        if self._keys(path) and self._traces.quoted_by(value):
+            return True
         places = Proposal.read(path, value).places if kind == PROPOSED and value else []
         return any((os.path.normpath(path), key) in self._places for path, key in places)
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 from memdesk.core.history.erasing import Traces
-from memdesk.core.text import squeeze
 from memdesk.store.record import ledger
 from memdesk.store.record.aliases import Place
 from memdesk.store.record.durable import Durable
@@ -51,8 +50,7 @@ def erase_rows(
 
 def _stands_at(row: dict[str, Any], traces: Traces, places: Sequence[Place]) -> bool:
     """A quote may have too few of the memory's words to be known by them alone."""
-    quotes = [squeeze(row[name] or "") for name in called("quote", list(row))]
-    quoted = any(quote and quote in wording for quote in quotes for wording in traces.wordings)
+    quoted = any(traces.has_part(row[name] or "") for name in called("quote", list(row)))
     return any(
         row[name] == path and (quoted or not key or row.get(name.replace("path", "key")) == key)
         for name in called("path", list(row))

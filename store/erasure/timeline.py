@@ -1,5 +1,6 @@
 """What `forget` does to the timeline, in the store and in `.memdesk/`."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from memdesk.core.history.derived import derived
@@ -9,6 +10,7 @@ from memdesk.core.secrets import redacted
 from memdesk.core.sharing.quotes import Quotes, quote_hashes
 from memdesk.core.timeline.model import Entry
 from memdesk.core.timeline.purge import shared_removal
+from memdesk.core.timeline.wire import Json
 from memdesk.store.files.project import Project
 from memdesk.store.timeline.purges import Purges
 from memdesk.store.writing.markers import Markers
@@ -24,7 +26,13 @@ class TimelineErasure:
         sources, versions = purges.everything()
         found = self._found = derived(traces, wordings, project.root.prefix, sources, versions)
         self._entries = [entry.id for entry in found.entries]
-        self._files = purges.shared_files(found.sources, self._entries, traces.found_in)
+        files = {posixpath.normpath(posixpath.join(project.root.prefix, memory.path)) for memory in wordings}
+
+        def tells_of_it(mark: Json) -> bool:
+            quotes = mark["path"] in files and traces.quoted_by(mark["value"])
+            return quotes or traces.found_in("{path}\n{key}\n{value}".format_map(mark))
+
+        self._files = purges.shared_files(found.sources, self._entries, tells_of_it)
         hashes = quote_hashes(text for memory in wordings for text in (memory.text, memory.body))
         self.quotes = hashes | Quotes(hashes).exemptions(
             [

@@ -58,11 +58,23 @@ class Ledger:
 
     def signature(self) -> str:
         """It differs after any write but an erasure, which empties the caches itself."""
-        tallies = {
-            SOURCES: "count(*), max(rowid), total(rowid * withdrawn)",
-            VERSIONS: "count(*), max(rowid)",
-        }
-        return str([[*self.db.table(t).rows_where(_ALL, [self.project], select=tallies[t])] for t in tallies])
+        return json.dumps(self._tallies())
+
+    def added_since(self, signature: str) -> tuple[list[str], list[str]] | None:
+        """The entries and the sources that have gained rows since. None if anything else has happened."""
+        found = []
+        for table, column, then, now in zip(
+            (VERSIONS, SOURCES), ("entry", "source"), json.loads(signature), self._tallies(), strict=True
+        ):
+            found.append(self.db.pluck(table, column, f"{_ALL} AND rowid > ?", self.project, then[1] or 0))
+            if (then[0] + len(found[-1]), then[2]) != (now[0], now[2]):
+                return None
+        return found[0], found[1]
+
+    def _tallies(self) -> list[tuple[int, int, float]]:
+        sums = {VERSIONS: "0", SOURCES: "total(rowid * withdrawn)"}
+        queries = (f"SELECT count(*), max(rowid), {sums[table]} FROM {table} WHERE {_ALL}" for table in sums)
+        return [self.db.connection.execute(sql, [self.project]).fetchone() for sql in queries]
 
     def uncovered(self, limit: int | None = None) -> list[Source]:
         """Newest first, the later capture first on a tie."""
@@ -92,7 +104,7 @@ class Ledger:
     def forked(self) -> list[str]:
         sql = f"""SELECT entry FROM {HEADS} CROSS JOIN {VERSIONS} USING (project, entry, version)
             WHERE {_ALL} AND instr(data, '"forked"') AND json_extract(data, '$.forked') ORDER BY entry"""
-        return [row["entry"] for row in self.db.db.query(sql, [self.project])]
+        return [entry for (entry,) in self.db.connection.execute(sql, [self.project])]
 
     def heads(
         self,

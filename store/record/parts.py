@@ -69,7 +69,7 @@ class RecordParts(IndexParts):
     def shared_folder(self) -> SharedFolder:
         from memdesk.store.record.shared_folder import SharedFolder
 
-        return SharedFolder(self.project, self.durable)
+        return SharedFolder(self.project, self.durable, lambda subjects: self.shared_cache.named(subjects))
 
     @part
     def shared_cache(self) -> SharedCache:

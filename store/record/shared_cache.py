@@ -1,44 +1,24 @@
 """A work tree's shared timeline and marks, with the person's private entries, in tables to query."""
 
-import json
 import sqlite3
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from memdesk import __version__
 from memdesk.core.memory import Problem
-from memdesk.core.sharing.contents import Contents
 from memdesk.core.sharing.files import FORMAT_FILE
 from memdesk.core.sharing.marks import combined
 from memdesk.core.text import digest
-from memdesk.core.timeline import lineage
-from memdesk.core.timeline.model import Version
-from memdesk.store.database import SharedDatabase, schemas
+from memdesk.store.database import SharedDatabase
 from memdesk.store.files.project import Project
 from memdesk.store.files.root import Root
 from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.index.tables import delete_database, is_corruption
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.record.shared_folder import DAMAGED, SharedFolder
+from memdesk.store.record.shared_tables import Filling, SharedTables, names_digest, scripts
 
-_PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON")
 _MOST_NAMED = 20
-
-
-class _Tables(SharedDatabase):
-    """The durable store's timeline tables, so that one Ledger reads either."""
-
-    def _open(self) -> None:
-        if not self.db["shared_state"].exists():
-            with self.transaction():
-                for _, script in [] if self.db["shared_state"].exists() else _scripts():
-                    self.db.executescript(script)
-
-    def wipe(self) -> bool:
-        with self.transaction():
-            for table in self.db.tables:
-                table.delete_where()
-        return self.compact()
 
 
 @dataclass
@@ -50,7 +30,7 @@ class SharedCache:
 
     def __post_init__(self) -> None:
         self._job = Job("Reading the shared timeline", lambda _: self._refresh(), [Input.SURROUNDINGS])
-        self._tables: _Tables | None = None
+        self._tables: SharedTables | None = None
         self._in_use = False
         self._problems: list[Problem] = []
 
@@ -64,6 +44,14 @@ class SharedCache:
         self._jobs.update(self._job)
         return self._problems
 
+    def named(self, subjects: Collection[str]) -> list[str]:
+        """The files with these subjects, as the folder is now, even if no scan has seen it change."""
+        self._jobs.update(self._job)
+        listed = self._tables.state("inputs").get("names") if self._in_use and self._tables else None
+        if listed != names_digest(self._shared_folder.names()):
+            self._refresh()
+        return self._tables.named(subjects) if self._in_use and self._tables else []
+
     def marks(self, kind: str, own: dict[str, str]) -> dict[str, str]:
         """The person's own marks of a kind, with the team's."""
         if (tables := self.database()) is not self._tables:
@@ -74,7 +62,7 @@ class SharedCache:
     def wipe(self) -> None:
         """Empties the cache of each of the project's work trees, after text was erased."""
         for path in self._project.places.cache.glob(f"{self._prefix()}*.db"):
-            tables = _Tables(path, _PRAGMAS)
+            tables = SharedTables(path)
             try:
                 if not tables.wipe():
                     self._project.warnings.append(f"{path}: erased text stays until other processes close")
@@ -95,14 +83,14 @@ class SharedCache:
         readable, obstacle = self._shared_folder.standing()
         problems = [Problem(self._shared_folder.shown(FORMAT_FILE), 0, obstacle, DAMAGED)] if obstacle else []
         if readable:
-            name = digest(f"{self._shared_folder.path} {__version__} {_scripts()}", 12)
+            name = digest(f"{self._shared_folder.path} {__version__} {scripts()}", 12)
             path = self._project.places.cache / f"{self._prefix()}{name}.db"
-            tables = self._tables or _Tables(path, _PRAGMAS)
+            tables = self._tables or SharedTables(path)
             try:
                 problems += self._filled(tables)
             except sqlite3.DatabaseError as error:
                 _discard(tables, error)
-                tables = _Tables(tables.path, _PRAGMAS)
+                tables = SharedTables(tables.path)
                 problems += self._filled(tables)
             self._tables = tables
         self._in_use = readable
@@ -111,44 +99,9 @@ class SharedCache:
         more = [f"and {len(new) - _MOST_NAMED:,} more like these"] if len(new) > _MOST_NAMED else []
         self._project.warnings.extend([*new[:_MOST_NAMED], *more])
 
-    def _filled(self, tables: _Tables) -> list[Problem]:
-        """Returns the problems."""
-        folder, state = self._shared_folder, tables.table("shared_state")
-
-        def signature(listing: object) -> str:
-            return digest(f"{listing} {self._own_ledger.signature()} {folder.own_quotes()}")
-
-        if _recorded(tables, "folder").get("") != signature(folder.listing()):
-            with tables.transaction():  # first, or a slow process could put back what another has purged
-                listing, contents, problems = folder.look()
-                now = signature(listing)
-                problems = [*problems, *(Problem("", 0, p, "") for p in self._fill(tables, contents))]
-                state.delete_where("part IN ('folder', 'problem')")
-                state.insert({"part": "folder", "name": "", "value": now})
-                state.insert_all(
-                    {"part": "problem", "name": str(p), "value": json.dumps(p)} for p in problems
-                )
-        return [Problem(*json.loads(problem)) for problem in _recorded(tables, "problem").values()]
-
-    def _fill(self, tables: _Tables, contents: Contents) -> list[str]:
-        own, ledger = self._own_ledger, Ledger(tables, self._project.root)
-        private, problems = _private(own.histories(), contents)
-        histories = private | contents.histories
-        sources = {source.id: source for source in own.sources()} | contents.sources
-        withdrawn = own.withdrawn_ids() - contents.sources.keys()
-        states = {id: f"{source} {id in withdrawn}" for id, source in sources.items()}
-        changed_sources, changed = _changed(tables, "source", states), _changed(tables, "entry", histories)
-        ledger.delete(changed_sources, set(changed) - histories.keys())
-        ledger.add_sources([sources[id] for id in changed_sources if id in sources])
-        for id in withdrawn.intersection(changed_sources):
-            ledger.set_withdrawn(id, True)
-        for id in filter(histories.__contains__, changed):
-            ledger.replace(histories[id])
-        marks = tables.table("shared_marks")
-        marks.delete_where()
-        values = ((kind, key, contents.mark(kind, key)) for kind, key in contents.mark_files)
-        marks.insert_all({"kind": kind, "key": key, "value": v} for kind, key, v in values if v is not None)
-        return problems
+    def _filled(self, tables: SharedTables) -> list[Problem]:
+        Filling(tables, self._shared_folder, self._own_ledger, self._project.root).update()
+        return tables.problems()
 
 
 class MergedLedger(Ledger):
@@ -162,44 +115,8 @@ class MergedLedger(Ledger):
         return self._cache.database()
 
 
-def _scripts() -> list[tuple[str, str]]:
-    return schemas("durable_2_timeline") + schemas("shared_")
-
-
-def _discard(tables: _Tables, error: sqlite3.DatabaseError) -> None:
+def _discard(tables: SharedTables, error: sqlite3.DatabaseError) -> None:
     if not is_corruption(error):
         raise error
     tables.close()
     delete_database(tables.path)
-
-
-def _recorded(tables: _Tables, part: str) -> dict[str, str]:
-    return {row["name"]: row["value"] for row in tables.table("shared_state").rows_where("part = ?", [part])}
-
-
-def _changed(tables: _Tables, part: str, wanted: Mapping[str, object]) -> list[str]:
-    """The names that differ from what the tables hold, or are to go. They are noted as brought up to date."""
-    state, held = tables.table("shared_state"), _recorded(tables, part)
-    digests = {name: digest(repr(value)) for name, value in wanted.items()}
-    changed = [name for name in digests | held if digests.get(name) != held.get(name)]
-    for name in held.keys() - digests.keys():
-        state.delete_where("part = ? AND name = ?", [part, name])
-    rows = ({"part": part, "name": name, "value": digests[name]} for name in changed if name in digests)
-    state.insert_all(rows, replace=True)
-    return changed
-
-
-def _private(
-    own: Mapping[str, list[Version]], contents: Contents
-) -> tuple[dict[str, list[Version]], list[str]]:
-    """The entries that are only in the store, and a warning for each that a shared one covers up."""
-    private, problems = {}, []
-    for entry, history in own.items():
-        if entry not in contents.histories:
-            private[entry] = [replace(version, private=True) for version in history]
-        elif lineage.graft(contents.histories[entry], history)[0]:
-            problems.append(
-                f"your store has private versions of {entry}, which the shared entry of that id hides; "
-                "`memdesk share` adds them to it"
-            )
-    return private, problems

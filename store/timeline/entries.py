@@ -10,7 +10,15 @@ from memdesk.core.moment import milliseconds
 from memdesk.core.plan import Plan
 from memdesk.core.timeline import paging, rules, views
 from memdesk.core.timeline.form import Form, entry_of
-from memdesk.core.timeline.model import Conflict, Entry, EntryStatus, Source, TimelineChange, Version, Write
+from memdesk.core.timeline.model import (
+    Conflict,
+    Entry,
+    EntryStatus,
+    Source,
+    TimelineChange,
+    Version,
+    Write,
+)
 from memdesk.core.timeline.views import ENTRY_KEY, EVERYTHING, SOURCE_KEY, UNCOVERED, Row, TimelineFilter
 from memdesk.core.timeline.wire import Json
 from memdesk.store.files.project import Project

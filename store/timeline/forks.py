@@ -42,6 +42,14 @@ class Forks:
             return fork
         raise Refused(f"entry {entry} is not forked, so there is nothing to settle")
 
+    def merged(self, fork: Fork) -> Version:
+        """Not yet written. It can be kept like a head."""
+        if not (entry := fork.merged):
+            raise Refused(
+                f"both sides changed the same field of {fork.entry}; keep one, and edit it as you do"
+            )
+        return replace(fork.last, entry=entry, id="")
+
     def plan_settle(self, fork: Fork, keep: Version, edited: Form) -> Plan:
         """A version that follows every head, with the content of `keep` as the form has it."""
         entry, captures = self._timeline.read_form(edited, keep)
@@ -53,7 +61,7 @@ class Forks:
         # Against the kept head its links count as inherited; against another, the preview shows a change.
         summary = f"Settle timeline entry {fork.entry}"
         plan = self._planner.plan(summary, [replace(write, before=keep.entry)], captures)
-        other = next(head.entry for head in fork.heads if head != keep)
+        other = next(head.entry for head in fork.heads if head.entry != keep.entry)
         change = plan.timeline and replace(plan.timeline, writes=(replace(write, before=other),))
         return replace(plan, timeline=change)
 

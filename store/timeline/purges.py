@@ -9,6 +9,7 @@ from memdesk.core.sharing.files import SharedFile
 from memdesk.core.timeline import rules
 from memdesk.core.timeline.model import Source, Version
 from memdesk.core.timeline.purge import PURGED, Purge, spells_title
+from memdesk.core.timeline.wire import Json
 from memdesk.store.files.project import Project
 from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.record.durable import Durable, scrub
@@ -99,9 +100,9 @@ class Purges:
         return sources, [version for ledger in ledgers for version in ledger.all_versions()]
 
     def shared_files(
-        self, sources: Sequence[str], entries: Sequence[str] = (), names: Callable[[str], bool] | None = None
+        self, sources: Sequence[str], entries: Sequence[str] = (), picks: Callable[[Json], bool] | None = None
     ) -> list[SharedFile]:
-        return self._shared_folder.look().contents.reach(sources, entries, names)
+        return self._shared_folder.look().contents.reach(sources, entries, picks)
 
     def _expired(self, cutoff: int) -> list[str]:
         old = self._own_ledger.source_ids(cutoff)

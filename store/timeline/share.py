@@ -14,6 +14,7 @@ from memdesk.core.sharing.marks import SHARED_KINDS, is_shareable
 from memdesk.core.text import counted
 from memdesk.core.timeline import lineage
 from memdesk.core.timeline.model import SHORT_ID, Source, Write
+from memdesk.core.timeline.wire import dumps
 from memdesk.store.files.project import Project
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.ledger import Ledger
@@ -99,7 +100,9 @@ class Sharing:
 
     def _moved_marks(self, new: Additions) -> tuple[Mark, ...]:
         """Adds the shareable marks to `new`, and returns their removals from the store."""
-        rows = self._durable.table("marks").rows_where("kind IN (?, ?)", SHARED_KINDS)
+        rows = self._durable.table("marks").rows_where(
+            "kind IN (SELECT value FROM json_each(?))", [dumps(SHARED_KINDS)]
+        )
         marks = [Mark(**row) for row in rows if is_shareable(row["kind"], row["value"])]
         places = self._team.shared_marks(marks)
         moved = [mark for mark in marks if (mark.kind, mark.key) in places]

@@ -9,7 +9,7 @@ from memdesk.core.moment import milliseconds
 from memdesk.core.plan import FileChange, Mark, Plan
 from memdesk.core.sharing.additions import Additions
 from memdesk.core.sharing.contents import Contents
-from memdesk.core.sharing.files import FIXED_FILES, FORMAT_FILE, decode
+from memdesk.core.sharing.files import FIXED_FILES, FORMAT_FILE, MARKS, SOURCES, VERSIONS, decode, subject
 from memdesk.core.sharing.marks import SHARED_KINDS, is_shareable
 from memdesk.core.sharing.undoing import answers, check_unneeded
 from memdesk.core.text import counted
@@ -43,7 +43,8 @@ class Routing:
             folder.check_writable()
         if obstacle or not readable:
             return plan
-        contents, captures = folder.look().contents, {source.id: source for source in change.captures}
+        contents = self._concerned(change, marks=bool(plan.marks))
+        captures = {source.id: source for source in change.captures}
 
         def unshared(id: str) -> Source | None:
             return captures.get(id) or (None if id in contents.sources else self._own_ledger.source(id))
@@ -75,10 +76,7 @@ class Routing:
         """For each new entry that will not go to the team, why."""
         if not (change and change.writes and self._shared_folder.standing().readable):
             return []
-        return [
-            stays_private(*each)
-            for each in self._withheld(change, self._shared_folder.look().contents).items()
-        ]
+        return [stays_private(*each) for each in self._withheld(change, self._concerned(change)).items()]
 
     def take_back(self, draft: Draft, changes: Sequence[FileChange]) -> tuple[list[FileChange], list[Write]]:
         """The changes, by real path, that undo should revert, and the writes that answer the others.
@@ -101,6 +99,13 @@ class Routing:
         for path, _, text in folder.created(new.texts):
             draft.replace(path, text)
         return [change for change in changes if not folder.name_of(change.path)], writes
+
+    def _concerned(self, change: TimelineChange, marks: bool = False) -> Contents:
+        """The part of the folder that a change builds on."""
+        entries = [write.entry for write in change.writes]
+        subjects = {subject(VERSIONS, entry.id) for entry in entries}
+        subjects |= {subject(SOURCES, id) for entry in entries for id in entry.sources}
+        return self._shared_folder.look_at([*subjects, *[MARKS] * marks]).contents
 
     def _withheld(self, change: TimelineChange, contents: Contents) -> dict[str, str]:
         """The new entries that stay private, with why. An edit of a shared entry cannot, and is refused."""

@@ -1,6 +1,6 @@
 """What commands cost with 10,000 shared versions, against the same timeline unshared.
 
-Run `python -m tests.benchmarks.sharing`. It exits 1 if a warm list takes over twice as long.
+Run `python -m tests.benchmarks.sharing`. It exits 1 if a warm list or an edit takes over twice as long.
 """
 
 import os
@@ -50,7 +50,7 @@ def main():
             ours, base = map(statistics.median, zip(*turns, strict=True))
             ratios.append(ours / base)
             print(f"| {name} | {ours:.2f} s | {base:.2f} s | {ours / base:.2f} |")
-    return int(ratios[0] > GOAL)
+    return int(max(ratios) > GOAL)
 
 
 if __name__ == "__main__":

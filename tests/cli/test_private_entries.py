@@ -86,7 +86,9 @@ def test_a_quotation_that_a_merge_brings_stays_hidden_in_every_clone(tmp_path, a
     for clone in (ann, Clone(tmp_path, "bob", ann)):
         outcome = clone.attempt("timeline", "history", "vault-rule")
         assert outcome.code == 1 and "SWORDFISH" not in outcome.out + outcome.err
-        assert file in "".join(vars(clone.attempt("check")).get(stream) for stream in ("out", "err"))
+        assert file in [
+            f["path"] for f in clone.attempt("check", "--json").json if f["code"] == "shared-file"
+        ]
         assert list(clone.entries()) == ["left"]
     ann("share")
     assert file in ann.files()

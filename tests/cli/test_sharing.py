@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from memdesk.cli.mcp.timeline_tools import CAPTURE, WRITE
+from memdesk.core.sharing import files
 from memdesk.core.timeline.model import Conflict
 from memdesk.store.workspace import Workspace
 from tests.cli.clones import Clone
@@ -335,3 +336,83 @@ def test_a_damaged_cache_is_built_again(bob):
     (cache,) = (bob.store / "cache").glob("shared-*.db")
     cache.write_bytes(b"not a database" * 100)
     assert bob.entries() == entries
+
+
+def test_sides_that_changed_different_fields_are_offered_as_one_version(ann, bob):
+    ann.edit("queue", "Use SQS, with a dead-letter queue.")
+    (
+        bob("timeline", "edit", "queue", "--status", "proposed"),
+        bob("timeline", "edit", "queue", "--tag", "infra"),
+    )
+    ann.pull(bob), bob.pull(ann)
+    both = {"summary": "Use SQS, with a dead-letter queue.", "status": "proposed", "tags": ["infra"]}
+    assert both.items() <= ann("timeline", "forks", "--json").json[0]["merged"].items()
+    ann("timeline", "settle", "queue", "--merge"), bob("fix", "fork")
+    ann.pull(bob)
+    assert (both | {"forked": False}).items() <= ann.entries()["queue"].items()
+
+
+def test_sides_that_changed_one_field_are_never_merged_or_chosen_by_default(ann, fork):
+    assert (
+        fork["merged"] is None and "same field" in ann.attempt("timeline", "settle", "queue", "--merge").err
+    )
+    assert ann.attempt("fix", "fork").code == 1
+    ann("fix", "fork", "--with", "keep-second")
+    assert ann.entries()["queue"]["summary"] == "Use SQS, says bob."
+
+
+def test_a_branch_tells_in_words_what_it_did_to_the_timeline(ann, bob):
+    ann.add("vault", SECRET), ann.add("same"), bob.pull(ann)
+    git(bob.root, "switch", "-qc", "topic")
+    bob.add("postgres", "One *less* service.", "--supersedes", "queue", "--occurred", "2026-03-02")
+    bob.purge("vault"), bob.commit()
+    ann.add("later"), ann.commit(), git(bob.root, "fetch", "-q")
+    report = bob("timeline", "export", "--format", "markdown", "--since", "origin/main").out
+    assert report.split("\n\n") == [
+        *("# Decisions since origin/main", "## New", "### Postgres"),
+        *("postgres: adopted, decided 2026-03-02; by bob", "- Supersedes queue", "> One *less* service."),
+        *("## Changed", "### Queue", "queue: superseded, decided 2026-09-01T12:00:00Z; by bob"),
+        *("- Status: adopted → superseded", "## Removed", "1 entry, purged or deleted.\n"),
+    ]
+    assert "No entry was" in bob("timeline", "export", "--format", "markdown", "--since", "HEAD").out
+    assert bob.attempt("timeline", "export", "--format", "markdown", "--since", "nowhere").code == 1
+
+
+def test_an_edit_reads_only_the_files_of_its_entry(bob, monkeypatch):
+    for entry in ("a", "b"):
+        bob.add(entry, f"Why {entry}.")
+    bob.entries()
+    read, decode = [], files.decode
+    monkeypatch.setattr(files, "decode", lambda name, text: read.append(decode(name, text)) or read[-1])
+    bob("timeline", "capture", "aside", "--content", "Heard."), bob.edit("a", "Other."), bob.entries()
+    assert {file.data.get("entry") or file.data["content"] for file in read} == {"a", "Why a."}
+
+
+def test_a_cache_that_followed_each_change_equals_one_that_is_built_anew(ann, bob):
+    def state():
+        listed = bob("timeline", "list", "--json")
+        return listed.json, listed.err, bob("timeline", "export").out
+
+    def branch():
+        bob.commit(), git(bob.root, "switch", "-qc", "topic"), bob.edit("queue", "On a branch."), bob.commit()
+
+    def twin():
+        ann("timeline", "capture", "chat", "--content", "Ann's."), ann.add("hers", "Why.", "--source", "chat")
+        bob.pull(ann)
+
+    steps = [
+        lambda: bob("timeline", "capture", "chat", "--content", "Bob's."),
+        lambda: bob.add("his", "Why.", "--source", "chat"),
+        branch,
+        lambda: git(bob.root, "switch", "-q", "main"),
+        twin,
+        lambda: bob.edit("hers", "Edited."),
+        lambda: bob.write(min(bob.files("versions")), "damaged"),
+        lambda: git(bob.root, "checkout", "-q", "."),
+    ]
+    for step in steps:
+        state(), step()
+        followed = state()
+        for cache in (bob.store / "cache").glob("shared-*"):
+            cache.unlink()
+        assert followed == state()

@@ -261,6 +261,10 @@ def test_a_successors_number_that_two_records_share_is_a_question(run, write):
     record = "# {}\n\nDate: 2026-01-02\n\n## Status\n\n{}\n"
     statuses = {"0001-old": "Superseded by 0002", "0002-sqs": "Accepted", "0002-redis": "Accepted"}
     write({f"adr/{name}.md": record.format(name[5:], status) for name, status in statuses.items()})
+    others = ("0002-sqs.fr", "0002a-notes", "2026-01-02-a", "2026-03-04-b", "20260102-a", "20260102-b")
+    write({f"more/adr/{name}.md": record.format(name, "Accepted") for name in ("0002-sqs", *others)})
+    found = [(f["path"], f["level"]) for f in run("check", "--json").json if f["code"] == "duplicate-id"]
+    assert found == [("adr/0002-sqs.md", "warning")]
     asked = run("timeline", "adopt", "--under", "adr")
     assert asked.code == 1 and "which adr/0002-redis.md and adr/0002-sqs.md share" in asked.err
     assert run("timeline", "adopt", "--under", "adr", "--successor", "adr/0002-sqs.md").code == 0

@@ -12,7 +12,7 @@ from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Option
 from memdesk.tui.diffs import text_diff
 from memdesk.tui.host import Host
-from memdesk.tui.lines import Row, Section, join, labelled, plain
+from memdesk.tui.lines import Row, Section, join, labelled, plain, prose
 from memdesk.tui.panes.pair_view import order_row
 from memdesk.tui.panes.timeline_form import fields_of, typed_form
 from memdesk.tui.pictures import time_axis
@@ -26,6 +26,9 @@ def row(fork: Fork) -> Row:
 def detail(fork: Fork) -> Iterator[Section]:
     heads = [labelled(name, join(_by(head), (f"  {head.short_id}", "muted"))) for name, head in _named(fork)]
     yield Section(f"Timeline entry {fork.entry} was edited apart", heads)
+    if fork.merged:
+        offer = plain("The sides changed different fields. Editing offers this merge of both.", "good")
+        yield Section("Merged", [offer, *prose(fork.merged.describe())])
     yield from _differences(fork)
     axis = time_axis(fork.heads[0].recorded, fork.heads[1].recorded)
     caveat = plain("Each time is from its author's clock; neither saw the other's edit.", "muted")
@@ -40,7 +43,15 @@ async def keep(app: Host, fork: Fork, side: int) -> None:
 
 
 async def merge(app: Host, fork: Fork) -> None:
-    if not (head := await _chosen(app, fork, "Start the merge from which version?")):
+    """Sides that changed different fields go straight to the preview; declining it opens the form."""
+    head = (
+        app.ws.forks.merged(fork)
+        if fork.merged
+        else await _chosen(app, fork, "Start the merge from which version?")
+    )
+    if not head or (
+        fork.merged and await app.write(partial(app.ws.forks.plan_settle, fork, head, form_of(head.entry)))
+    ):
         return
     form, problem, beside = form_of(head.entry), "", list(_differences(fork))
     while values := await app.ask(dialogs.Form(f"Merge {fork.entry}", fields_of(form), problem, beside)):
