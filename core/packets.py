@@ -63,18 +63,20 @@ class Scope(NamedTuple):
 class Receipt(NamedTuple):
     """Of the `accepted` items, some are `new`. `dropped` has the reason for each of the others.
 
-    `further` is the packet that serves what the answer asked for.
+    `further` is the packet that serves what the answer asked for. `finished` says that the packet is done
+    with, whatever was dropped.
     """
 
     accepted: int
     new: int
     dropped: list[str]
     further: Packet | None = None
+    finished: bool = False
 
     @property
     def read(self) -> bool:
         """An answer of which nothing holds is no sign that the packet was read."""
-        return bool(self.accepted or self.further or not self.dropped)
+        return bool(self.accepted or self.further or self.finished or not self.dropped)
 
 
 class PacketKind(Protocol):

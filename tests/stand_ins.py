@@ -1,6 +1,7 @@
 """Small programs that play the person's agent, and the answers that they give."""
 
 import json
+import shutil
 import sys
 
 
@@ -15,10 +16,22 @@ def answer(*findings):
     return json.dumps({"findings": findings})
 
 
+def claim(quote, holds, proof, fix=None, path="CLAUDE.md"):
+    """`fix` is the old words and the new."""
+    fixes = {"fix": dict(zip(("old", "new"), fix, strict=True))} if fix else {}
+    verdict = "true" if holds else "false"
+    return {"path": path, "quote": quote, "verdict": verdict, "reason": "So it is.", "proof": proof, **fixes}
+
+
+def claims(*given, **more):
+    return json.dumps({"claims": given, **more})
+
+
 def installer(tmp_path, monkeypatch):
-    """Leaves only stand-ins on the PATH, so that no real agent can be found."""
+    """Leaves only stand-ins and git on the PATH, so that no real agent can be found."""
     folder = tmp_path / "bin"
     folder.mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(folder))
 
     def install(code, name="agent"):

@@ -51,13 +51,14 @@ class Paragraph(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """A file, or the `part`th of its `parts`."""
+    """A file, or the `part`th of its `parts`. Its `lines` count from 0."""
 
     source: Source
     paragraphs: tuple[Paragraph, ...]
     part: int
     parts: int
     at_start: bool
+    lines: range
 
     @property
     def path(self) -> str:
@@ -117,7 +118,13 @@ def cut(source: Source, limit: int) -> list[Piece]:
                 room = limit
             runs[-1][1].append(paragraph)
             room -= len(paragraph.text)
-    return [Piece(source, tuple(run), part, len(runs), first) for part, (first, run) in enumerate(runs, 1)]
+    pieces, line = [], 0
+    for part, (at_start, run) in enumerate(runs, 1):
+        text = "".join(paragraph.text for paragraph in run)
+        lines = range(line, line + text.count("\n") + (not text.endswith("\n")))
+        pieces.append(Piece(source, tuple(run), part, len(runs), at_start, lines))
+        line += text.count("\n")
+    return pieces
 
 
 def _masked(found: list[Paragraph]) -> Iterator[Paragraph]:

@@ -10,6 +10,7 @@ from memdesk.store.lazy import part
 if TYPE_CHECKING:
     from memdesk.store.audit.audit import Audit, Kinds
     from memdesk.store.audit.audited import Audited
+    from memdesk.store.audit.checked import CheckedClaims
     from memdesk.store.audit.contradictions import Contradictions
     from memdesk.store.audit.privacy import Privacy
     from memdesk.store.audit.sources import AuditSources
@@ -40,6 +41,12 @@ class AuditParts(ChatParts):
         from memdesk.store.audit.contradictions import Contradictions
 
         return Contradictions(self.durable, self.pages, self.audit_sources, self.audited)
+
+    @part
+    def checked(self) -> CheckedClaims:
+        from memdesk.store.audit.checked import CheckedClaims
+
+        return CheckedClaims(self.project, self.index, self.marks, self.pages, lambda: self.writer)
 
     def packet_kinds(self) -> Kinds:
         """By name. A folder above this one adds its own kinds by extending this."""

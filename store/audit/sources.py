@@ -1,6 +1,6 @@
 """The memory that an audit reads, and how much of it each kind has read."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 from memdesk.store.record.durable import Durable
 
-_TABLE = "audit_coverage"
+_TABLE, _DOUBTS = "audit_coverage", "doubts"
 _SHOWN = f"SELECT shown, paragraphs FROM {_TABLE} JOIN root_files USING (path) WHERE kind = ? AND root = ?"
 
 
@@ -41,6 +41,10 @@ class AuditSources:
             past = genre is Genre.MEMORY and is_log_file(file.path)
             yield Source(file.path, text, genre, at_start, load.cut if load else None, past)
 
+    def sendable(self, paths: Collection[str]) -> set[str]:
+        files = [file for file, _, _ in self._files() if file.path in paths] if paths else []
+        return {file.path for file in self._privacy.sendable(files)}
+
     def read(self, kind: str) -> dict[str, set[str]]:
         rows = self._durable.connection.execute(_SHOWN, [kind, self._project.root.key])
         return {path: set(keys.split()) for path, keys in rows}
@@ -52,15 +56,23 @@ class AuditSources:
             for path, keys in read.items():
                 present = {paragraph.key for paragraph in paragraphs(disk.readable_text(path) or "")}
                 known = with_wholes({*keys, *earlier.get(path, ())})
-                kept = " ".join(sorted(key for key in known if key.partition("/")[0] in present))
-                row = {"kind": kind, "path": disk.real(path), "paragraphs": kept}
-                self._durable.table(_TABLE).insert(row, replace=True)
+                self._store(kind, path, {key for key in known if key.partition("/")[0] in present})
 
     def mark_unread(self, kind: str, scope: Scope) -> None:
         with self._durable.transaction():
             for path in filter(scope.covers, self.read(kind)):
                 where = [kind, self._project.disk.real(path)]
                 self._durable.table(_TABLE).delete_where("kind = ? AND path = ?", where)
+
+    def asked(self) -> set[str]:
+        """The keys of the doubts that were read against the code."""
+        return {key for keys in self.read(_DOUBTS).values() for key in keys}
+
+    def mark_asked(self, asked: Read) -> None:
+        earlier = self.read(_DOUBTS)
+        with self._durable.transaction():
+            for path, keys in asked.items():
+                self._store(_DOUBTS, path, {*keys, *earlier.get(path, ())})
 
     def coverage(self, kind: str) -> Coverage:
         read = self.read(kind)
@@ -71,6 +83,10 @@ class AuditSources:
             for file, digest, live in self._files()
         ]
         return Coverage(*map(sum, zip(*counts, strict=True)))
+
+    def _store(self, kind: str, path: str, keys: set[str]) -> None:
+        row = {"kind": kind, "path": self._project.disk.real(path), "paragraphs": " ".join(sorted(keys))}
+        self._durable.table(_TABLE).insert(row, replace=True)
 
     def _cover(self, path: str, _digest: str, read: frozenset[str]) -> Coverage:
         memories = self._index.memories("path = ? AND status = 'live'", path)
