@@ -1,4 +1,4 @@
-"""A change that an agent proposes. It is kept as a mark on its file until the person decides."""
+"""A change that an agent proposes. It waits in the store, and changes no file until the person applies it."""
 
 import json
 import posixpath
@@ -7,18 +7,21 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from memdesk.core.dismissal import Dismissal
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.markdown.document import Document
-from memdesk.core.markdown.passages import Span
+from memdesk.core.markdown.passages import Span, text_at
 from memdesk.core.memory import Memory, MemoryFile, beside
-from memdesk.core.plan import Mark
+from memdesk.core.plan import TABLE, Mark
 from memdesk.core.rewording import places_of, quote_replaced, reword
-from memdesk.core.text import canonical, digest
+from memdesk.core.text import canonical, digest, squeeze
 
-PROPOSED, REJECTED = "proposal", "rejected-proposal"
-"""Kinds of mark. A rejection keeps only the key, so that it holds no text."""
+PROPOSED = f"{TABLE}proposals"
+CODE = "proposal"
+"""The rule's. A rejection is a dismissal of its finding."""
 _EVIDENCE = re.compile(r"(.+?)(?::([1-9]\d{0,8})(?:[-:]\d+)?)?")
+_REST_OF_A_PATH = re.compile(r"/[\w./-]*\w")
 
 
 class Action(StrEnum):
@@ -43,6 +46,8 @@ class Proposal:
     reason: str
     evidence: str
     about: tuple[tuple[str, str], ...]
+    within: str = ""
+    """`old` with the rest of any path that it is part of. Another path makes the proposal outdated."""
 
     @property
     def key(self) -> str:
@@ -65,10 +70,16 @@ class Proposal:
     def removal(self) -> Mark:
         return Mark(self.path, PROPOSED, self.key, None)
 
+    def rejection(self) -> list[Mark]:
+        return Dismissal().marks(f"{CODE}:{self.id}", [self.path])
+
     @classmethod
     def read(cls, path: str, value: str) -> "Proposal":
         fields = json.loads(value)
-        about = tuple((name, key) for name, key in fields["about"])
+        listed = fields["about"]  # a text once it has been in the table
+        about = tuple(
+            (name, key) for name, key in (json.loads(listed) if isinstance(listed, str) else listed)
+        )
         return cls(path, **fields | {"action": Action(fields["action"]), "about": about})
 
 
@@ -105,6 +116,14 @@ def place_of(document: Document, path: str, old: str, new: str) -> Span:
     if canonical(old) in canonical(new) and places_of(document, new):
         raise Refused(f"{path} already reads as proposed")
     return spans[0]
+
+
+def with_its_path(document: Document, span: Span) -> str:
+    before = re.split(r"[^\w./-]", document.lines[span.start][: span.column][-200:])[-1]
+    after = _REST_OF_A_PATH.match(document.lines[span.end - 1], span.end_column)
+    return squeeze(
+        before * before.endswith("/") + text_at(document.lines, span) + (after[0] if after else "")
+    )
 
 
 def edit(draft: Draft, file: MemoryFile, old: str, new: str) -> list[Memory]:

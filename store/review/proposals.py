@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from memdesk.core import proposals
+from memdesk.core import dismissal, proposals
 from memdesk.core.decay import moves
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Coded, Message, Refused
 from memdesk.core.memory import CANDIDATE, Memory, MemoryFile
-from memdesk.core.plan import Mark, Plan
-from memdesk.core.proposals import PROPOSED, REJECTED, Action, Open, Proposal
+from memdesk.core.plan import Plan
+from memdesk.core.proposals import CODE, PROPOSED, Action, Open, Proposal
 from memdesk.core.secrets import redacted
 from memdesk.core.text import counted, has_words, squeeze
 from memdesk.core.timeline.rules import check_text
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.lookup import Memories
+from memdesk.store.record.dismissals import Dismissals
 from memdesk.store.record.marks import Marks
 from memdesk.store.review.fixes import Fixes
 
@@ -34,15 +35,17 @@ class Proposals:
     _memories: Memories
     _fixes: Fixes
 
-    def all(self, query: str = "") -> list[Open]:
+    def all(self, query: str = "", rejected_too: bool = False) -> list[Open]:
         """Those that can be applied come first."""
+        if not (stored := self._stored() if rejected_too else self._undecided()):
+            return []
         draft = self._project.draft()
-        found = [Open(proposal, self._line(draft, proposal)) for proposal in self._stored()]
+        found = [Open(proposal, self._line(draft, proposal)) for proposal in stored]
         found.sort(key=lambda item: (not item.line, item.proposal.path, item.line or 0))
         return [item for item in found if has_words(_searched(item), query)]
 
     def count(self) -> int:
-        return sum(map(len, self._marks.by_file(PROPOSED).values()))
+        return len(self._undecided())
 
     def edit(self, path: str, old: str, new: str, reason: str, evidence: str = "") -> Proposal:
         """Refused unless it could be applied now."""
@@ -54,8 +57,9 @@ class Proposals:
         draft, file = self._project.draft(), self._file(path)
         span = proposals.place_of(draft.document(file.path), file.path, old, new)
         about = proposals.concerned(draft, file, span)
+        within = proposals.with_its_path(draft.document(file.path), span)
         proposals.edit(draft, file, old, new)
-        return Proposal(file.path, Action.EDIT, old, new, *self._grounds(reason, evidence), about)
+        return Proposal(file.path, Action.EDIT, old, new, *self._grounds(reason, evidence), about, within)
 
     def action(self, id: str, action: Action, reason: str, evidence: str = "") -> Proposal:
         memory = self._memories.get(id)
@@ -70,16 +74,23 @@ class Proposals:
     def plan_propose(self, proposal: Proposal) -> Plan:
         """Empty if it waits already."""
         draft = self._project.draft()
-        if proposal.key in self._marks.of(proposal.path, REJECTED):
+        # What was rejected before proposals were findings is filed under the change alone.
+        rejected_earlier = f"{CODE}:{proposal.key}" in self._marks.of(proposal.path, dismissal.KIND)
+        if rejected_earlier or proposal.id in self._rejected():
             raise Refused("the person has rejected this change; do not propose it again")
-        if proposal.key in self._marks.of(proposal.path, PROPOSED):
+        stored = self._marks.of(proposal.path, PROPOSED).get(proposal.key)
+        if stored and Proposal.read(proposal.path, stored).within in ("", proposal.within):
             return draft.plan(f"proposal {proposal.id} waits already")
         draft.marks.append(proposal.mark())
         return draft.plan(f"proposal {proposal.id} for {proposal.path} waits in Staging")
 
     def plan_apply(self, ids: Sequence[str], force: bool = False) -> Plan:
         """Raises Guarded where `force` would allow an archive."""
-        draft, chosen = self._project.draft(), self._chosen(ids)
+        draft = self._project.draft()
+        return draft.plan(self.apply(draft, ids, force))
+
+    def apply(self, draft: Draft, ids: Sequence[str], force: bool = False) -> Message:
+        chosen = self._chosen(ids)
         for proposal in chosen:
             if not self._line(draft, proposal):
                 raise Refused(_named([proposal]), " is outdated: its text has moved on. Reject it")
@@ -94,12 +105,12 @@ class Proposals:
                 else:
                     self._fixes.confirm_memories(draft, memories)
         draft.marks += map(Proposal.removal, chosen)
-        return draft.plan(Message("apply ", _named(chosen)))
+        return Message("apply ", _named(chosen))
 
     def plan_reject(self, ids: Sequence[str]) -> Plan:
         draft, chosen = self._project.draft(), self._chosen(ids)
         for proposal in chosen:
-            draft.marks += proposal.removal(), Mark(proposal.path, REJECTED, proposal.key, "")
+            draft.marks += proposal.rejection()
         return draft.plan(Message("reject ", _named(chosen)))
 
     def memory(self, proposal: Proposal) -> Memory | None:
@@ -117,12 +128,28 @@ class Proposals:
             lines = list(enumerate(islice(file, first - 1, line + _LINES_AROUND), first))
         return [(n, redacted(text[:400].rstrip())) for n, text in lines] if first + len(lines) > line else []
 
+    def cited_line(self, evidence: str) -> tuple[str, int, str] | None:
+        with suppress(Refused, OSError):
+            name, line = proposals.cited(evidence)
+            return next(
+                ((name, n, text.strip()) for n, text in self.cited_lines(evidence) if n == line), None
+            )
+        return None
+
     def _stored(self) -> list[Proposal]:
         files = self._marks.by_file(PROPOSED).items()
         return [Proposal.read(path, value) for path, marks in files for value in marks.values()]
 
+    def _undecided(self) -> list[Proposal]:
+        stored = self._stored()
+        rejected = self._rejected() if stored else set()
+        return [proposal for proposal in stored if proposal.id not in rejected]
+
+    def _rejected(self) -> set[str]:
+        return Dismissals(self._project, self._marks).for_good(CODE)
+
     def _chosen(self, ids: Sequence[str]) -> list[Proposal]:
-        stored = {proposal.id: proposal for proposal in self._stored()}
+        stored = {proposal.id: proposal for proposal in self._undecided()}
         if missing := next((id for id in ids if id not in stored), None):
             cause = Coded(f"no open proposal has the id {missing}", "that proposal is decided already")
             raise Refused(cause, remedy="`memdesk proposals list` shows them all")
@@ -135,7 +162,12 @@ class Proposals:
             return memory.line if memory and memory.live and memory.wording == proposal.old else None
         with suppress(Refused):
             document = draft.document(self._file(path).path)
-            return proposals.place_of(document, path, proposal.old, proposal.new).start + 1
+            span = proposals.place_of(document, path, proposal.old, proposal.new)
+            if "".join(proposal.within.split()) in (
+                "",
+                "".join(proposals.with_its_path(document, span).split()),
+            ):
+                return span.start + 1
         return None
 
     def _edit(self, draft: Draft, proposal: Proposal) -> None:

@@ -101,6 +101,30 @@ def test_a_proposal_is_outdated_once_its_words_are_part_of_longer_ones(propose, 
     assert (states(run), run("proposals", "apply", id).code) == (["outdated"], 1)
 
 
+def test_a_proposal_for_part_of_a_path_is_outdated_once_the_path_is_another(propose, run, write):
+    write({"memory/MEMORY.md": "- See app.py.\n"})
+    propose("MEMORY.md", "app.py", "src/app.py")
+    write({"memory/MEMORY.md": "- See lib/app.py.\n"})
+    assert states(run) == ["outdated"]
+
+
+def test_a_proposal_is_a_finding_whose_fix_applies_it_and_whose_dismissal_rejects_it(propose, run, root):
+    def found(*flags):
+        return [row for row in run("check", "--json", *flags).json if row["code"] == "proposal"]
+
+    propose("MEMORY.md", "Tabs win", "Spaces win", "--evidence", "src/app.py:1")
+    assert [row["proof"]["quote"] for row in found()] == ["x = 1"]
+    run("fix", "proposal", "--with", "snooze")
+    assert (found(), states(run)) == ([], ["waiting"])
+    run("undo")
+    run("fix", "proposal", "--with", "dismiss")
+    assert (states(run), len(found("--hidden"))) == ([], 1)
+    assert "rejected" in propose("MEMORY.md", "Tabs win", "Spaces win").err
+    run("fix", "proposal", "--with", "unhide")
+    assert run("fix", "proposal").code == 0
+    assert "Spaces win" in (root / "memory/MEMORY.md").read_text() and states(run) == []
+
+
 def test_two_proposals_for_the_same_words_are_not_applied_together(propose, run, root):
     before = tree(root)
     ids = [propose("MEMORY.md", "Tabs win", new).json["id"] for new in ("Spaces win", "Both win")]
