@@ -21,7 +21,6 @@ _SYMBOLS = {
     State.EXPIRED: ("○", "muted"),
     State.MALFORMED: ("✗", "bad"),
 }
-_PROPOSAL = "proposal:"
 _QUESTIONS = ("Will this still matter in a month?", "Does the code already say it?")
 
 
@@ -39,11 +38,11 @@ class StagingPane(Pane[Candidate | Open]):
 
     def keys(self, query: str) -> Sequence[str]:
         # Finding a proposal's text reads its file, which must not wait until its row is drawn.
-        self._proposals = {_PROPOSAL + item.proposal.id: item for item in self.ws.proposals.all(query)}
+        self._proposals = {item.proposal.id: item for item in self.ws.proposals.all(query)}
         return [*self._proposals, *self.ws.staging.keys(query)]
 
     def rows(self, keys: Sequence[str]) -> Mapping[str, Candidate | Open]:
-        candidates = self.ws.staging.rows([key for key in keys if not key.startswith(_PROPOSAL)])
+        candidates = self.ws.staging.rows([key for key in keys if key not in self._proposals])
         return {**self._proposals, **{candidate.id: candidate for candidate in candidates}}
 
     def row(self, item: Candidate | Open, position: int) -> Row:
@@ -94,10 +93,10 @@ class StagingPane(Pane[Candidate | Open]):
         return [Section(title, lines) for title, lines in found.items() if lines]
 
     def _only(self, proposals: bool) -> list[str]:
-        if any(key.startswith(_PROPOSAL) != proposals for key in self.chosen):
+        if any((key in self._proposals) != proposals for key in self.chosen):
             keys = f"{self.key('apply')} applies proposals and {self.key('promote')} promotes candidates"
             raise Refused(f"{keys}; choose one kind at a time.")
-        return [key.removeprefix(_PROPOSAL) for key in self.chosen]
+        return self.chosen
 
     @property
     def _candidate(self) -> Candidate:
@@ -127,7 +126,7 @@ class StagingPane(Pane[Candidate | Open]):
         self._count(plan)
 
     async def do_reject(self) -> None:
-        proposals = self.chosen[0].startswith(_PROPOSAL)
+        proposals = self.chosen[0] in self._proposals
         reject = (self.ws.proposals if proposals else self.ws.staging).plan_reject
         self._count(await self.app.write(partial(reject, self._only(proposals))))
 

@@ -27,4 +27,5 @@ RULE = Rule(
     fixes=(REFRESH,),
     in_folder=wrong_tier,
     person_only=True,
+    pane="refresh",
 )

@@ -53,4 +53,5 @@ RULE = Rule(
     fixes=(APPLY,),
     in_project=waiting,
     person_only=True,
+    pane="staging",
 )

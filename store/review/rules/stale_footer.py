@@ -11,7 +11,7 @@ def lagging_footers(store: ReviewParts) -> Iterator[Hit]:
     for change in store.decay.rows(store.decay.keys()):
         if change.before.tier == change.after.tier and (fact := store.decay.fact(change)):
             hit = about(fact, f"its footer is out of date: {change.describe()}", REFRESH)
-            yield hit._replace(sure=True, cause=FOOTERS)
+            yield hit._replace(sure=True, target=change.key, cause=FOOTERS)
 
 
 RULE = Rule(
@@ -26,4 +26,5 @@ RULE = Rule(
     signature=lambda store: store.index.generation,
     in_inbox=True,
     person_only=True,
+    pane="refresh",
 )
