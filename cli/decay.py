@@ -31,14 +31,18 @@ def _change_lines(changes: list[Change]) -> list[str]:
 @command(None, "refresh", writes=True, scans=False)
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if any footer would change.")
-def refresh_command(run: Run, ids: tuple[str, ...], check: bool) -> None:
-    """Recompute uses, last_used and tier from the session logs.
+@click.option("--notes", is_flag=True, help="For notes, from your chats. Those named gain a footer.")
+def refresh_command(run: Run, ids: tuple[str, ...], check: bool, notes: bool) -> None:
+    """Recompute uses, last_used and tier: of facts from the session logs, or of notes from your chats.
 
     Examples:
       memdesk refresh --dry-run
       memdesk refresh export-format
       memdesk refresh --check
+      memdesk refresh --notes --dry-run
     """
+    if notes:
+        return _refresh_notes(run, ids, check)
     ws = run.ws
     changes: list[Change] = []
     # Looking needs no index; a write does, so that the old text is saved first.
@@ -62,6 +66,37 @@ def refresh_command(run: Run, ids: tuple[str, ...], check: bool) -> None:
         click.echo(printable("\n".join(_change_lines(changes))), err=True)
     elif not run.json:
         run.emit(None, (f"  {line}" for line in _change_lines(changes)))
+
+
+def _refresh_notes(run: Run, ids: tuple[str, ...], check: bool) -> None:
+    ws = run.ws
+    ws.discovery.require()
+    ws.jobs.progress = run.progress
+    ws.scanner.scan(progress=run.progress)
+    paths = [path if ws.index.file(path := ws.disk.shown(id)) else ws.memories.get(id).path for id in ids]
+    notes = [note for note in ws.note_use.notes() if not paths or note.path in paths]
+    if skipped := ws.chats.skipped():
+        run.warn(f"{counted(skipped, 'row')} of the transcripts could not be understood, and did not count")
+    data = [
+        {
+            "id": n.id,
+            "path": n.path,
+            "uses": n.uses,
+            "last_used": n.last_used,
+            "tier": n.tier,
+            "sessions": n.chart.logs,
+        }
+        for n in notes
+    ]
+    lines = [f"{note.tier:<17}  {note.id}: {note.describe()}" for note in notes]
+    if not ws.chats.sessions():
+        lines = ["no chats of this project were read, so nothing is known of its notes' use"]
+    if check:
+        run.emit(data, lines)
+        raise click.exceptions.Exit(any(note.is_due for note in notes))
+    if not run.json and lines:  # the diff on stdout must stay a patch
+        click.echo(printable("\n".join(lines)), err=run.dry_run and any(n.is_due or ids for n in notes))
+    run.write(lambda: ws.note_use.plan_refresh(paths or None), lambda _: data)
 
 
 @command(None, "archive", writes=True)

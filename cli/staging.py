@@ -66,8 +66,19 @@ def promote_command(run: Run, ids: tuple[str, ...], text: str | None, into: str 
 @command(staging_command, "reject", writes=True)
 @click.argument("ids", nargs=-1, required=True)
 def reject_command(run: Run, ids: tuple[str, ...]) -> None:
-    """Remove candidates."""
+    """Remove candidates. Reading your chats never brings them back."""
     _pass(run, lambda: run.ws.staging.plan_reject(ids))
+
+
+@command(staging_command, "join", writes=True)
+@click.argument("id")
+@click.argument("others", nargs=-1, required=True)
+def join_command(run: Run, id: str, others: tuple[str, ...]) -> None:
+    """Join candidates that say one thing. ID keeps its words, and their sessions add up."""
+    run.write(
+        lambda: run.ws.staging.plan_join([id, *others]),
+        lambda plan: candidate_json(candidate(plan.results[0], run.ws.now())),
+    )
 
 
 @command(staging_command, "reap", writes=True)

@@ -12,6 +12,8 @@ from memdesk.core.moment import Moment, today
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 
+CODE = "candidate"
+"""The rule's. A rejection is a dismissal of its finding."""
 MIN_SESSIONS = 2
 EXPIRY_DAYS = 14
 MAX_PROMOTED_LENGTH = 200

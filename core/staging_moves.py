@@ -1,6 +1,8 @@
 """Adding to the staging queue, and the ways out of it."""
 
+import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from memdesk.core.draft import Draft
 from memdesk.core.editing import check_read_back
@@ -13,8 +15,9 @@ from memdesk.core.formats.registry import editor_in, traits
 from memdesk.core.formats.staging import TITLE, candidate_line, change_candidate, content_key
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.words import item_lines, usual_bullet
-from memdesk.core.memory import Memory, MemoryFile, Stamp, stem
-from memdesk.core.moment import Order, day_of, order, today
+from memdesk.core.memory import Memory, MemoryFile, Stamp, renumbered, stem
+from memdesk.core.moment import Moment, Order, day_of, order, today
+from memdesk.core.moment_parser import parse_moment
 from memdesk.core.plan import Mark
 from memdesk.core.staging import MAX_PROMOTED_LENGTH, TYPES, State, candidate
 from memdesk.core.text import has_control, squeeze
@@ -22,6 +25,7 @@ from memdesk.core.text import has_control, squeeze
 SESSIONS = "staging-sessions"
 """The kind of mark that holds a candidate's sessions, which its line cannot."""
 Sessions = Mapping[str, str]
+_UNFIT = re.compile(r"[\[\]`|<>,;\0-\x1f]")
 _RULES_HEADING = "Lessons"
 _NOTE_TYPES = {"persona": "user", "correction": "feedback"}
 
@@ -32,30 +36,73 @@ def checked_type(type: str) -> str:
     return type.strip().lower()
 
 
-def observe(draft: Draft, file: MemoryFile, text: str, type: str, session: str, known: Sessions) -> Memory:
-    """A new candidate, or one more session for the candidate with this content."""
-    type, content, session = checked_type(type), squeeze(text), "-".join(session.split())
+class Seen(NamedTuple):
+    """A session, under each of the ids that it has had. Its `day` is today's if it is not known."""
+
+    names: Sequence[str]
+    day: str = ""
+
+
+def checked_session(session: str) -> str:
+    if not session.strip() or has_control(session := "-".join(session.split())) or _UNFIT.search(session):
+        raise Refused("a session id is one word, with no brackets or commas")
+    return session
+
+
+def observe(
+    draft: Draft, file: MemoryFile, text: str, type: str, seen: Sequence[Seen], known: Sessions
+) -> Memory:
+    """A new candidate, or more sessions for the candidate with this content."""
+    type, content = checked_type(type), squeeze(text)
     if not content or has_control(content):
         raise Refused("a candidate needs content, with no control characters")
-    if not session or has_control(session) or set(session) & set("[]`|<>,;"):
-        raise Refused("a session id is one word, with no brackets or commas")
-    key, day = content_key(content), day_of(today(draft.now))
+    key = content_key(content)
     old = next((found for found in draft.reading(file).memories if found.key == key), None)
-    if old is None:
-        if not draft.text(file.path):
-            draft.replace(file.path, TITLE + "\n")
-        line = candidate_line(1, type, content, str(day), usual_bullet(draft.document(file.path).lines))
-        draft.marks.append(Mark(file.path, SESSIONS, key, session))
-        return draft.edit(file, [appended_item(draft, file, [line])], adds=1)[0]
-    seen = candidate(old, draft.now)
-    if seen.state is State.MALFORMED or seen.count is None:
-        raise Refused(f"{old.place}: {seen.reason}")
-    sessions = known.get(key, "").split()
-    if session in sessions:
+    if old and candidate(old, draft.now).state is State.MALFORMED:
+        raise Refused(f"{old.place}: {candidate(old, draft.now).reason}")
+    sessions = known.get(key, "").split() if old else []
+    counted, days = len(sessions), list[Moment]()
+    for names, day in seen:
+        words = [_UNFIT.sub("", "-".join(name.split())) for name in names]
+        if set(words).isdisjoint(sessions[:counted]):
+            sessions += [] if words[0] in sessions else words[:1]
+            days.append(parse_moment(day) if day else day_of(today(draft.now)))
+    if old and not days:
         return old
-    draft.marks.append(Mark(file.path, SESSIONS, key, " ".join([*sessions, session])))
-    later = {"last": str(day)} if order(seen.last_seen, day) is Order.BEFORE else {}
-    return change_candidate(draft, old, {"count": str(seen.count + 1), **later})
+    draft.marks.append(Mark(file.path, SESSIONS, key, " ".join(sessions)))
+    if old:
+        return _counted(draft, old, len(sessions) - counted, days)
+    if not draft.text(file.path):
+        draft.replace(file.path, TITLE + "\n")
+    first, last = (str(pick(days, key=lambda day: day.position)) for pick in (min, max))
+    line = candidate_line(
+        len(sessions), type, content, first, last, usual_bullet(draft.document(file.path).lines)
+    )
+    return draft.edit(file, [appended_item(draft, file, [line])], adds=1)[0]
+
+
+def join_candidates(draft: Draft, kept: Memory, other: Memory, known: Mapping[str, Sessions]) -> Memory:
+    """The other's sessions count for `kept`, but for those that saw both. `known` is by queue."""
+    for each in (candidate(kept, draft.now), candidate(other, draft.now)):
+        if each.state is State.MALFORMED:
+            raise Refused(f"{each.memory.place}: {each.reason}")
+    ours, theirs = (known[each.path].get(each.key, "").split() for each in (kept, other))
+    gained = max(int(other.get("count")) - len(set(ours) & set(theirs)), 0)
+    joined = _counted(draft, kept, gained, [other.stamp.written, other.stamp.revised])
+    discard(draft, [other], known[other.path])
+    draft.marks.append(Mark(kept.path, SESSIONS, kept.key, " ".join(dict.fromkeys([*ours, *theirs])) or None))
+    draft.moved(other, joined)
+    return draft.current(renumbered(joined, other))
+
+
+def _counted(draft: Draft, old: Memory, gained: int, days: Sequence[Moment]) -> Memory:
+    """A day that need not move keeps its spelling."""
+    parts = {"count": str(int(old.get("count")) + gained)}
+    if order(first := min(days, key=lambda day: day.position), old.stamp.written) is Order.BEFORE:
+        parts["first"] = str(first)
+    if order(last := max(days, key=lambda day: day.position), old.stamp.revised) is Order.AFTER:
+        parts["last"] = str(last)
+    return change_candidate(draft, old, parts)
 
 
 def promote(
@@ -74,14 +121,14 @@ def promote(
             raise Refused(memory, f" is already there, at {taken[key]}; reject the candidate")
         taken[key] = memory.place
     additions = [_addition(draft, memory, text, known) for memory in memories]
-    promoted, *_ = [_added(draft, place, additions) for place in places]
+    promoted, *_ = [added_to(draft, place, additions) for place in places]
     if text is not None:  # the words no longer lead from the memory to what the candidate left in the store
         draft.moved(memories[0], promoted[0])
     discard(draft, memories, known)
     return promoted
 
 
-def _added(draft: Draft, place: MemoryFile, additions: Sequence[Addition]) -> list[Memory]:
+def added_to(draft: Draft, place: MemoryFile, additions: Sequence[Addition]) -> list[Memory]:
     if place.role == roles.PROMOTED:
         if draft.text(place.path) is None:
             draft.replace(place.path, f"# {stem(place.path).title()}\n")

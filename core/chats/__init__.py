@@ -1,1 +1,1 @@
-"""What people typed to their agents, and which notes the agents opened."""
+"""The person's chats with their agents: one reader for each program, and what the chats teach."""

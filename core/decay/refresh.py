@@ -9,6 +9,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats.continuity.footers import find_footers, is_superseded, tier_of, with_fields
 from memdesk.core.formats.continuity.placing import continuity_file, live_paths
+from memdesk.core.formats.continuity.policy import Policy
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.memory import Memory
@@ -66,16 +67,15 @@ def due_values(
     if fields.get("uses", str(uses)) != str(uses):
         due["uses"] = str(uses)
     if "tier" in fields and not in_open_thread:
-        tier, why = _tier(age(parse_moment(fields.get("created"), zone), usage), uses, idle, usage)
+        tier, why = tier_for(age(parse_moment(fields.get("created"), zone), usage), uses, idle, usage.policy)
         if tier != tier_of(fields):
             return {**due, "tier": tier}, why
     return due, f"named in {counted(uses, 'log')}, last on {day}"
 
 
-def _tier(age: int | None, uses: int, idle: int, usage: Usage) -> tuple[str, str]:
-    policy = usage.policy
+def tier_for(age: int | None, uses: int, idle: int, policy: Policy) -> tuple[str, str]:
     if age is not None and age <= policy.working_window and uses <= 1:
-        return "working", f"age {age} ≤ {policy.working_window} and used once"
+        return "working", f"age {age} ≤ {policy.working_window} and used {'once' if uses else 'not yet'}"
     if idle <= policy.active_window:
         return "active", f"idle {idle} ≤ {policy.active_window}"
     return "archive-candidate", f"idle {idle} > {policy.active_window}"

@@ -133,8 +133,8 @@ def _without_instructions(lines: Sequence[str], found: Sequence[Block]) -> list[
     return [*kept, *found[top:]]
 
 
-def candidate_line(count: int, type: str, content: str, day: str, bullet: str = "-") -> str:
-    return f"{bullet} [{count}×] [{type}] {content} :: {day} → {day}"
+def candidate_line(count: int, type: str, content: str, first: str, last: str, bullet: str = "-") -> str:
+    return f"{bullet} [{count}×] [{type}] {content} :: {first} → {last}"
 
 
 def change_candidate(draft: Draft, memory: Memory, parts: Mapping[str, str]) -> Memory:

@@ -6,14 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memdesk.core import staging_moves as moves
+from memdesk.core.dismissal import Dismissal, lifted
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused, unknown
 from memdesk.core.formats import roles
 from memdesk.core.formats.staging import change_candidate, content_key
 from memdesk.core.grouping import grouped
-from memdesk.core.memory import CANDIDATE, Memory, MemoryFile
+from memdesk.core.memory import CANDIDATE, Memory, MemoryFile, Stamp
+from memdesk.core.moment import second_of
 from memdesk.core.plan import Plan
-from memdesk.core.staging import Candidate, State, Tally, candidate, possible_merges, still_waiting
+from memdesk.core.staging import (
+    CODE,
+    CORRECTION,
+    Candidate,
+    State,
+    Tally,
+    candidate,
+    possible_merges,
+    still_waiting,
+)
 from memdesk.core.text import has_words
 from memdesk.store.agents.contexts import Contexts
 from memdesk.store.chats.promotion import Promotion
@@ -22,6 +33,7 @@ from memdesk.store.index.tables import Index
 from memdesk.store.memories.claims import ClaimIndex
 from memdesk.store.memories.destinations import Destinations
 from memdesk.store.memories.lookup import Memories
+from memdesk.store.record.dismissals import Dismissals
 from memdesk.store.record.marks import Marks
 
 
@@ -30,18 +42,25 @@ class Staging:
     _project: Project
     _index: Index
     _marks: Marks
+    _dismissals: Dismissals
     _memories: Memories
     _destinations: Destinations
     _claims: ClaimIndex
     _contexts: Contexts
 
-    def candidates(self) -> list[Candidate]:
-        """In the order of their files."""
+    def candidates(self, rejected_too: bool = False) -> list[Candidate]:
+        """In the order of their files. One that was dismissed as a finding still has its line."""
         found = sorted(self._index.memories("format = ?", CANDIDATE), key=lambda m: (m.path, m.start))
-        return [candidate(memory, self._project.now()) for memory in found]
+        rejected = self.rejected() if found and not rejected_too else set()
+        return [candidate(memory, self._project.now()) for memory in found if memory.key not in rejected]
+
+    def rejected(self) -> set[str]:
+        return self._dismissals.for_good(CODE)
 
     def count(self) -> int:
-        return int(self._index.value("SELECT count(*) FROM memories WHERE format = ?", CANDIDATE))
+        keys = self._index.column("SELECT key FROM memories WHERE format = ?", CANDIDATE)
+        rejected = self.rejected() if keys else set()
+        return sum(key not in rejected for key in keys)
 
     def keys(self, query: str = "") -> list[str]:
         """Those that can be decided now come first."""
@@ -70,6 +89,11 @@ class Staging:
     def sessions(self, staged: Candidate) -> list[str]:
         return self._sessions(staged.memory.path).get(staged.memory.key, "").split()
 
+    def sessions_in(self, draft: Draft, path: str) -> dict[str, str]:
+        """By candidate, as the draft has left them."""
+        own = (mark for mark in draft.marks if (mark.path, mark.kind) == (path, moves.SESSIONS))
+        return self._sessions(path) | {mark.key: mark.value or "" for mark in own}
+
     def similar(self, staged: Candidate) -> list[Candidate]:
         return possible_merges(staged, self.candidates())
 
@@ -80,7 +104,10 @@ class Staging:
             raise Refused(
                 f"{file.path} is a note and not a queue", remedy="choose another folder with --into"
             )
-        observed = moves.observe(draft, file, text, type, session, self._sessions(file.path))
+        seen = moves.Seen([moves.checked_session(session)])
+        observed = moves.observe(draft, file, text, type, [seen], self._sessions(file.path))
+        if observed.key in self.rejected():
+            draft.marks += lifted(f"{CODE}:{observed.key}", [file.path])
         staged = candidate(observed, draft.now)
         draft.notes += [
             f"similar to {other.id}, a possible merge: {other.content}" for other in self.similar(staged)
@@ -92,25 +119,25 @@ class Staging:
         self, ids: Sequence[str], text: str | None = None, into: str | Path | None = None
     ) -> Plan:
         chosen = self._chosen(ids)
-        if text is not None and len(chosen) > 1:
-            raise Refused("a new text is for one candidate at a time")
         draft = self._project.draft()
-        promoted = self._promote(draft, [staged.memory for staged in chosen], text, into)
+        promoted = self.promote_all(draft, [staged.memory for staged in chosen], text, into)
         for staged in chosen:
             draft.notes += self._claims.warnings(text or staged.content, staged.memory)
         return self.tally(promoted=chosen).plan(draft, promoted)
 
     def promote(self, draft: Draft, memory: Memory) -> Memory:
-        return self._promote(draft, [memory])[0]
+        return self.promote_all(draft, [memory])[0]
 
-    def _promote(
+    def promote_all(
         self,
         draft: Draft,
         memories: Sequence[Memory],
         text: str | None = None,
         into: str | Path | None = None,
     ) -> list[Memory]:
-        promotion, promoted = Promotion(self._project, self._index, self._destinations, self._contexts), []
+        if text is not None and len(memories) > 1:
+            raise Refused("a new text is for one candidate at a time")
+        promotion, promoted = self._promotion(), []
         alike = grouped(memories, lambda memory: (memory.file, memory.get("type")))
         for (queue, type), own in alike.items():
             places = promotion.places(queue, type, text or max((m.text for m in own), key=len), into)
@@ -119,12 +146,25 @@ class Staging:
             draft.notes += (line for line in promotion.audience(places) if line not in draft.notes)
         return promoted
 
+    def add_rule(self, draft: Draft, text: str) -> None:
+        """Writes a rule where a promoted correction would go."""
+        promotion = self._promotion()
+        places = promotion.places(self._destinations.private_queue(), CORRECTION, text, None)
+        for place in places:
+            moves.added_to(
+                draft, place, [(text, Stamp(second_of(draft.now), sources=("guess",)), "feedback")]
+            )
+        draft.notes += (line for line in promotion.audience(places) if line not in draft.notes)
+
+    def _promotion(self) -> Promotion:
+        return Promotion(self._project, self._index, self._destinations, self._contexts)
+
     def reject(self, draft: Draft, memory: Memory) -> None:
-        moves.discard(draft, [memory], self._sessions(memory.path))
+        self._rejected([candidate(memory, draft.now)], draft)
 
     def plan_reject(self, ids: Sequence[str]) -> Plan:
         chosen = self._chosen(ids)
-        return self.tally(rejected=chosen).plan(self._discarded(chosen, self._project.draft()))
+        return self.tally(rejected=chosen).plan(self._rejected(chosen, self._project.draft()))
 
     def plan_reap(self) -> Plan:
         """Reads the files and not the index: a candidate seen again just now must not be reaped."""
@@ -132,6 +172,18 @@ class Staging:
         staged = [m for file in self._index.files(roles.STAGING) for m in self._readable(draft, file)]
         expired = [c for c in (candidate(memory, draft.now) for memory in staged) if c.state is State.EXPIRED]
         return self.tally(reaped=expired).plan(self._discarded(expired, draft))
+
+    def plan_join(self, ids: Sequence[str]) -> Plan:
+        """The first keeps its words, and gains the sessions of the others."""
+        first, *others = self._chosen(ids)
+        if not others:
+            raise Refused("joining takes two candidates")
+        draft, kept = self._project.draft(), first.memory
+        for other in (staged.memory for staged in others):
+            known = {path: self.sessions_in(draft, path) for path in (kept.path, other.path)}
+            kept = moves.join_candidates(draft, kept, other, known)
+        summary = f"joined {len(others) + 1} candidates: {candidate(kept, draft.now).reason}"
+        return draft.plan(summary, [kept])
 
     def plan_retype(self, id: str, type: str) -> Plan:
         draft = self._project.draft()
@@ -156,6 +208,11 @@ class Staging:
 
     def _chosen(self, ids: Sequence[str]) -> list[Candidate]:
         return list({staged.id: staged for staged in map(self.get, ids)}.values())
+
+    def _rejected(self, chosen: Sequence[Candidate], draft: Draft) -> Draft:
+        for memory in (staged.memory for staged in chosen if "~" not in staged.memory.key):
+            draft.marks += Dismissal().marks(f"{CODE}:{memory.key}", [memory.path])
+        return self._discarded(chosen, draft)
 
     def _discarded(self, chosen: Sequence[Candidate], draft: Draft) -> Draft:
         for path in dict.fromkeys(staged.memory.path for staged in chosen):

@@ -1,137 +1,111 @@
-"""What the person said before Claude Code wrote a file. Read line by line, when asked, and never kept.
-
-The format is internal. daaain/claude-code-log and simonw/claude-code-transcripts agree on the fields used.
-"""
+"""Reading one transcript line by line, from any point, in flat memory. None of its text is kept."""
 
 import json
 import re
-from collections import OrderedDict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO
 
-from memdesk.core.markdown.document import split_lines
-from memdesk.core.markdown.passages import find_quote
-from memdesk.core.moment import Moment
-from memdesk.core.moment_parser import parse_moment
-from memdesk.core.text import clip
+from memdesk.core.chats import claude, codex, gemini, specstory
+from memdesk.core.chats.events import Event, Gap, Row, Said, Start
+from memdesk.core.chats.sessions import SPECSTORY
+from memdesk.core.text import digest
 
-_LONGEST_LINE = 4 * 2**20
-_LINES_REMEMBERED = 20_000
-_LONGEST_SAYING = 4000
-_LINKS = re.compile(rb'"(uuid|parentUuid)": ?"([\w-]{1,80})"|"type": ?"(tool_result|assistant)"')
-_ADDED_BY_THE_PROGRAM = re.compile(r"<(system-reminder|local-command-\w+|ide_\w+)>.*?(?:</\1>|\Z)", re.S)
-
-_Line = dict[str, Any]
+LONGEST_ROW = 8 * 2**20
+_ROW_READERS = {"claude": claude.READER, "codex": codex.READER, "gemini": gemini.READER}
+_OPENING_ROWS = 200
+_NOT_THE_PERSONS = re.compile(
+    rb'"(?:tool_result|assistant|functionResponse|gemini|response_item|CommandExecution|api-request[\w-]*)"'
+)
 
 
-class Conversation(NamedTuple):
-    id: str
-    time: Moment
-    said: str
+@dataclass
+class Transcript:
+    """`offset` is where a reading starts, and afterwards where the next one should. Methods raise OSError."""
 
+    path: Path
+    format: str
+    offset: int = field(default=0, compare=False)
+    skipped: int = field(default=0, compare=False)
+    """The rows that were not understood."""
 
-class Write(NamedTuple):
-    """`line` counts from 0. `brought` says that it put the words into the file."""
+    def start(self) -> Start:
+        """With no id of its own, a session is named after its file."""
+        with self.path.open("rb") as stream:
+            if self.format == SPECSTORY:
+                start = self._opening(stream).start
+            else:
+                rows = filter(None, map(_parsed, islice(_lines(stream), _OPENING_ROWS)))
+                start = next(filter(None, map(_ROW_READERS[self.format].start, rows)), Start())
+        if start.subagent and self.format == "gemini":
+            start = start._replace(parent=self.path.parent.name)
+        return start._replace(session=start.session or self.path.stem)
 
-    line: int
-    brought: bool
+    def events(self, start: Start) -> Iterator[Event]:
+        """A subagent is given its orders in the user's role, so nothing in its transcript was typed."""
+        with self.path.open("rb") as stream:
+            found = self._turns(stream) if self.format == SPECSTORY else self._rows(stream)
+            yield from (event for event in found if type(event) is not Said) if start.subagent else found
 
+    def digest_before(self, offset: int) -> str:
+        """It differs if the file was rewritten, and not only appended to."""
+        with self.path.open("rb") as stream:
+            opening = stream.read(min(offset, 256))
+            stream.seek(max(offset - 256, 0))
+            return digest((opening + stream.read(min(offset, 256))).hex(), 16)
 
-def find_write(transcript: Path, file: Path, words: str) -> Write | None:
-    """The first write to the file that brought these words, or else the first of all."""
-    first = None
-    with transcript.open("rb") as stream:
-        for number, raw in enumerate(_lines(stream)):
-            if b'"file_path"' in raw:
-                for given in _writes(_parsed(raw), file):
-                    if _brings(given, words):
-                        return Write(number, True)
-                    first = first or Write(number, False)
-    return first
+    def _rows(self, stream: BinaryIO) -> Iterator[Event]:
+        """A last row that is still being written is read again next time."""
+        read = _ROW_READERS[self.format].events
+        stream.seek(self.offset)
+        for line in _lines(stream):
+            row = _parsed(line)
+            events = None if row is None else read(row)
+            if events is not None:
+                yield from events
+            elif row is None and line.lstrip()[:1] == b"{" and not _NOT_THE_PERSONS.search(line, 0, 2000):
+                yield Gap()
+            if line[-1:] == b"\n":
+                self.offset = stream.tell()
+                self.skipped += events is None and not line.isspace()
 
+    def _turns(self, stream: BinaryIO) -> Iterator[Event]:
+        """The last exchange may still grow, so the next reading starts with it."""
+        opening = self._opening(stream)
+        yield from [opening.landmark] if opening.landmark else ()
+        stream.seek(self.offset)
+        for turn in specstory.turns(_text_lines(stream)):
+            if turn.speaker == "person":
+                self.offset = turn.offset
+            yield from specstory.events(turn, opening.seed)
 
-def said_before(transcript: Path, write: Write) -> Conversation | None:
-    """Lines come after their parents, so each inherits where the last words of the person start."""
-    asked: OrderedDict[str, int | None] = OrderedDict()
-    start = None
-    with transcript.open("rb") as stream:
-        for _, raw in zip(range(write.line + 1), _lines(stream), strict=False):
-            line = _parsed(raw)
-            # After a compaction the chain goes on under another name.
-            parent = str(line.get("parentUuid") or line.get("logicalParentUuid"))
-            start = stream.tell() - len(raw) if _said(line) else asked.get(parent)
-            if "uuid" in line:
-                asked[str(line["uuid"])] = start
-            if len(asked) > _LINES_REMEMBERED:
-                asked.popitem(last=False)
-        if start is None:
-            return None
-        stream.seek(start)
-        line = _parsed(stream.readline(_LONGEST_LINE))
-    time = parse_moment(str(line.get("timestamp", "")))
-    return Conversation(transcript.stem, time, clip(_said(line), _LONGEST_SAYING))
+    def _opening(self, stream: BinaryIO) -> specstory.Opening:
+        return specstory.opening(specstory.turns(_text_lines(stream)), self.path.name)
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    while raw := stream.readline(_LONGEST_LINE):
-        yield raw if len(raw) < _LONGEST_LINE or raw.endswith(b"\n") else _links_only(raw, stream)
+    """Of a line past the limit, only its opening and its line end."""
+    while line := stream.readline(LONGEST_ROW):
+        if len(line) == LONGEST_ROW and line[-1:] != b"\n":
+            line, rest = line[:2000], b" "
+            while rest and rest[-1:] != b"\n":
+                rest = stream.readline(2**20)
+            line += rest[-1:]
+        yield line
 
 
-def _links_only(part: bytes, stream: BinaryIO) -> bytes:
-    """A stand-in for an overlong line. One that may be the person's own ends the chain."""
-    links: dict[str, str] = {}
-    while part:
-        for name, value, kind in _LINKS.findall(part):
-            links.setdefault(name.decode() or "kind", (value or kind).decode())
-        more = b"" if part.endswith(b"\n") else stream.readline(_LONGEST_LINE)
-        part = more and part[-200:] + more
-    return json.dumps(links if "kind" in links else {}).encode()
+def _text_lines(stream: BinaryIO) -> Iterator[tuple[int, str]]:
+    offset = stream.tell()
+    for line in _lines(stream):
+        yield offset, line.decode(errors="replace").rstrip("\r\n").removeprefix("\ufeff")
+        offset = stream.tell()
 
 
-def _parsed(raw: bytes) -> _Line:
-    """Empty for a line that is cut off, or no object."""
+def _parsed(line: bytes) -> Row | None:
     try:
-        line = json.loads(raw)
+        row = json.loads(line)
     except (ValueError, RecursionError):
-        return {}
-    return line if isinstance(line, dict) else {}
-
-
-def _blocks(line: _Line) -> list[_Line]:
-    content = message.get("content") if isinstance(message := line.get("message"), dict) else None
-    if isinstance(content, str):
-        return [{"type": "text", "text": content}]
-    return _objects(content)
-
-
-def _objects(value: object) -> list[_Line]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _said(line: _Line) -> str:
-    """In a side chain it is another agent that asks."""
-    if line.get("type") != "user" or any(map(line.get, ("isMeta", "isCompactSummary", "isSidechain"))):
-        return ""
-    blocks = _blocks(line)
-    if any(block.get("type") == "tool_result" for block in blocks):
-        return ""
-    texts = (str(block.get("text", "")) for block in blocks if block.get("type") == "text")
-    return _ADDED_BY_THE_PROGRAM.sub("", "\n".join(texts)).strip()
-
-
-def _writes(line: _Line, file: Path) -> Iterator[_Line]:
-    """The project may have moved since, so the file's name and its folder's must do."""
-    for block in _blocks(line) if line.get("type") == "assistant" else ():
-        given = block.get("input")
-        if block.get("name") not in ("Write", "Edit", "MultiEdit") or not isinstance(given, dict):
-            continue
-        if tuple(re.split(r"[\\/]", str(given.get("file_path")))[-2:]) == file.parts[-2:]:
-            yield from _objects(given.get("edits")) or [given]
-
-
-def _brings(given: _Line, words: str) -> bool:
-    def holds(name: str) -> bool:
-        return any(find_quote(split_lines(str(given.get(name, ""))), words))
-
-    return holds("content") or (holds("new_string") and not holds("old_string"))
+        return None
+    return row if isinstance(row, dict) else None

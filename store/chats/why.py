@@ -13,8 +13,11 @@ from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Passage, find_quote, passage_around
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import Memory
-from memdesk.store.chats.transcripts import Conversation, find_write, said_before
-from memdesk.store.files import claude
+from memdesk.core.moment import second_at
+from memdesk.core.text import clip, is_utf8, squeeze
+from memdesk.core.timeline.model import Entry
+from memdesk.core.timeline.views import TimelineFilter
+from memdesk.store.chats.conversations import Conversation, Conversations
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
 from memdesk.store.git.repository import Description, Repositories
@@ -25,6 +28,7 @@ from memdesk.store.memories.logs import Logs
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.memories.sections import Sections
 from memdesk.store.memories.sources import Sources
+from memdesk.store.timeline.entries import Timeline
 
 Place = tuple[Memory, Passage | None]
 """Without a passage it is the whole memory."""
@@ -45,14 +49,35 @@ class Account(NamedTuple):
     def facts(self) -> Iterator[tuple[str, str]]:
         if self.memory.stamp.written.known:
             yield "Written", self.memory.stamp.written.describe()
-        yield "TimeBounds", self.known.describe()
+        yield "Known", self.known.describe()
         if self.commit:
             yield "Commit", f"{self.known.commit[:7]} by {self.commit.author}: {self.commit.subject}"
-        yield from (("Source", f"{source}  {found}".rstrip()) for source, found in self.sources)
-        if self.conversation:
-            yield "Conversation", f"{self.conversation.id}, {self.conversation.time}"
-            yield "You said", self.conversation.said
+        yield from _sources_and_words(self.sources, self.conversation)
         yield from (("Note", note) for note in self.notes)
+
+
+class EntryAccount(NamedTuple):
+    """The same for an entry of the timeline. `versions` has a line for each."""
+
+    entry: Entry
+    versions: list[str]
+    sources: list[tuple[str, str]]
+    conversation: Conversation | None
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Occurred", self.entry.occurred.describe()
+        yield from (("Version", version) for version in self.versions)
+        yield from _sources_and_words(self.sources, self.conversation)
+        yield from (("Memory", id) for id in self.entry.memories)
+
+
+def _sources_and_words(
+    sources: Sequence[tuple[str, str]], talk: Conversation | None
+) -> Iterator[tuple[str, str]]:
+    yield from (("Source", f"{source}  {found}".rstrip()) for source, found in sources)
+    if talk:
+        yield "Conversation", f"{talk.id}, {talk.time}"
+        yield "You said", talk.said
 
 
 @dataclass
@@ -65,6 +90,8 @@ class Why:
     _sections: Sections
     _sources: Sources
     _logs: Logs
+    _timeline: Timeline
+    _conversations: Conversations
 
     def places(self, asked: str) -> list[Place]:
         """For an id, a `PATH:LINE`, or words: as they are written, or else as a search finds them."""
@@ -76,6 +103,38 @@ class Why:
         return list(self._quoting(asked)) or [
             self._matched(each, asked) for each in self._memories.search(asked)
         ]
+
+    def entries(self, asked: str) -> list[Entry]:
+        """Those of the timeline with this id, or with these words in their title or summary."""
+        if not (words := squeeze(asked).lower()) or not is_utf8(asked):
+            return []
+        heads = (
+            row.head
+            for row in self._timeline.rows(self._timeline.keys(TimelineFilter(text=words)))
+            if row.head
+        )
+        found = [
+            head.entry
+            for head in heads
+            if words in squeeze(f"{head.entry.title} {head.entry.summary}").lower()
+        ]
+        return [version.entry for version in self._timeline.versions(asked)[-1:]] or found
+
+    def entry_account(self, entry: Entry) -> EntryAccount:
+        versions = [
+            f"{version.number}, recorded {second_at(version.recorded_at_ms)}, {version.entry.status}"
+            + (f", by {version.author}" if version.author else "")
+            for version in self._timeline.versions(entry.id)
+        ]
+        sources, talk = [], None
+        for id in entry.sources:
+            source = self._timeline.source(id)
+            sources.append(
+                (id, f"{source.origin}: {clip(squeeze(source.content), 200)}" if source else "gone")
+            )
+            if source and not talk:
+                talk = self._conversations.before(f"{source.id} {source.origin}", source.moment)
+        return EntryAccount(entry, versions, sources, talk)
 
     def passages(self, memory: Memory) -> list[Passage]:
         found = self._evidence.of_file(memory.path).within(memory.start, memory.end)
@@ -91,7 +150,7 @@ class Why:
         body = (each for each in self.passages(memory) if each.form is not Form.DESCRIPTION)
         words = passage or next(body, None)
         commit = self._commit(memory, known, notes)
-        conversation = self._conversation(memory, words.wording if words else "", notes)
+        conversation = self._conversations.behind(memory, words.wording if words else "", notes)
         line, text = (passage.line, passage.text) if passage else (memory.line, memory.text)
         return Account(memory, line, text, known, commit, sources, conversation, notes)
 
@@ -138,34 +197,3 @@ class Why:
         except GitError as error:
             notes.append(str(error))
             return None
-
-    def _conversation(self, memory: Memory, words: str, notes: list[str]) -> Conversation | None:
-        """The session that a note names comes first. A later one may have written these very words."""
-        file = self._project.disk.path(memory.path)
-        sessions = [s.partition(":")[2] for s in memory.stamp.sources if s.startswith("conversation:")]
-        named = [found for session in sessions if (found := self._sources.transcript(session))]
-        notes += ["the transcript that it names is gone; Claude Code keeps them for 30 days"] * (
-            len(named) < len(sessions)
-        )
-        chosen = None
-        for transcript in dict.fromkeys([*named, *self._transcripts()]):
-            try:
-                write = find_write(transcript, file, words)
-                if write and (write.brought or (transcript in named and not chosen)):
-                    chosen = write, said_before(transcript, write)
-            except OSError as error:
-                notes.append(f"{transcript} cannot be read: {error.strerror}")
-            if chosen and chosen[0].brought:
-                break
-        if named and not (chosen and chosen[1]):
-            notes.append("its transcript does not show what was said before the write; it may be cut off")
-        elif chosen and not chosen[0].brought:
-            notes.append("that conversation wrote the file, but these words were not found in it")
-        return chosen[1] if chosen else None
-
-    def _transcripts(self) -> Sequence[Path]:
-        """This project's, oldest first."""
-        root = self._project.root
-        folders = {claude.slug_folder(folder).parent for folder in (root.main_tree, root.top or root.folder)}
-        found = (path for folder in folders for path in folder.glob("*.jsonl") if path.is_file())
-        return sorted(found, key=lambda path: path.stat().st_mtime)

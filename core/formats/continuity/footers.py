@@ -96,6 +96,12 @@ def _owner_depth(items: list[_Item], number: int, line: str, owned: set[int]) ->
     return next((d for d in (depth, len(items) - 1) if items[d].line not in owned), None)
 
 
+def footer_in(line: str) -> Footer | None:
+    """Wherever it stands, and whether or not it has an id."""
+    found = _footer_in(line)
+    return Footer(0, *found[:3]) if found else None
+
+
 def _footer_in(line: str) -> tuple[int, int, dict[str, str], str] | None:
     opening = _OPENING.search(mask_code_spans(line))
     if not opening:
