@@ -9,26 +9,22 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from memdesk.core.conflicts import duplicates
-from memdesk.core.conflicts import index_summaries as hooks
+from memdesk.core.conflicts import duplicates, index_summaries
 from memdesk.core.conflicts.candidates import Probe
 from memdesk.core.conflicts.claims import Claim, ClaimReader, Statement, statements
-from memdesk.core.conflicts.clauses import Clause
 from memdesk.core.conflicts.model import Kind, Quote, Verdict
 from memdesk.core.conflicts.outlines import is_outlined
 from memdesk.core.conflicts.quotes import differing, marked
-from memdesk.core.conflicts.rules import OPEN_FAMILIES, clash, implies_topic
-from memdesk.core.conflicts.subjects import terms_needed
-from memdesk.core.conflicts.vocabulary import TOOL, Choices, as_key, vocabulary
+from memdesk.core.conflicts.rules import Fact, clash, facts, fewest_shared, stance
+from memdesk.core.conflicts.vocabulary import Choices, as_key, vocabulary
 from memdesk.core.formats.registry import traits
 from memdesk.core.memory import Memory
 from memdesk.core.past import is_log
 from memdesk.core.text import CJK, clip, digest, squeeze
 
-# A key is a term behind the name of its block: the whole memory, any sentence, a denial, a kind of value.
-_WHOLE, _SAID, _DENIED = "w_", "s_", "n_"
-_NAMED, OPENING = "named_", "o_"
-_CUED = "cued"
+# A key begins with what it stands for: a term of the whole memory, its opening, a sentence that affirms,
+# one that denies, or a family of values.
+_WHOLE, OPENING, _AFFIRMED, _DENIED = "w_", "o_", "y_", "n_"
 _FEW = 2 + duplicates.MOST_ADDED
 _MOST_COMPARED = 200
 _QUOTED = 400
@@ -72,42 +68,27 @@ class Detector:
 
     def wording(self, text: Text) -> str:
         """Texts with one wording are duplicates outright, and only one of them needs comparing."""
-        scopes = sorted(
-            (group, sorted(members)) for group, members in self._reader.scopes(text.setting).items()
-        )
+        scopes = sorted(self._reader.scopes(text.setting))
         words = squeeze(text.words).casefold()
         words = (words if words.isascii() else _PAUSE.sub("", words)).rstrip(".!")
         return digest(f"{scopes} {text.setting * text.logged} {words}", 20)
 
     def index(self, text: Text) -> Indexed:
-        whole: set[str] = set()
-        sentences = []
         said = statements(*text)
-        for statement in said:
-            if (terms := self._reader.plain_terms(statement)) is not None:
-                sentences.append(_keys(_SAID, terms))
-            else:
-                claim = self._reader.read(statement)
-                terms = claim.terms
-                sentences.append(_claim_keys(claim))
-            whole |= terms
+        claims = [self._reader.read(statement) for statement in said]
+        sentences = [" ".join(self._sentence_keys(claim)) for claim in claims]
+        terms = sorted(set[str]().union(*(claim.terms for claim in claims)))
         openings = {digest(duplicates.plain(each.text), 10) for each in said[:1] if len(said) <= _FEW}
-        return Indexed(
-            "" if text.logged else f"{_keys(_WHOLE, sorted(whole))} {_keys(OPENING, openings)}", sentences
-        )
+        return Indexed("" if text.logged else f"{_keys(_WHOLE, terms)} {_keys(OPENING, openings)}", sentences)
 
     def probes(self, keys: str, statement: Statement, for_denials: bool = True) -> Iterator[Probe]:
         """Looking `for_denials` can be left out when every denial will look for this sentence itself."""
-        if is_cued(keys):
-            for clause in (claim := self._reader.read(statement)).asserted:
-                for block, needed in _blocks(clause):
-                    yield Probe(
-                        (block, *(block + term for term in sorted({*clause.terms, *claim.about}))), needed
-                    )
-                if clause.denied:
-                    yield Probe(tuple(_SAID + term for term in sorted(clause.terms)), terms_needed(clause))
-        if for_denials and keys and (found := (claim := self._reader.read(statement)).asserted):
-            yield Probe(tuple(_DENIED + term for term in sorted(claim.terms)), min(map(terms_needed, found)))
+        if keys.startswith(_DENIED) or (for_denials and keys.startswith(_AFFIRMED)):
+            opposite = _AFFIRMED if keys.startswith(_DENIED) else _DENIED
+            yield Probe((opposite + keys.partition(" ")[0][len(opposite) :],), 1)
+        if _gives_value(keys):
+            for fact in facts(self._reader.read(statement), self._words):
+                yield Probe(_fact_keys(fact), 1 + fewest_shared(fact, statement))
 
     def conflict(self, a: Statement, b: Statement) -> Verdict | None:
         if b < a:
@@ -120,13 +101,11 @@ class Detector:
         return Verdict(Kind.CONFLICT, clashing.score, clashing.reason, *quotes)
 
     def hook_clash(self, line: str, note: Memory) -> Verdict | None:
-        return None if Text.of(note).logged else hooks.hook_clash(line, note, self._reader)
+        return None if Text.of(note).logged else index_summaries.hook_clash(line, note, self._reader)
 
     def duplicate(self, a: Text, b: Text) -> Verdict | None:
-        share = duplicates.likeness(self._whole(a), self._whole(b))
-        if not share or (
-            (a.outlined or b.outlined) and not duplicates.restates(self._whole(a), self._whole(b))
-        ):
+        ours, theirs = self._whole(a), self._whole(b)
+        if not (ours and theirs and (share := duplicates.likeness(ours, theirs, self._words))):
             return None
         reason = f"they seem to say the same thing ({share:.0%} of their words are shared)"
         return Verdict(Kind.DUPLICATE, min(share, 0.99), reason, *self.closest_quotes(a.words, b.words))
@@ -144,13 +123,23 @@ class Detector:
                 return found.a, found.b
         return differing(near[0][0].statement.text, near[0][1].statement.text)
 
-    def _read_whole(self, text: Text) -> duplicates.Whole:
+    def _read_whole(self, text: Text) -> duplicates.Whole | None:
         return duplicates.whole([self._reader.read(statement) for statement in statements(*text)])
+
+    def _sentence_keys(self, claim: Claim) -> Iterator[str]:
+        if clause := stance(claim):
+            yield (_DENIED if clause.negation else _AFFIRMED) + digest(" ".join(sorted(clause.terms)), 10)
+        for fact in facts(claim, self._words):
+            yield from _fact_keys(fact)
 
 
 def is_cued(keys: str) -> bool:
     """Whether a sentence gives a value or denies something."""
-    return keys.startswith(_CUED)
+    return keys.startswith(_DENIED) or _gives_value(keys)
+
+
+def _gives_value(keys: str) -> bool:
+    return len(keys.split(maxsplit=1)) > keys.startswith((_AFFIRMED, _DENIED))
 
 
 def whole_probes(keys: str) -> tuple[Probe, Probe]:
@@ -189,23 +178,6 @@ def _keys(block: str, terms: Iterable[str]) -> str:
     return joined and block + joined
 
 
-def _blocks(clause: Clause) -> Iterator[tuple[str, int]]:
-    """The block of each kind of value in a clause, and how many keys a rival must share, the block's too."""
-    for family, kind in clause.families.items():
-        yield f"{as_key(family)}_", 1 if implies_topic(family, kind) else 1 + terms_needed(clause)
-    if any(kind == TOOL or family in OPEN_FAMILIES for family, kind in clause.families.items()):
-        yield _NAMED, 1 + terms_needed(clause)
-
-
-def _claim_keys(claim: Claim) -> str:
-    said = _keys(_SAID, {term for clause in claim.asserted for term in clause.terms})
-    cues = dict.fromkeys(_cue_keys(claim))
-    return " ".join((_CUED, *cues, said)) if cues else said
-
-
-def _cue_keys(claim: Claim) -> Iterator[str]:
-    for clause in claim.asserted:
-        for block, _ in _blocks(clause):
-            yield from (block, *(block + term for term in (*clause.terms, *sorted(claim.about))))
-        if clause.denied:
-            yield from (_DENIED + term for term in clause.terms)
+def _fact_keys(fact: Fact) -> tuple[str, ...]:
+    family = f"{as_key(fact.family)}_"
+    return family, *(family + term for term in sorted(fact.subject))

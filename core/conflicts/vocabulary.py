@@ -3,8 +3,7 @@
 import re
 import threading
 import tomllib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -12,43 +11,21 @@ from typing import Any, NamedTuple
 import Stemmer
 
 Choices = tuple[tuple[str, ...], ...]
-TOOL, SETTING, TRAIT, STATUS = "tools", "settings", "traits", "statuses"
-SCHEDULE, QUANTITY, NAME = "schedules", "quantities", "names"
 _NOT_KEY = re.compile(r"[\W_]+")
-_QUIET_ROLES = ("filler", "light", "speaker", "preposition", "purpose")
 _stemmers = threading.local()
 
 
-class Value(NamedTuple):
-    """Values of one `family` exclude each other. `terms` are those that only spell the value."""
+class Token(NamedTuple):
+    """A word, phrase, number or mark. A `term` bears on the subject, a `role` on the grammar.
 
-    kind: str
-    family: str
-    key: str
-    text: str = ""
-    unit: str = ""
-    terms: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    """A word, phrase, number or piece of code. A `term` bears on the subject, a `role` on the grammar."""
+    A `product` can have a version, and is an option of each of its `families`.
+    """
 
     text: str = ""
-    stem: str = ""
     role: str = ""
     term: str = ""
-    parts: tuple[str, ...] = ()
-    values: tuple[Value, ...] = ()
-    scopes: tuple[tuple[str, str], ...] = ()
-
-
-NO_TOKEN = Token()
-
-
-def near(tokens: Sequence[Token], at: int) -> Token:
-    """An empty token beyond either end."""
-    return tokens[at] if 0 <= at < len(tokens) else NO_TOKEN
+    product: bool = False
+    families: tuple[str, ...] = ()
 
 
 def stem(word: str) -> str:
@@ -65,21 +42,29 @@ def as_key(text: str) -> str:
 
 class Vocabulary:
     def __init__(self, choices: Choices = ()) -> None:
-        words, self._groups = _load("words.toml"), _load("choices.toml")
-        self._synonyms: dict[str, str] = {}
-        self._listed: dict[str, str] = {}
+        words, groups = _load("words.toml"), _load("choices.toml")
         self._entries: dict[str, Token] = {}
-        self._capitalised: dict[str, tuple[str, tuple[Value, ...]]] = {}
-        self._phrases: dict[tuple[str, ...], Token] = {}
-        self.about: dict[str, frozenset[str]] = {}
-        self._read_words(words)
-        self._read_choices(choices)
-        self.series, self.acronyms = (frozenset(words["classes"][n].split()) for n in ("series", "acronyms"))
-        self.weak, self.verbs, self.measures, self.duties, self.deadlines, self.filing = (
-            frozenset(map(self.term, words["classes"][name].split()))
-            for name in ("weak", "verbs", "measures", "duties", "deadlines", "filing")
-        )
-        headings = "|".join(words["classes"]["muted_headings"].split()).replace("_", " ")
+        self._capitalised: dict[str, Token] = {}
+        self._synonyms = {
+            stem(spelling): as_key(stem(line.split()[0]))
+            for line in words["synonyms"].splitlines()
+            for spelling in line.split()
+        }
+        self.scopes: dict[str, str] = {}
+        for group, members in words["scopes"].items():
+            for first, spelling in _spellings(members):
+                self._entries[spelling], self.scopes[first] = Token(term=first), group
+        for role, spellings in words["roles"].items():
+            self._entries |= dict.fromkeys(spellings.split(), Token(role=role))
+        self._add_products((), words["versioned"])
+        for family, group in groups.items():
+            self._add_products((family,), group["options"])
+        for names in choices:
+            options = " ".join("_".join(re.findall(r"[^\s_-]+", name.lower())) for name in names)
+            self._add_products((f"choice among {', '.join(names)}",), options)
+        self.about = {family: self._terms(f"{group['about']} {family}") for family, group in groups.items()}
+        self.weak, self.measures = self._terms(words["weak"]), self._terms(words["measures"])
+        headings = "|".join(words["muted_headings"].split()).replace("_", " ")
         self.muted_heading = re.compile(rf"^\W*(?:{headings})\b", re.I)
         self.numbers: dict[str, int] = words["numbers"]
         self.units: dict[str, tuple[str, float]] = {
@@ -88,87 +73,36 @@ class Vocabulary:
             for spellings, size in sizes.items()
             for spelling in spellings.split()
         }
-        self.phrase_starts = frozenset(
-            (*(stems[0] for stems in self._phrases), *(_stems(key)[0] for key in self._entries if "_" in key))
-        )
-        self.known = frozenset((*self._entries, *self._capitalised, *self.units))
-        self.cues = frozenset(
-            word
-            for word in (*self.known, *self.numbers, "single")
-            if word not in self._entries or self._entries[word].role not in _QUIET_ROLES
-        ) | set(words["classes"]["idioms"].split())
-
-    def term(self, word: str) -> str:
-        if "_" in word:
-            phrase = self._phrases.get(_stems(word))
-            return phrase.term if phrase and phrase.term else as_key(word)
-        root = stem(word)
-        return self._listed.get(word) or self._synonyms.get(root) or as_key(root)
-
-    def phrase(self, tokens: Sequence[Token]) -> Token | None:
-        """Names match in any inflection, but "going to" must not be found in "go to"."""
-        exact = self._entries.get("_".join(token.text for token in tokens).lower())
-        return exact or self._phrases.get(tuple(token.stem for token in tokens))
+        self.known = frozenset((*self._entries, *self.units))
+        phrases = (spelling for spelling in (*self._entries, *self._synonyms) if "_" in spelling)
+        self.phrase_starts = frozenset(stem(phrase.partition("_")[0]) for phrase in phrases)
 
     def word(self, text: str, as_code: bool = False) -> Token:
-        low = text.lower()
-        token = self._entries.get(low) or Token(term=self.term(low))
-        spelling, values = self._capitalised.get(low, ("", ()))
-        if values and (as_code or text == spelling or text.isupper()):
-            token = Token(term=values[0].key, values=(*token.values, *values), scopes=token.scopes)
-        return Token(text, stem(low), token.role, token.term, (), token.values, token.scopes)
+        low = text.lower().replace("-", "_")
+        token = self._capitalised.get(low) if as_code or not text.islower() else None
+        token = token or self._entries.get(low)
+        return token._replace(text=text) if token else Token(text, term=self._term(low))
 
-    def _read_words(self, words: dict[str, Any]) -> None:
-        for line in words["synonyms"].splitlines():
-            term = as_key(stem(line.split()[0]))
-            for spelling in line.split():
-                if "_" in spelling:
-                    self._phrases[_stems(spelling)] = Token(term=term)
-                else:
-                    self._listed[spelling] = term
-                    self._synonyms.setdefault(stem(spelling), term)
-        for role, spellings in (*words["roles"].items(), *words["chinese"].items()):
-            for spelling in spellings.split():
-                self._put(spelling, Token(role=role))
-        for spelling, denied in words["denials"].items():
-            self._put(spelling, Token(role="negation", term=self.term(denied)))
-        for group, members in words["scopes"].items():
-            for first, spelling in _spellings(members):
-                token = self._get(spelling)
-                # "Locally" and "in development" are one subject as well as one scope.
-                term = first if token.term and group in ("environment", "side") else token.term
-                self._put(spelling, replace(token, term=term, scopes=(*token.scopes, (group, first))))
+    def phrase(self, parts: list[str]) -> Token | None:
+        """Synonyms match in any inflection, and names in the plural."""
+        text, low = " ".join(parts), "_".join(parts).lower()
+        if token := self._entries.get(low) or self._entries.get(low.removesuffix("s")):
+            return token._replace(text=text)
+        term = self._synonyms.get(stem("_".join((stem(parts[0].lower()), *parts[1:])).lower()))
+        return Token(text, term=term) if term else None
 
-    def _read_choices(self, choices: Choices) -> None:
-        for family, group in self._groups[TOOL].items():
-            self.about[family] = frozenset(map(self.term, group["about"].split()))
-            self._add_options(TOOL, family, group["options"])
-        for family, about in self._groups[NAME].items():
-            self.about[family] = frozenset(map(self.term, about.split()))
-        for kind in (SETTING, TRAIT, STATUS, SCHEDULE):
-            for family, options in self._groups[kind].items():
-                self._add_options(kind, family, options)
-        for names in choices:
-            options = " ".join("_".join(re.findall(r"[^\s_-]+", name.lower())) for name in names)
-            self._add_options(TOOL, f"choice among {', '.join(names)}", options)
+    def _term(self, word: str) -> str:
+        root = stem(word)
+        return self._synonyms.get(root) or as_key(root)
 
-    def _add_options(self, kind: str, family: str, options: str) -> None:
+    def _terms(self, words: str) -> frozenset[str]:
+        return frozenset(map(self._term, words.lower().split()))
+
+    def _add_products(self, families: tuple[str, ...], options: str) -> None:
         for first, spelling in _spellings(options):
-            value, low = Value(kind, family, as_key(first)), spelling.lower()
-            if spelling != low:
-                self._capitalised[low] = spelling, (*self._capitalised.get(low, ("", ()))[1], value)
-                continue
-            token = self._get(spelling)
-            term = token.term if token.values else value.key
-            self._put(spelling, replace(token, role="", term=term, values=(*token.values, value)))
-
-    def _get(self, spelling: str) -> Token:
-        return self._entries.get(spelling) or Token(term=self.term(spelling))
-
-    def _put(self, spelling: str, token: Token) -> None:
-        if "_" in spelling and not token.role and all(value.kind != STATUS for value in token.values):
-            self._phrases[_stems(spelling)] = token
-        self._entries[spelling] = token
+            table, low = self._entries if spelling.islower() else self._capitalised, spelling.lower()
+            earlier = table.get(low, Token()).families
+            table[low] = Token(term=as_key(first), product=True, families=(*earlier, *families))
 
 
 @lru_cache(maxsize=4)
@@ -178,10 +112,6 @@ def vocabulary(choices: Choices = ()) -> Vocabulary:
 
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads((files("memdesk.core.conflicts") / name).read_text(encoding="utf-8"))
-
-
-def _stems(phrase: str) -> tuple[str, ...]:
-    return tuple(map(stem, phrase.split("_")))
 
 
 def _spellings(options: str) -> Iterator[tuple[str, str]]:

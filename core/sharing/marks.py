@@ -1,24 +1,29 @@
-"""Which marks a team shares: dismissals and confirmations. Snoozes, flags and the rest stay private."""
+"""Which marks a team shares: dismissals, confirmations and proofs. Snoozes, flags and such are private."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
 from memdesk.core import dismissal
+from memdesk.core.audit.claim_marks import CLAIM, decode_claim
 from memdesk.core.conflicts.deciding import DISMISSED
 from memdesk.core.dismissal import Dismissal
 from memdesk.core.errors import Malformed
 
-SHARED_KINDS = (DISMISSED, dismissal.KIND)
+SHARED_KINDS = (DISMISSED, dismissal.KIND, CLAIM)
 
 
 def is_shareable(kind: str, value: str) -> bool:
-    return kind == DISMISSED or (kind == dismissal.KIND and Dismissal.decode(value).how != dismissal.SNOOZED)
+    return kind in (DISMISSED, CLAIM) or (
+        kind == dismissal.KIND and Dismissal.decode(value).how != dismissal.SNOOZED
+    )
 
 
 def check_mark(kind: str, value: str | None) -> None:
     if kind not in SHARED_KINDS:
         raise Malformed("marks of this kind are not shared")
+    if kind == CLAIM and value is not None:
+        decode_claim(value)
     if kind == dismissal.KIND and value is not None:
         with suppress(ValueError, TypeError, RecursionError):
             match Dismissal.decode(value):

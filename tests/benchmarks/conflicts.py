@@ -1,15 +1,14 @@
-"""Scores conflict finding on whole labelled stores, and counts pairs in folders of real memory.
+"""Lists the offline rules' conflicts in folders of real memory, and scores them on labelled stores.
 
-    python -m tests.benchmarks.conflicts [STORE_OR_FOLDER ...] [--layout entries|notes] [--errors]
+    python -m tests.benchmarks.conflicts FOLDER_OR_STORE ... [--layout entries|notes] [--errors]
 
-A store is JSON, `{"memories": [{id, text}], "pairs": [{a, b, label}]}`, or TOML like those in stores/.
-A pair that it does not list is unrelated. Each is written out as memory files and read as a user's would be.
+A store is JSON, `{"memories": [{id, text}], "pairs": [{a, b, label}]}`. A pair that it does not list is
+unrelated. It is written out as memory files and read as a user's would be.
 """
 
 import argparse
 import json
 import tempfile
-import tomllib
 from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -20,7 +19,6 @@ from memdesk.store.workspace import Workspace
 from tests.support import NOW
 
 KINDS = ("conflict", "duplicate")
-OWN_STORES = sorted((Path(__file__).parent / "stores").glob("*.toml"))
 
 
 @dataclass
@@ -30,17 +28,9 @@ class Store:
 
 
 def load_store(path):
-    if path.suffix == ".json":
-        data = json.loads(path.read_text(encoding="utf-8"))
-        labels = {frozenset((pair["a"], pair["b"])): pair["label"] for pair in data["pairs"]}
-        return Store({memory["id"]: memory["text"] for memory in data["memories"]}, labels)
-    data = tomllib.loads(path.read_text(encoding="utf-8"))
-    rows = [(label, a, b) for label in (*KINDS, "compatible") for _, a, b in data[label]]
-    # Sorted, so that neither ids nor positions give the pairs away.
-    texts = sorted([*(text for _, *pair in rows for text in pair), *data.get("unrelated", ())])
-    ids = {text: f"m{number:03}" for number, text in enumerate(texts)}
-    labels = {frozenset((ids[a], ids[b])): label for label, a, b in rows}
-    return Store({id: text for text, id in ids.items()}, labels)
+    data = json.loads(path.read_text(encoding="utf-8"))
+    labels = {frozenset((pair["a"], pair["b"])): pair["label"] for pair in data["pairs"]}
+    return Store({memory["id"]: memory["text"] for memory in data["memories"]}, labels)
 
 
 @contextmanager
@@ -88,11 +78,19 @@ def precision_and_recall(counts, kind):
 
 
 def pairs_in_folder(folder):
-    """Live memories and the sections in them, conflicts and duplicates."""
+    """The number of live memories, and the open pairs."""
     with opened(folder) as ws:
-        kinds = Counter(pair.kind for pair in ws.conflicts.all())
-        size = sum(1 + memory.text.count("\n#") for memory in ws.memories.all() if memory.live)
-        return size, kinds["conflict"], kinds["duplicate"]
+        return sum(memory.live for memory in ws.memories.all()), ws.queue.open()
+
+
+def print_folder(folder):
+    live, pairs = pairs_in_folder(folder)
+    conflicts = [pair for pair in pairs if pair.verdict.kind == "conflict"]
+    duplicates = len(pairs) - len(conflicts)
+    print(f"{folder.name}: {live} memories, {len(conflicts)} conflicts, {duplicates} duplicates")
+    for pair in conflicts:
+        _, _, reason, a, b, *_ = pair.verdict
+        print(f"  {reason}\n    {pair.a}: {a.text}\n    {pair.b}: {b.text}")
 
 
 def print_scores(name, counts):
@@ -116,19 +114,14 @@ def print_errors(store, found):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("paths", nargs="*", type=Path, default=OWN_STORES)
+    parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--layout", choices=("entries", "notes"), default="entries")
     parser.add_argument("--errors", action="store_true", help="print each missed and each false pair")
     options = parser.parse_args(arguments)
     total = Counter()
     for path in options.paths:
         if path.is_dir():
-            live, conflicts, duplicates = pairs_in_folder(path)
-            rate = 100 * (conflicts + duplicates) / max(1, live)
-            print(
-                f"{path.name:24} {live} memories and sections, {conflicts} conflicts, "
-                f"{duplicates} duplicates ({rate:.1f} pairs per 100)"
-            )
+            print_folder(path)
         elif path.is_file():
             store = load_store(path)
             found = found_in(store, options.layout)

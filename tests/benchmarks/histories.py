@@ -166,9 +166,6 @@ SHAPES = {
     "times against the graph": skewed,
     "renames": lambda world: world.work(18, world.rename),
     "rewrapping": lambda world: world.work(18, world.rewrap),
-}
-# Nothing in such a commit says that it is a squash. It shows what the assumption is worth.
-UNDETECTABLE = {
     "squashed, own message": branching(squash("-m", "Topic")),
     "squashed, own message, branch deleted": branching(squash("-m", "Topic", delete=True)),
     "stashed": stashed,
@@ -197,7 +194,7 @@ def score(build, seed):
 
 def main(histories=20, only=""):
     print("| Shape | Pairs | Decided | Wrong |\n|---|--:|--:|--:|")
-    for name, build in (SHAPES | UNDETECTABLE).items():
+    for name, build in SHAPES.items():
         if only not in name:
             continue
         total = sum((score(build, seed) for seed in range(int(histories))), Counter())

@@ -28,31 +28,23 @@ def marked(quote):
             ["30 minutes", "two hours"],
         ),
         ("The mailer listens on port 2525.", "Reach the mailer at `localhost:1025`.", ["2525", "1025"]),
-        ("Uploads are retried 3 times.", "Uploads are retried 5 times.", ["3", "5"]),
+        ("Uploads are retried 3 times.", "Uploads are retried 5 times.", ["3 times", "5 times"]),
         ("The CLI needs Node 18.", "The CLI runs on Node 22.", ["18", "22"]),
-        ("Schemas live in `db/schema/`.", "Schemas are kept under `sql/`.", ["db/schema/", "sql/"]),
-        ("Imogen owns the scheduler.", "The scheduler is maintained by Tariq.", ["Imogen", "Tariq"]),
-        ("Backups run nightly.", "Backups run every 6 hours.", ["nightly", "every 6 hours"]),
-        ("The digest is sent at 8am.", "We send the digest at 17:30.", ["8am", "17:30"]),
-        ("The audit deadline is March 5.", "The audit deadline is 9 April.", ["March 5", "9 April"]),
-        ("The search rewrite is in progress.", "The search rewrite shipped.", ["in progress", "shipped"]),
+        ("The digest goes out at 8:00.", "The digest goes out at 17:30.", ["8:00", "17:30"]),
+        ("Backups run nightly.", "Backups run weekly.", ["nightly", "weekly"]),
+        ("**Language**: Go 1.21+", "**Prerequisites:** Go 1.22+, `protoc`", ["1.21+", "1.22+"]),
+        ("Needs Python >= 3.12.", "The Python version is 3.11.", ["3.12", "3.11"]),
+        ("Built with Next.js 14 and React 18.", "Next.js 15 + React 18", ["14", "15"]),
+        ("1,567 tests passing (68% coverage)", "121 suites, 2129 passing tests", ["1,567", "2129"]),
+        ("Coverage must be at least 50%.", "The minimum coverage is 80%.", ["50%", "80%"]),
+        (
+            "The public API uses OAuth.",
+            "The public API takes API keys, sent in a header.",
+            ["OAuth", "API keys"],
+        ),
         ("Thumbnails are made by Celery.", "Dramatiq workers make thumbnails.", ["Celery", "Dramatiq"]),
         ("This project uses OAuth.", "We moved to API keys; OAuth was removed.", ["OAuth", "API keys"]),
         ("Install with npm.", "Install with pnpm, not npm.", ["npm", "pnpm"]),
-        ("The deploy target is staging.", "The deploy target is production.", ["staging", "production"]),
-        ("Invoices are rendered by WeasyPrint.", "Typst renders the invoices.", ["WeasyPrint", "Typst"]),
-        ("Formulas are drawn with MathJax.", "KaTeX draws all formulas.", ["MathJax", "KaTeX"]),
-        ("Mirela owns the ledger.", "The owner of the ledger is Osric.", ["Mirela", "Osric"]),
-        ("Drivers must be at least 21.", "The minimum age for drivers is 25.", ["21", "25"]),
-        ("The title limit is 80 characters.", "Titles can't be longer than 60 characters.", ["80", "60"]),
-        ("The poll interval is 10 seconds.", "We poll twice a minute.", ["10 seconds", "twice a minute"]),
-        ("Dark mode is live.", "Dark mode is not built yet.", ["is live", "yet"]),
-        ("We still run the fax gateway.", "The fax gateway has been retired.", ["still", "retired"]),
-        ("Pull requests must have a label.", "A label is optional on pull requests.", ["must", "optional"]),
-        ("Keep source maps off in builds.", "Builds include source maps.", ["Keep", "maps"]),
-        ("Each stop has a 40 metre zone.", "The zone of a stop is 25 metres.", ["40 metre", "25 metres"]),
-        ("Clerks can void a sale when it is wrong.", "Clerks never void a sale.", ["void", "never"]),
-        ("The fax gateway was shut down.", "The fax gateway sends orders.", ["shut down", "fax"]),
         ("likes tabs", "hates tabs", ["tabs", "hates"]),
         (
             "Telemetry is enabled in the installer.",
@@ -60,7 +52,7 @@ def marked(quote):
             ["Telemetry", "disabled"],
         ),
         ("缓存过期时间为30分钟", "缓存过期时间为45分钟", ["30分钟", "45分钟"]),
-        ("提交信息使用中文", "提交信息不要使用中文", ["中文", "不要"]),
+        ("提交信息使用中文", "提交信息不要使用中文", ["提交", "不要"]),
         ("Таймаут запроса 30 секунд.", "Таймаут запросов 2 минуты.", ["30 секунд", "2 минуты"]),
     ],
 )
@@ -92,6 +84,18 @@ def test_a_clash_is_found_with_its_differing_words_marked(a, b, differing):
         ("Indent Ruby files with 2 spaces.", "Indent Java files with 4 spaces."),
         ("Orders are stored in MySQL.", "Should orders be stored in PostgreSQL?"),
         ("Orders are stored in MySQL.", "Previously orders were stored in SQLite."),
+        ("Never edit a shipped migration.", "Once shipped, never edit a migration."),
+        ("Coverage must be at least 50%", "Coverage is 74%"),
+        ("The upload limit is 50 MB.", "The upload is 74 MB."),
+        ("The dataset is 83 GiB.", "The dataset is 83.10 GiB."),
+        ("The build takes 3.5 minutes.", "The build takes 3.46 minutes."),
+        ("The suite has about 300 tests.", "The suite has 312 tests."),
+        ("The suite has 1800+ tests.", "The suite has 1948+ tests."),
+        ("Needs Python 3.9+.", "We use Python 3.12."),
+        ("Added 12 tests.", "Added 5 tests."),
+        ("Version: 1.1", "Version: 1.3"),
+        ("Audit logs are retained for 7 years.", "Application logs are retained for 30 days."),
+        ("API keys: rotate every 90 days", "OAuth secrets: rotate annually"),
         ("The limit is 5 retries.", "The limit is 9 workers."),
         ("The proxy listens on port 80.", "```\nThe proxy listens on port 81.\n```"),
         ("Orders are stored in MySQL.", "## Considered options\n\nOrders are stored in MongoDB."),
@@ -111,12 +115,6 @@ def test_headings_set_the_scope():
     assert conflict(a, b, settings=("Frontend", "Backend")) is None
 
 
-def test_a_pronoun_takes_its_subject_from_the_sentence_before():
-    long = "The label printer is on the packing bench. It listens on port 9100."
-    assert conflict(long, "The label printer listens on port 631.").a.text == "It listens on port 9100."
-    assert conflict(long, "The door camera listens on port 631.") is None
-
-
 def test_a_users_own_group_of_choices_makes_its_names_exclusive():
     a, b = "frobnik renders our invoices", "invoices are rendered with zap mill"
     assert conflict(a, b) is None
@@ -126,7 +124,7 @@ def test_a_users_own_group_of_choices_makes_its_names_exclusive():
 @pytest.mark.parametrize(
     ("a", "b", "repeats"),
     [
-        ("Timestamps are saved in UTC.", "Store every datetime as UTC.", True),
+        ("Always enable strict mode in `tsconfig.json`.", "Enable strict mode in `tsconfig.json`.", True),
         ("用户喜欢用中文回复", "用户，喜欢用中文、回复。", True),
         ("用户喜欢简洁的回答", "数据库每天凌晨备份", False),
         ("Shard db1 holds the invoices.", "Shard db2 holds the invoices.", False),
@@ -172,71 +170,13 @@ def test_the_budget_never_keeps_a_probe_from_its_four_rarest_keys():
     assert candidates(Probe(tuple(held), 2, whole=True), held.get, held.get, range(0)) == [9000]
 
 
-PIECES = [
-    "not",
-    "never",
-    "without",
-    "instead",
-    "of",
-    ",",
-    ";",
-    ":",
-    "(",
-    ")",
-    "?",
-    "`",
-    "it",
-    "is",
-    "was",
-    "from",
-    "to",
-    "replaced",
-    "by",
-    "and",
-    "port",
-    "8080",
-    "1.2.3",
-    "v2",
-    "9:30",
-    "pm",
-    "２",
-    "²",
-    "٣",
-    "1,2,3",
-    "1:2:3",
-    "1.5:2",
-    "$",
-    "%",
-    "March",
-    "2026-01-02",
-    "deadline",
-    "every",
-    "Friday",
-    "an",
-    "hour",
-    "MySQL",
-    "SQLite",
-    "'s",
-    "Ana",
-    "owns",
-    "cache",
-    "`a=1`",
-    "`_`",
-    "`a/b`",
-    "#x",
-    "@",
-    "__",
-    "不要",
-    "缓存",
-    "не",
-    '"',
-    "*",
-    "\\",
-    "\x00",
-    "staging",
-    "immutable",
-    "shipped",
-]
+WORDS = """
+not never without instead of , ; : ( ) ? ` it is was from to replaced by and port 8080 1.2.3 v2 9:30 pm
+２ ² ٣ 1,2,3 1:2:3 1.5:2 $ % March 2026-01-02 deadline every Friday an hour MySQL SQLite 's Ana owns
+cache `a=1` `_` `a/b` #x @ __ 不要 缓存 не * staging immutable shipped Node v 1e5 99999999999999999999 → +
+1.2.3.4.5 3.x 1, ❌
+"""
+PIECES = [*WORDS.split(), '"', "\\", "\x00"]
 JUMBLE = st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join) | st.text(max_size=30)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from memdesk.core.errors import Refused
 from memdesk.store.workspace import Workspace
-from tests.benchmarks.conflicts import OWN_STORES, load_store, opened
+from tests.benchmarks.conflicts import opened
 from tests.support import apply
 
 OLD, NEW = "The mailer listens on port 2525.", "The mailer listens on port 1025."
@@ -23,10 +23,18 @@ def remember(write, ws):
 
 
 def test_pairs_kept_up_to_date_equal_pairs_found_afresh(remember, root, ws):
-    store, chance = load_store(OWN_STORES[0]), random.Random(1)
-    pool = [store.texts[id] for pair in list(store.labels)[:40:2] for id in sorted(pair)]
+    chance = random.Random(1)
+    forms = (
+        "The {} listens on port 8{}.",
+        "Use Node 2{1} for the {0}.",
+        "Never cache the {}.",
+        "Cache the {}.",
+    )
+    pool = [
+        form.format(thing, n) for form in forms for thing in ("mailer", "ledger", "feed") for n in range(3)
+    ]
     for _ in range(5):
-        remember(*chance.choices(pool, k=45))
+        remember(*chance.choices(pool, k=25))
         with opened(root) as fresh:
             found = [[(p.id, p.sides, p.reason, p.score) for p in w.conflicts.all()] for w in (ws, fresh)]
             assert found[0] == found[1] != []

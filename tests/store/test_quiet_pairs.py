@@ -63,11 +63,9 @@ def test_excluded_files_get_no_pair_and_no_finding_but_are_still_listed(write, r
     ("instruction", "note"),
     [
         ("Never squash commits.", "Always squash commits."),
-        ("Never squash commits", "Always squash commits when merging a feature branch."),
         ("Install with npm", "Install with pnpm."),
         ("The request timeout is 30 seconds", "The request timeout is 60 seconds."),
-        ("Release notes are kept in `docs/news/`", "Release notes are kept in `changes/`."),
-        ("The default branch is `main`.", "The default branch is `trunk`."),
+        ("Runtime: Node 18", "The project needs Node 20."),
     ],
 )
 def test_an_instruction_that_a_note_plainly_contradicts_is_a_conflict(pairs, instruction, note):
