@@ -1,24 +1,47 @@
 """context and move."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from memdesk.cli.common import Run, command
-from memdesk.core.agents.context import Context
+from memdesk.core.agents.context import Context, Part
 from memdesk.core.formats.layouts import NAMES
+from memdesk.core.formats.loading import Loads
+from memdesk.core.grouping import grouped
+from memdesk.core.text import counted
+
+
+def _with_lists(context: Context) -> list[Part]:
+    """Each folder of skills, subagents or commands gets a row, so that the rows add up to the start."""
+    listed = (part for part in context.parts if part.listed)
+    folders = grouped(
+        listed,
+        lambda part: (
+            re.sub(
+                r"(/(?:skill|agent|command)s?/)(?!.*/\.\w+/(?:skill|agent|command)s?/).*", r"\1", part.path
+            ),
+            part.kind,
+        ),
+    )
+    lists = [
+        Part(folder, Loads.ALWAYS, f"the list of {counted(len(own), kind)}", sum(p.listed for p in own))
+        for (folder, kind), own in folders.items()
+    ]
+    return sorted([*context.parts, *lists], key=lambda part: part.loads is not Loads.ALWAYS)
 
 
 def _rows(context: Context) -> Iterator[dict[str, object]]:
-    for part in context.parts:
+    for part in _with_lists(context):
         shape = {"agent": context.agent, "path": part.path, "loads": part.loads, "chars": part.chars}
-        yield shape | {"cut": part.cut, "why": part.why}
+        yield shape | {"cut": part.cut, "why": part.why, "kind": part.kind or None, "listed": part.listed}
 
 
 def _lines(context: Context) -> Iterator[str]:
     yield f"{context.name} starts with {context.total}"
-    for part in context.parts:
+    for part in _with_lists(context):
         yield f"  {part.loads:<6} {part.chars:>9,}  {'  ' * part.hop}{part.path}  ({part.account})"
 
 

@@ -13,6 +13,8 @@ CHARS_PER_TOKEN = 4
 _FAULTS = {
     Outcome.MISSING: "names no file",
     Outcome.CIRCULAR: "leads round in a circle; each file loads once",
+    Outcome.UNPARSED: "is spelt in a way that its agent does not follow",
+    Outcome.BARRED: "names a file that its agent does not import",
     Outcome.UNTRUSTED: "lies outside the project, and is not read or counted until you trust it",
 }
 
@@ -29,6 +31,16 @@ class Part(NamedTuple):
     limit: Limit | None = None
     hop: int = 0
     globs: Globs | None = None
+    kind: str = ""
+    name: str = ""
+    listed: int = 0
+    """The characters by which the agent is told of a skill, a subagent or a command at the start."""
+    unmet: str = ""
+    misread: str = ""
+    belongs: str = ""
+    """These three are as in `When`."""
+    replaced_by: str = ""
+    """The file that the agent loads in its place."""
 
     @property
     def account(self) -> str:
@@ -55,7 +67,11 @@ class Context:
 
     @property
     def chars(self) -> int:
-        return sum(part.chars - part.cut for part in self.at_start)
+        return sum(part.chars - part.cut for part in self.at_start) + self.listed
+
+    @property
+    def listed(self) -> int:
+        return sum(part.listed for part in self.parts)
 
     @property
     def cut(self) -> int:
@@ -70,6 +86,8 @@ class Context:
     def total(self) -> str:
         cut = f", after {self.cut:,} are cut" if self.cut else ""
         files = counted(len(self.at_start), "file")
+        if listed := sum(bool(part.listed) for part in self.parts):
+            files += f" and a list of {listed:,} more"
         return f"{self.chars:,} characters in {files}{cut}; an estimated {self.tokens:,} tokens"
 
     @property

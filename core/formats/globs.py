@@ -60,6 +60,12 @@ def _matcher(patterns: tuple[str, ...], anywhere: bool) -> Callable[[str], bool]
         from wcmatch import glob
 
         flags = glob.GLOBSTAR | glob.DOTGLOB | glob.EXTGLOB | glob.NEGATE | glob.FORCEUNIX
-        return glob.compile([re.sub(r"^\.?/", "", each) for each in plain], flags=flags, limit=0).match
+        # Editors look for a pattern in any folder, unless it starts at the top.
+        rooted = [re.sub(r"^(!?)(?:(\.?/)|(?!\*\*/))", _at_any_depth, each) for each in plain]
+        return glob.compile(rooted, flags=flags, limit=0).match
     except (ValueError, re.error):
         return lambda path: False
+
+
+def _at_any_depth(start: re.Match[str]) -> str:
+    return start[1] + ("" if start[2] else "**/")

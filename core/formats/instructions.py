@@ -1,6 +1,5 @@
 """Standing instructions: CLAUDE.md, AGENTS.md, editors' rules, and what they import."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import tzinfo
@@ -9,11 +8,15 @@ from itertools import filterfalse, groupby
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Message
 from memdesk.core.formats.base import Format, Tree
-from memdesk.core.formats.entries import item_entry, read_entries
+from memdesk.core.formats.declaring import Layout
+from memdesk.core.formats.entries import PROSE, entry_of, item_entry, read_entries
 from memdesk.core.formats.entry_editor import EntryEditor, appended_item
-from memdesk.core.formats.layouts import IMPORTS, INSTRUCTIONS, is_standing_name, matches
+from memdesk.core.formats.installed import installed_skills
+from memdesk.core.formats.layouts import IMPORTS, INSTRUCTIONS, is_standing_name, match
+from memdesk.core.formats.matching import is_literal, matches, other_endings, outside_place
+from memdesk.core.formats.skills import SKILL
 from memdesk.core.formats.traits import Traits
-from memdesk.core.markdown.blocks import Kind, blocks
+from memdesk.core.markdown.blocks import Block, Kind, blocks
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.markdown.words import item_lines, usual_bullet
@@ -31,28 +34,50 @@ from memdesk.core.memory import (
 
 IMPORTED = {agent: f"{agent}-import" for agent in IMPORTS}
 """By agent, the role of a file that is an instruction only because another imports it."""
-_NO_RULES = re.compile(r"\.clinerules/(?:workflows|hooks|skills)/")
+_INSTALLED = "-installed"
 _STANDING = Traits(instructions=True, at_start=True, stamped=False, claims=True, adds=INSTRUCTION)
-_TRAITS = {layout.role: _STANDING._replace(agent=layout.agent, limit=layout.limit) for layout in INSTRUCTIONS}
+
+
+def _traits(layout: Layout) -> Traits:
+    own = _STANDING._replace(agent=layout.agent, limit=layout.limit, read_only=layout.read_only)
+    own = own._replace(users_own=bool(layout.home), installed=bool(layout.home and layout.kind))
+    return own._replace(kind=layout.kind, at_start=False, bulk=1) if layout.kind else own
+
+
+_TRAITS = {layout.role: _traits(layout) for layout in INSTRUCTIONS}
+_TRAITS |= {
+    role + _INSTALLED: own._replace(installed=True) for role, own in _TRAITS.items() if own.kind == SKILL
+}
 _TRAITS |= {role: _STANDING._replace(agent=agent) for agent, role in IMPORTED.items()}
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:
-    for path, layout, top in list(matches(tree, INSTRUCTIONS)):
+    is_installed = installed_skills(tree)
+    for path, layout, top, _ in list(matches(tree, INSTRUCTIONS, match)):
         # A rules folder can also hold a memory bank, or a layout with an index.
-        folder = path.rpartition("/")[0]
-        has_sign = not {"MEMORY.md", "continuity.md"}.isdisjoint(tree.folders.get(folder, ()))
-        if "*" not in layout.glob or not (has_sign or _NO_RULES.search(path)):
+        has_sign = not {"MEMORY.md", "continuity.md"}.isdisjoint(
+            tree.folders.get(path.rpartition("/")[0], ())
+        )
+        if layout.kind == SKILL and (path.endswith("/SKILL.md") or not has_sign):
+            yield MemoryFile(
+                path, layout.role + _INSTALLED * (not layout.home and is_installed(path, top)), top
+            )
+        elif is_literal(layout.glob) or not has_sign:
             yield MemoryFile(path, layout.role, top)
     for names in tree.folders.values():
         names[:] = filterfalse(is_standing_name, names)
 
 
 def read_instructions(file: MemoryFile, document: Document, zone: tzinfo | None) -> Reading:
-    """Each top-level list item is one, and so is each run of prose, so that no text is left out."""
+    """Each top-level list item is one, and so is each run of prose, so that no text is left out.
+
+    So is the description of a skill, which the agent has in every session.
+    """
     lines, header = document.lines, read_header(document.lines)
     first = 0 if "".join(lines[: header.start]).strip() else header.end
     entries: list[Memory] = []
+    if first and _TRAITS[file.role].kind and not header.flow and (about := header.first("description")):
+        entries.append(entry_of(file, lines, [Block(Kind.PROSE, about.start, about.end, ())], PROSE, zone))
     for kind, run in groupby(blocks(lines, first), lambda block: block.kind):
         if kind is Kind.PROSE:
             entries += read_entries(file, lines, list(run), zone)
@@ -89,6 +114,6 @@ FORMAT = Format(
     dict.fromkeys(_TRAITS, read_instructions),
     dict.fromkeys((INSTRUCTION, ENTRY), InPlaceEditor()),
     _TRAITS,
-    endings=(".mdc", ".cursorrules", ".windsurfrules", ".clinerules"),
-    outside=tuple(dict.fromkeys(layout.home for layout in INSTRUCTIONS if layout.home)),
+    endings=other_endings(INSTRUCTIONS),
+    outside=tuple(dict.fromkeys(filter(None, map(outside_place, INSTRUCTIONS)))),
 )

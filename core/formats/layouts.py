@@ -1,175 +1,289 @@
-"""The table of agents' files, each agent's in load order. docs/agents.md gives the source of each fact."""
+"""Each agent's files and rules, as one declaration. docs/agents.md gives the source of each fact.
 
-import re
-from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+Claude Code, Codex, Gemini CLI and OpenCode are held against the real programs by the conformance benchmark.
+"""
 
-from memdesk.core.formats import loading
-from memdesk.core.formats.base import Outside, Tree, join, within
-from memdesk.core.formats.imports import AT_SIGN, FILE_REFERENCE, Syntax
-from memdesk.core.formats.loading import Limit, Rule
-from memdesk.core.memory import is_outside
-from memdesk.core.patterns import compile_late
+from functools import lru_cache
 
-NAMES = {
-    "claude": "Claude Code",
-    "codex": "Codex",
-    "gemini": "Gemini CLI",
-    "copilot": "Copilot",
-    "cursor": "Cursor",
-    "windsurf": "Windsurf",
-    "kiro": "Kiro",
-    "cline": "Cline",
-    "kilo": "Kilo",
-    "serena": "Serena",
-    "basic-memory": "Basic Memory",
-    "openclaw": "OpenClaw",
-    "hermes": "Hermes",
-}
-IMPORTS = {
-    "claude": Syntax(AT_SIGN, 4),
-    "gemini": Syntax(AT_SIGN, 5),
-    "kiro": Syntax(FILE_REFERENCE, 1, True),
-}
+from memdesk.core.formats import scopes, skills
+from memdesk.core.formats.base import Outside
+from memdesk.core.formats.declaring import Agent, Layout
+from memdesk.core.formats.import_syntax import CLAUDE_IMPORTS, GEMINI_IMPORTS, KIRO_IMPORTS
+from memdesk.core.formats.loading import Limit, Misplaced, on_request
+from memdesk.core.formats.matching import Match, best_fit, is_for_people
+from memdesk.core.formats.skills import COMMAND, SKILL, SUBAGENT, by_name, described
 
+_CLAUDE = Outside("~/.claude", (), "CLAUDE_CONFIG_DIR")
+_CODEX = Outside("~/.codex", (), "CODEX_HOME")
+_CODEX_MEMORY = Outside("~/.codex", (), "CODEX_HOME", "memories", shared=False)
+GEMINI_HOME = Outside("~", (), "GEMINI_CLI_HOME", ".gemini")
+_OPENCODE = Outside("~/.config", (), "XDG_CONFIG_HOME", "opencode")
+_SHARED = Outside("~/.agents", ())
 
-class Layout(NamedTuple):
-    """`glob` starts at any folder of the project, or at `home` for the user's own files.
-
-    Saved versions keep their `role`, so a released one is never renamed.
-    """
-
-    role: str
-    agent: str
-    glob: str
-    when: Rule = loading.always
-    limit: Limit | None = None
-    home: Outside | None = None
-    read_only: str = ""
-
-
-_CLAUDE = Outside("~/.claude", ("CLAUDE.md", "rules/**/*.md"), "CLAUDE_CONFIG_DIR")
-CODEX = Outside("~/.codex", ("AGENTS.md", "AGENTS.override.md"), "CODEX_HOME")
-_GEMINI = Outside("~", ("GEMINI.md",), "GEMINI_CLI_HOME", ".gemini")
-_CODEX_MEMORY = Outside("~/.codex", ("**/*.md",), "CODEX_HOME", "memories", shared=False)
-_PROJECT_DOCS = Limit(32 * 1024, "bytes", shared=True)
+_CLAUDE_MDS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_ANY_CLAUDE_MD = (*_CLAUDE_MDS, *(f"/{name}" for name in _CLAUDE_MDS))
+_PROJECT_DOCS = Limit(32 * 1024, "bytes", shared=True, setting="project_doc_max_bytes")
+_OPENCODES_OWN = Layout("opencode-user", "AGENTS.md", home=_OPENCODE)
 _REGENERATED = (
     "Codex regenerates its memory from past sessions, so an edit would be lost; correct it in AGENTS.md"
 )
+_TOML = "it is TOML, whose quoting an edit could break; change it in your editor"
+OPENCLAW_LIMIT = Limit(20_000, "UTF-16 units", tail=0.25)
+GEMINI_PROJECT = "its name in projects.json"
 
-AGENTS_MD = Layout("codex", "codex", "AGENTS.md", limit=_PROJECT_DOCS)
-INSTRUCTIONS = (
-    Layout("claude-user", "claude", "CLAUDE.md", home=_CLAUDE),
-    Layout("claude-user-rule", "claude", "rules/**/*.md", loading.by_paths, home=_CLAUDE),
-    Layout("claude", "claude", "CLAUDE.md"),
-    Layout("claude-hidden", "claude", ".claude/CLAUDE.md"),
-    Layout("claude-rule", "claude", ".claude/rules/**/*.md", loading.by_paths),
-    Layout("claude-local", "claude", "CLAUDE.local.md"),
-    Layout("codex-user-override", "codex", "AGENTS.override.md", home=CODEX),
-    Layout("codex-user", "codex", "AGENTS.md", home=CODEX),
-    Layout("codex-override", "codex", "AGENTS.override.md", limit=_PROJECT_DOCS),
-    AGENTS_MD,
-    Layout("gemini-user", "gemini", "GEMINI.md", home=_GEMINI),
-    Layout("gemini", "gemini", "GEMINI.md"),
-    Layout("gemini-hidden", "gemini", ".gemini/GEMINI.md"),
-    Layout("copilot", "copilot", ".github/copilot-instructions.md"),
-    Layout("copilot-rule", "copilot", ".github/instructions/**/*.instructions.md", loading.by_apply_to),
-    Layout("cursor", "cursor", ".cursorrules"),
-    Layout("cursor-rule", "cursor", ".cursor/rules/**/*.mdc", loading.by_always_apply),
-    Layout("windsurf", "windsurf", ".windsurfrules", limit=Limit(12_000)),
-    Layout("windsurf-rule", "windsurf", ".windsurf/rules/*.md", loading.by_trigger, Limit(12_000)),
-    Layout("kiro", "kiro", ".kiro/steering/*.md", loading.by_inclusion),
-    Layout("cline", "cline", ".clinerules"),
-    Layout("cline-rule", "cline", ".clinerules/**/*.md", loading.by_paths),
-)
-REGENERATED = (
-    Layout("codex-memory", "codex", "**/*.md", loading.on_request, None, _CODEX_MEMORY, _REGENERATED),
-    Layout(
-        "codex-local-memory", "codex", ".codex/memories/**/*.md", loading.on_request, None, None, _REGENERATED
+# fmt: off
+AGENTS = (
+    Agent(
+        "claude", "Claude Code",
+        rules=(
+            Layout("claude-user", "CLAUDE.md", home=_CLAUDE),
+            Layout("claude-user-rule", "rules/**/*.md", scopes.claude_rule, home=_CLAUDE,
+                   scopes_imports=True),
+            Layout("claude", "CLAUDE.md"),
+            Layout("claude-hidden", ".claude/CLAUDE.md"),
+            Layout("claude-rule", ".claude/rules/**/*.md", scopes.claude_rule, scopes_imports=True),
+            Layout("claude-local", "CLAUDE.local.md"),
+            Layout("", "AGENTS.md", unless=_ANY_CLAUDE_MD, unless_empty=True),
+            Layout("claude-agents", ".claude/AGENTS.md", unless=_ANY_CLAUDE_MD, unless_empty=True),
+            Layout("claude-stray", ".claude/rules/**/*.mdc", Misplaced("{folder}/{stem}.md")),
+            Layout("claude-stray", ".claude/rules/**/*.txt", Misplaced("{folder}/{stem}.md")),
+            Layout("claude-stray", ".claude/CLAUDE.local.md", Misplaced("CLAUDE.local.md")),
+        ),
+        on_request=(
+            Layout("claude-user-skill", "skills/*/SKILL.md", skills.claude_skill, SKILL, _CLAUDE),
+            Layout("claude-skill", ".claude/skills/*/SKILL.md", skills.claude_skill, SKILL),
+            Layout("claude-user-command", "commands/**/*.md", skills.claude_command, COMMAND, _CLAUDE),
+            Layout("claude-command", ".claude/commands/**/*.md", skills.claude_command, COMMAND),
+            Layout("claude-subagent", ".claude/agents/**/*.md", skills.claude_subagent, SUBAGENT),
+            Layout("claude-user-subagent", "agents/**/*.md", skills.claude_subagent, SUBAGENT, _CLAUDE),
+            Layout("claude-skill", ".claude/skills/*/**/SKILL.md",
+                   Misplaced(".claude/skills/{parent}/SKILL.md"), SKILL),
+            Layout("claude-skill", ".claude/skills/*.md", Misplaced("{folder}/{stem}/SKILL.md"), SKILL),
+        ),
+        imports=CLAUDE_IMPORTS,
+        signs=(".claude",),
+        settings=(".claude/settings.local.json", ".claude/settings.json", (_CLAUDE, "settings.json")),
+        excludes="claudeMdExcludes",
+        strips=True,
+        listing_room=23_400,  # 30,000 less its own skills
+    ),
+    Agent(
+        "codex", "Codex",
+        rules=(
+            Layout("codex-user-override", "AGENTS.override.md", home=_CODEX),
+            Layout("codex-user", "AGENTS.md", home=_CODEX, unless=("AGENTS.override.md",), unless_empty=True),
+            Layout("codex-override", "AGENTS.override.md", limit=_PROJECT_DOCS),
+            Layout("codex", "AGENTS.md", limit=_PROJECT_DOCS, unless=("AGENTS.override.md",)),
+            Layout("codex-named", "{}", limit=_PROJECT_DOCS, unless=("AGENTS.override.md", "AGENTS.md"),
+                   setting="project_doc_fallback_filenames", first_only=True),
+            Layout("codex-stray", ".codex/AGENTS.md", Misplaced("AGENTS.md")),
+        ),
+        on_request=(
+            Layout("shared-skill", ".agents/skills/**/SKILL.md", skills.codex_skill, SKILL),
+            Layout("codex-skill", ".codex/skills/**/SKILL.md", skills.codex_skill, SKILL, but=(".system",)),
+            Layout("shared-user-skill", "skills/*/SKILL.md", skills.codex_skill, SKILL, _SHARED),
+            Layout("codex-user-skill", "skills/*/SKILL.md", skills.codex_skill, SKILL, _CODEX),
+            Layout("codex-subagent", ".codex/agents/*.toml", skills.codex_subagent, SUBAGENT,
+                   read_only=_TOML),
+        ),
+        notes=(
+            Layout("codex-memory", "**/*.md", on_request, home=_CODEX_MEMORY, read_only=_REGENERATED),
+            Layout("codex-local-memory", ".codex/memories/**/*.md", on_request, read_only=_REGENERATED),
+        ),
+        signs=(".codex/config.toml",),
+        settings=(".codex/config.toml", (_CODEX, "config.toml")),
+    ),
+    Agent(
+        "gemini", "Gemini CLI",
+        rules=(
+            Layout("gemini-user-named", "{}", home=GEMINI_HOME, setting="context.fileName"),
+            Layout("gemini-user", "GEMINI.md", home=GEMINI_HOME),
+            Layout("gemini-memory", "tmp/{}/memory/MEMORY.md", home=GEMINI_HOME, setting=GEMINI_PROJECT),
+            Layout("gemini-named", "{}", setting="context.fileName"),
+            Layout("gemini", "GEMINI.md"),
+            Layout("gemini-hidden", ".gemini/GEMINI.md", Misplaced("GEMINI.md")),
+        ),
+        on_request=(
+            Layout("", ".agents/skills/*/SKILL.md", skills.gemini_skill, SKILL),
+            Layout("gemini-skill", ".gemini/skills/*/SKILL.md", skills.gemini_skill, SKILL),
+            Layout("", "skills/*/SKILL.md", skills.gemini_skill, SKILL, _SHARED),
+            Layout("gemini-user-skill", "skills/*/SKILL.md", skills.gemini_skill, SKILL, GEMINI_HOME),
+            Layout("gemini-subagent", ".gemini/agents/*.md", skills.gemini_project_subagent, SUBAGENT),
+            Layout("gemini-user-subagent", "agents/*.md", skills.gemini_subagent, SUBAGENT, GEMINI_HOME),
+            Layout("gemini-command", ".gemini/commands/**/*.toml", by_name, COMMAND, read_only=_TOML),
+        ),
+        imports=GEMINI_IMPORTS,
+        signs=(".gemini/settings.json",),
+        settings=(".gemini/settings.json", (GEMINI_HOME, "settings.json")),
+        allows_comments=True,
+    ),
+    Agent(
+        "opencode", "OpenCode",
+        rules=(
+            _OPENCODES_OWN,
+            Layout("", "CLAUDE.md", home=_CLAUDE, unless=(_OPENCODES_OWN,)),
+            Layout("", "AGENTS.md"),
+            Layout("", "CLAUDE.md", unless=("AGENTS.md",)),
+            Layout("opencode-named", "{}", setting="instructions", top_only=True),
+        ),
+        on_request=(
+            Layout("opencode-skill", ".opencode/skill{,s}/**/SKILL.md", skills.opencode_skill, SKILL),
+            Layout("opencode-user-skill", "skills/*/SKILL.md", skills.opencode_skill, SKILL, _OPENCODE),
+            Layout("", ".agents/skills/**/SKILL.md", skills.opencode_skill, SKILL),
+            Layout("", ".claude/skills/**/SKILL.md", skills.opencode_skill, SKILL),
+            Layout("", "skills/*/SKILL.md", skills.opencode_skill, SKILL, _SHARED),
+            Layout("", "skills/*/SKILL.md", skills.opencode_skill, SKILL, _CLAUDE),
+            Layout("opencode-subagent", ".opencode/agent{,s}/**/*.md", skills.opencode_subagent, SUBAGENT),
+            Layout("opencode-command", ".opencode/command{,s}/**/*.md", by_name, COMMAND),
+        ),
+        signs=(".opencode", "opencode.json", "opencode.jsonc"),
+        settings=("opencode.jsonc", "opencode.json", ".opencode/opencode.json"),
+        allows_comments=True,
+    ),
+    Agent(
+        "copilot", "Copilot",
+        rules=(
+            Layout("copilot", ".github/copilot-instructions.md"),
+            Layout("copilot-rule", ".github/instructions/**/*.instructions.md", scopes.copilot_rule),
+            Layout("", "AGENTS.md"),
+            Layout("copilot-stray", ".github/instructions/**/copilot-instructions.md",
+                   Misplaced(".github/copilot-instructions.md")),
+            Layout("copilot-stray", ".github/instructions/**/*.md",
+                   Misplaced("{folder}/{stem}.instructions.md")),
+            Layout("copilot-stray", ".github/copilot_instructions.md",
+                   Misplaced(".github/copilot-instructions.md")),
+            Layout("copilot-stray", "copilot-instructions.md",
+                   Misplaced(".github/copilot-instructions.md"), top_only=True),
+        ),
+        on_request=(
+            Layout("copilot-skill", ".github/skills/**/SKILL.md", described, SKILL),
+            Layout("", ".agents/skills/*/SKILL.md", described, SKILL),
+            Layout("", ".claude/skills/*/SKILL.md", described, SKILL),
+            Layout("copilot-subagent", ".github/agents/*.agent.md", described, SUBAGENT),
+            Layout("copilot-subagent", ".github/agents/*.md", by_name, SUBAGENT),
+            Layout("copilot-command", ".github/prompts/**/*.prompt.md", by_name, COMMAND),
+        ),
+    ),
+    Agent(
+        "cursor", "Cursor",
+        rules=(
+            Layout("cursor", ".cursorrules"),
+            Layout("cursor-rule", ".cursor/rules/**/*.mdc", scopes.cursor_rule),
+            Layout("", "AGENTS.md"),
+            Layout("cursor-stray", ".cursor/rules/**/*.md", Misplaced("{folder}/{stem}.mdc")),
+            Layout("cursor-stray", ".cursor/*.mdc", Misplaced(".cursor/rules/{stem}.mdc")),
+        ),
+        on_request=(
+            Layout("cursor-skill", ".cursor/skills/**/SKILL.md", described, SKILL),
+            Layout("", ".{agents,claude,codex}/skills/**/SKILL.md", described, SKILL),
+            Layout("cursor-subagent", ".cursor/agents/*.md", skills.cursor_subagent, SUBAGENT),
+            Layout("cursor-command", ".cursor/commands/**/*.md", by_name, COMMAND),
+        ),
+    ),
+    Agent(
+        "windsurf", "Windsurf",
+        rules=(
+            Layout("windsurf-user", "global_rules.md", limit=Limit(6000),
+                   home=Outside("~/.codeium/windsurf/memories", ())),
+            Layout("windsurf", ".windsurfrules", limit=Limit(12_000)),
+            Layout("windsurf-rule", ".devin/rules/*.md", scopes.windsurf_rule, limit=Limit(12_000)),
+            Layout("windsurf-rule", ".windsurf/rules/*.md", scopes.windsurf_rule, limit=Limit(12_000)),
+            Layout("", "AGENTS.md"),
+            Layout("windsurf-stray", ".windsurf/rules/*.mdc", Misplaced("{folder}/{stem}.md")),
+        ),
+        on_request=(
+            Layout("windsurf-skill", ".windsurf/skills/*/SKILL.md", described, SKILL),
+            Layout("", ".agents/skills/*/SKILL.md", described, SKILL),
+            Layout("windsurf-command", ".windsurf/workflows/*.md", by_name, COMMAND),
+        ),
+    ),
+    Agent(
+        "kiro", "Kiro",
+        rules=(Layout("kiro", ".kiro/steering/*.md", scopes.kiro_rule), Layout("", "AGENTS.md")),
+        on_request=(Layout("kiro-skill", ".kiro/skills/*/SKILL.md", described, SKILL),),
+        imports=KIRO_IMPORTS,
+    ),
+    Agent(
+        "cline", "Cline",
+        rules=(
+            Layout("cline-user", "**/*.md", scopes.cline_rule, home=Outside("~/Documents/Cline/Rules", ())),
+            Layout("cline", ".clinerules"),
+            Layout("cline-rule", ".clinerules/**/*.{md,txt}", scopes.cline_rule,
+                   but=("workflows", "hooks", "skills")),
+            Layout("", ".cursorrules"),
+            Layout("", ".windsurfrules"),
+            Layout("", "AGENTS.md"),
+        ),
+        on_request=(
+            Layout("cline-skill", ".cline{,rules}/skills/*/SKILL.md", described, SKILL),
+            Layout("", ".claude/skills/*/SKILL.md", described, SKILL),
+            Layout("cline-command", ".clinerules/workflows/*.md", by_name, COMMAND),
+        ),
+        notes=(Layout("memory-bank", "memory-bank/*.md"),),
+    ),
+    Agent(
+        "roo", "Roo Code",
+        rules=(
+            Layout("roo-rule", ".roo/rules/**/*.{md,txt}"),
+            Layout("roo", ".roorules", unless=(".roo/rules",)),
+            Layout("roo-mode-rule", ".roo/rules-*/**/*.{md,txt}", scopes.roo_mode_rule),
+            Layout("", "AGENTS.md"),
+        ),
+        on_request=(
+            Layout("roo-skill", ".roo/skills/*/SKILL.md", described, SKILL),
+            Layout("roo-command", ".roo/commands/*.md", by_name, COMMAND),
+        ),
+    ),
+    Agent("kilo", "Kilo", notes=(Layout("kilo-bank", ".kilocode/rules/memory-bank/*.md"),)),
+    Agent("serena", "Serena", notes=(Layout("serena", ".serena/memories/**/*.md", on_request),)),
+    Agent(
+        "basic-memory", "Basic Memory",
+        notes=(Layout("basic-memory", ".basic-memory/**/*.md", on_request),),
+    ),
+    Agent(
+        "openclaw", "OpenClaw",
+        rules=tuple(
+            Layout("", f"{name}.md", limit=OPENCLAW_LIMIT, top_only=True)
+            for name in ("AGENTS", "SOUL", "TOOLS", "IDENTITY", "USER", "HEARTBEAT", "BOOTSTRAP")
+        ),
+        in_workspace=True,
+    ),
+    Agent("hermes", "Hermes"),
+    Agent(
+        "", "any agent",
+        notes=(
+            Layout("unindexed", ".claude/memory/**/*.md", on_request),
+            Layout("agent-note", ".agents/notes/**/*.md", on_request),
+        ),
     ),
 )
-NOTES = (
-    Layout("serena", "serena", ".serena/memories/**/*.md", loading.on_request),
-    Layout("kilo-bank", "kilo", ".kilocode/rules/memory-bank/*.md"),
-    Layout("memory-bank", "cline", "memory-bank/*.md"),
-    Layout("basic-memory", "basic-memory", ".basic-memory/**/*.md", loading.on_request),
-    Layout("unindexed", "", ".claude/memory/**/*.md", loading.on_request),
-)
+# fmt: on
+
+BY_ID = {agent.id: agent for agent in AGENTS if agent.id}
+NAMES = {id: agent.name for id, agent in BY_ID.items()}
+IMPORTS = {id: agent.imports for id, agent in BY_ID.items() if agent.imports}
+
+
+def _owned(agent: Agent, rows: tuple[Layout, ...]) -> list[Layout]:
+    return [row._replace(agent=agent.id) for row in rows if row.role]
+
+
+INSTRUCTIONS = tuple(row for agent in AGENTS for row in _owned(agent, (*agent.rules, *agent.on_request)))
+_ALL_NOTES = [row for agent in AGENTS for row in _owned(agent, agent.notes)]
+REGENERATED = tuple(row for row in _ALL_NOTES if row.read_only)
+NOTES = tuple(row for row in _ALL_NOTES if not row.read_only)
 LAYOUTS = (*INSTRUCTIONS, *REGENERATED, *NOTES)
-BY_ROLE = {layout.role: layout for layout in LAYOUTS}
-
-_IN_PROJECT = [layout for layout in LAYOUTS if not layout.home]
-_LONE_NAMES = {layout.glob.lower() for layout in _IN_PROJECT if "/" not in layout.glob}
-# What lies there is test data, or was written for or by another project.
-_NOT_OUR_OWN = compile_late(
-    r"(?:^|/)(?:(?:[^/]*[-_.])?(?:fixtures?|templates?|snapshots|mocks)_*|test[-_]?data|scaffolds?|skeleton"
-    r"|boilerplates?|_?vendor(?:ed|s)?|(?:third|3rd)[-_]?party|externals?|_?deps|skills|\.[^/]+"
-    r"|[^/]*\{\{[^/]*|(?:examples?|samples?)/[^/]+)(?:/|$)",
-    re.I,
-)
+_IN_PROJECT = [layout for layout in LAYOUTS if not (layout.home or layout.setting)]
+_LONE_NAMES = {row.glob.lower() for row in _IN_PROJECT if "/" not in row.glob and not row.top_only}
 
 
-class Match(NamedTuple):
-    """`top` is the folder at which the layout's glob starts."""
-
-    path: str
-    layout: Layout
-    top: str
-
-
-@cache
-def _pattern(glob: str) -> re.Pattern[str]:
-    """A file's name may be in any case at the top, where it can have been meant as nothing else."""
-    own = re.escape(glob).replace(r"\*\*/", "(?:[^/]+/)*").replace(r"\*", "[^/]*")
-    return re.compile(f"(?i:{own})|(?P<top>.*?)/{own}", re.S)
-
-
-def _could_fit(glob: str, path: str) -> bool:
-    """Spares compiling a pattern for every layout, on every start."""
-    return not path.isascii() or glob.partition("*")[0].lower() in path.lower()
-
-
+@lru_cache(maxsize=20_000)
 def match(path: str) -> Match | None:
-    """The layout that explains most of a path in the project: `.claude/CLAUDE.md` is no subfolder's file."""
-    found = (
-        Match(path, layout, fit["top"] or "")
-        for layout in _IN_PROJECT
-        if _could_fit(layout.glob, path) and (fit := _pattern(layout.glob).fullmatch(path))
-    )
-    best = min(found, key=lambda each: len(each.top), default=None)
-    return best if best and not is_outside(path) and not _NOT_OUR_OWN.search(best.top) else None
+    """The row that makes a path in the project memory."""
+    found = best_fit(_IN_PROJECT, path, {})
+    return None if found and isinstance(found.layout.when, Misplaced) and is_for_people(path) else found
 
 
 def is_standing_name(name: str) -> bool:
     """Such a file is no note, wherever it lies."""
     return name.lower() in _LONE_NAMES
-
-
-def matches(tree: Tree, layouts: tuple[Layout, ...]) -> Iterator[Match]:
-    for layout in layouts:
-        if layout.home and (top := tree.homes.get(layout.home)) is not None:
-            for path in tree.below(top) if tree.exists(top) else ():
-                fit = _pattern(layout.glob).fullmatch(path.removeprefix(join(top, "")))
-                if fit and not fit["top"]:
-                    yield Match(path, layout, top)
-    yield from (
-        found for found in map(match, _candidates(tree, layouts)) if found and found.layout in layouts
-    )
-
-
-def _candidates(tree: Tree, layouts: tuple[Layout, ...]) -> Iterator[str]:
-    """Few of a large project's files, since matching is slow."""
-    globs = [layout.glob for layout in layouts if not layout.home]
-    exact = {glob.rpartition("/")[2].lower() for glob in globs if "*" not in glob}
-    likely = re.compile("|".join(re.escape(glob.partition("/*")[0]) for glob in globs if "*" in glob))
-    yield from tree.others
-    for folder, names in tree.folders.items():
-        if likely.search(folder):
-            yield from tree.inside(folder)
-        elif exact:
-            yield from (join(folder, name) for name in names if name.lower() in exact)
-    for link, target in tree.links.items():  # the walk lists a folder once, under its own name
-        if any(glob.startswith(f"{link}/") for glob in globs) or likely.search(link):
-            paths = (*tree.below(target), *(path for path in tree.others if within(path, target)))
-            yield from (link + path.removeprefix(target) for path in paths)

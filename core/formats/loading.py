@@ -1,10 +1,11 @@
-"""When a file loads, by its header, and how much of it."""
+"""When a file loads, and how much of it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from memdesk.core.markdown.frontmatter import Header
+from memdesk.core.formats.globs import Globs
 
 
 class Loads(StrEnum):
@@ -14,57 +15,59 @@ class Loads(StrEnum):
     NEVER = "never"
 
 
+class Source(NamedTuple):
+    """A file as an agent finds it. `inner` is its path from where its layout's glob starts."""
+
+    text: str
+    inner: str = ""
+    absolute: str = ""
+    is_link: bool = False
+
+
 class When(NamedTuple):
     loads: Loads
     why: str
+    globs: Globs | None = None
+    name: str = ""
+    """Of two skills, subagents or commands with one name, the agent keeps the first."""
+    listed: str = ""
+    """What the agent is told of the file at the start, so that it can ask for it."""
+    unmet: str = ""
+    """Why it does not load, though it is meant to."""
+    misread: str = ""
+    """Why its header gives it another scope than was meant."""
+    belongs: str = ""
+    """The path at which it would load."""
 
 
-Rule = Callable[[Header], When]
+Rule = Callable[[Source], When]
 AT_START = When(Loads.ALWAYS, "at the start")
 ON_REQUEST = When(Loads.DEMAND, "on request")
-_EVERY_FILE = ("**", "**/*")
 
 
-def always(header: Header) -> When:
+def always(file: Source) -> When:
     return AT_START
 
 
-def on_request(header: Header) -> When:
+def on_request(file: Source) -> When:
     return ON_REQUEST
 
 
-def by_paths(header: Header) -> When:
-    return _matching(header.text("paths"), AT_START)
+def never(why: str) -> When:
+    return When(Loads.NEVER, why, unmet=why)
 
 
-def by_apply_to(header: Header) -> When:
-    if (globs := header.text("applyto")) in _EVERY_FILE:
-        return When(Loads.ALWAYS, f"applyTo: {globs}")
-    return _matching(globs, ON_REQUEST)
+@dataclass(frozen=True)
+class Misplaced:
+    """The rule for a file that is meant for an agent, where it does not look. `belongs` is a template."""
 
+    belongs: str
 
-def by_always_apply(header: Header) -> When:
-    if header.text("alwaysapply").lower() == "true":
-        return When(Loads.ALWAYS, "alwaysApply: true")
-    return _matching(header.text("globs"), ON_REQUEST)
-
-
-def by_trigger(header: Header) -> When:
-    trigger = header.text("trigger").lower()
-    if trigger == "always_on":
-        return When(Loads.ALWAYS, "trigger: always_on")
-    return _matching(header.text("globs"), ON_REQUEST) if trigger == "glob" else ON_REQUEST
-
-
-def by_inclusion(header: Header) -> When:
-    inclusion = header.text("inclusion").lower()
-    if inclusion == "filematch":
-        return _matching(header.text("filematchpattern"), ON_REQUEST)
-    return AT_START if inclusion in ("", "always") else ON_REQUEST
-
-
-def _matching(globs: str, otherwise: When) -> When:
-    return When(Loads.GLOB, f"with {globs}") if globs.strip("[] ") else otherwise
+    def __call__(self, file: Source) -> When:
+        folder, _, name = file.inner.rpartition("/")
+        stem = name.rpartition(".")[0].removesuffix(".instructions").removesuffix("-instructions")
+        path = self.belongs.format(folder=folder, parent=folder.rpartition("/")[2], stem=stem)
+        return never("it does not look for a file of this name here")._replace(belongs=path)
 
 
 class Limit(NamedTuple):
@@ -79,6 +82,8 @@ class Limit(NamedTuple):
     tail: float = 0
     shared: bool = False
     cuts: bool = True
+    setting: str = ""
+    """The agent's setting that gives another size."""
 
     def __str__(self) -> str:
         return f"{self.size:,} {self.unit}"

@@ -11,7 +11,7 @@ from datetime import tzinfo
 from memdesk.core.formats import indexed, retired, roles
 from memdesk.core.formats.base import Format, Outside, Tree, join
 from memdesk.core.formats.index_lines import INDEX_NAME
-from memdesk.core.formats.loading import Limit
+from memdesk.core.formats.layouts import OPENCLAW_LIMIT
 from memdesk.core.formats.notes import read_note
 from memdesk.core.formats.traits import Traits, its_folder
 from memdesk.core.markdown.blocks import blocks
@@ -20,7 +20,7 @@ from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.memory import ENTRY, NOTE, MemoryFile, Reading, Stamp, stem
 from memdesk.core.moment_parser import parse_moment
 
-LIMIT = Limit(20_000, "UTF-16 units", tail=0.25)
+LIMIT = OPENCLAW_LIMIT
 _HOME = Outside("~/.openclaw", ("*.md", "memory/**/*.md"), "OPENCLAW_STATE_DIR", "workspace", shared=False)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d(?:-.*)?\.md", re.I)
 

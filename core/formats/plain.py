@@ -5,7 +5,9 @@ from functools import partial
 
 from memdesk.core.formats import loading
 from memdesk.core.formats.base import Format, Tree, join
-from memdesk.core.formats.layouts import NOTES, REGENERATED, Layout, matches
+from memdesk.core.formats.declaring import Layout
+from memdesk.core.formats.layouts import NOTES, REGENERATED, match
+from memdesk.core.formats.matching import matches, other_endings, outside_place
 from memdesk.core.formats.notes import read_note
 from memdesk.core.formats.traits import Traits, its_folder
 from memdesk.core.memory import NOTE, MemoryFile
@@ -16,7 +18,7 @@ _WITH_HEADERS = ("basic-memory", "unindexed")
 
 
 def claim_layouts(layouts: tuple[Layout, ...], tree: Tree) -> Iterator[MemoryFile]:
-    for path, layout, top in matches(tree, layouts):
+    for path, layout, top, _ in matches(tree, layouts, match):
         yield MemoryFile(path, layout.role, join(top, layout.glob.partition("*")[0]).rstrip("/"))
 
 
@@ -47,7 +49,8 @@ def _format(layouts: tuple[Layout, ...]) -> Format:
         partial(claim_layouts, layouts),
         {layout.role: read_note for layout in layouts},
         traits={layout.role: _traits(layout) for layout in layouts},
-        outside=tuple(layout.home for layout in layouts if layout.home),
+        endings=other_endings(layouts),
+        outside=tuple(filter(None, map(outside_place, layouts))),
     )
 
 

@@ -11,6 +11,12 @@ class Traits(NamedTuple):
     agent: str = ""
     instructions: bool = False
     """Standing orders, as opposed to what an agent wrote for itself."""
+    kind: str = ""
+    """Which instructions that load on request it holds: a skill, a subagent or a command."""
+    installed: bool = False
+    """It was written for no project in particular, so its citations are not of this one."""
+    users_own: bool = False
+    """An instruction file in the user's own folder, which belongs to every project."""
     at_start: bool = False
     """Such a file can be in the agent's context before the first prompt."""
     limit: Limit | None = None

@@ -1,22 +1,19 @@
 """What each agent of the project starts with."""
 
 import json
-import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from memdesk.core.agents.context import Context
+from memdesk.core.agents.finding import in_use
 from memdesk.core.agents.loader import Loader
 from memdesk.core.agents.loadings import Loadings
 from memdesk.core.formats import roles
 from memdesk.core.formats.index_lines import INDEX_NAME
-from memdesk.core.formats.instructions import IMPORTED
-from memdesk.core.formats.layouts import AGENTS_MD, CODEX, NAMES
-from memdesk.core.formats.registry import roles_with, traits
+from memdesk.core.formats.registry import roles_with
 from memdesk.core.health.survey import AgentSurvey
-from memdesk.core.memory import Memory, MemoryFile, is_outside
+from memdesk.core.memory import Memory, MemoryFile
 from memdesk.store.files.discovery import Discovery
-from memdesk.store.files.outside import locate
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 
@@ -33,7 +30,9 @@ class Contexts:
 
     def summary(self) -> list[Context]:
         """Quick, since it leaves out notes that load on request: for `name`, `chars`, `cut` and `tokens`."""
-        return [context for context in self._load(roles_with("at_start")) if context.at_start]
+        return [
+            context for context in self._load(roles_with("at_start")) if context.chars or context.at_start
+        ]
 
     def loadings(self) -> Loadings:
         """How each memory file loads. Ask once for many files: it reads the instruction files."""
@@ -48,7 +47,7 @@ class Contexts:
 
     def _load(self, wanted: Iterable[str], agent: str | None = None) -> list[Context]:
         # Imports are followed afresh, and an index stands for its notes.
-        listed = set(wanted) - {*IMPORTED.values(), roles.INDEXED_NOTE}
+        listed = {*wanted, *roles_with("kind")} - {roles.INDEXED_NOTE}
         sql = "SELECT path, role, home FROM files WHERE role IN (SELECT value FROM json_each(?))"
         files = [MemoryFile(*row) for row in self._index.rows(sql, json.dumps(list(listed)))]
         files += (file for file in self._index.second_names() if file.role in listed)
@@ -59,29 +58,13 @@ class Contexts:
             files,
             {path: load.cut for path, load in loads.items() if load},
             reach.real(str(folder / INDEX_NAME)) if folder else None,
-            self._limits(),
+            self._discovery.agent_settings(),
         )
-        return [loader.context(name) for name in ([agent] if agent else self._used(files))]
-
-    def _used(self, files: Sequence[MemoryFile]) -> list[str]:
-        """The person's own instruction files do not show that they use an agent here."""
-        used = {traits(f).agent for f in files if not (traits(f).instructions and is_outside(f.path))}
-        folder = self._discovery.claude_folder()
-        known_to_claude = self._project.disk.exists(".claude") or (folder and folder.parent.is_dir())
-        if known_to_claude and any(traits(f).agent == "claude" or f.role == AGENTS_MD.role for f in files):
-            used.add("claude")
-        return [name for name in dict.fromkeys([*NAMES, *sorted(used)]) if name in used]
-
-    def _limits(self) -> dict[str, int]:
-        for path in (".codex/config.toml", str(locate(CODEX) / "config.toml")):
-            try:
-                settings = tomllib.loads((self._project.disk.readable_text(path) or "").lstrip("\ufeff"))
-            except (tomllib.TOMLDecodeError, RecursionError) as error:
-                self._project.warnings.append(f"{path}: {error}; its project_doc_max_bytes is not known")
-                continue
-            if type(size := settings.get("project_doc_max_bytes")) is int and size >= 0:
-                return {"codex": size}
-        return {}
+        if agent:
+            return [loader.context(agent)]
+        known_to_claude = bool(folder and folder.parent.is_dir())
+        contexts = map(loader.context, in_use(files, reach, ["claude"] * known_to_claude))
+        return [context for context in contexts if context.parts]
 
     def _memories_in(self, path: str) -> Iterator[Memory]:
         disk = self._project.disk

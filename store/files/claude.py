@@ -106,11 +106,8 @@ class ClaudeSettings:
     def _moved(self, settings_file: Path) -> Path | None:
         try:
             moved = json.loads(settings_file.read_bytes()).get("autoMemoryDirectory")
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except (OSError, ValueError, AttributeError, RecursionError) as error:
-            self._warn(f"{settings_file}: cannot be read, so autoMemoryDirectory is not known ({error})")
-            return None
+        except (OSError, ValueError, AttributeError, RecursionError):
+            return None  # AgentSettings names the file and the cause
         if isinstance(moved, str) and "\0" not in moved and (moved.startswith("~/") or os.path.isabs(moved)):
             return Path(moved).expanduser().resolve()
         if moved:

@@ -11,6 +11,7 @@ from memdesk.core.formats.layouts import is_standing_name
 from memdesk.core.formats.registry import claim_files, outside, roles_with, traits
 from memdesk.core.memory import MemoryFile, is_markdown, is_outside
 from memdesk.store.files import claude, instructions
+from memdesk.store.files.agent_settings import AgentSettings
 from memdesk.store.files.outside import files_in, locate
 from memdesk.store.files.preferences import Preferences
 from memdesk.store.files.project import Project
@@ -42,15 +43,18 @@ class Discovery:
         for folder in folders:
             walk.add(folder)
         self._leaving = [Path(self._disk.real(path)) for path in walk.leaving]
-        files = self._narrowed(claim_files(self._tree(walk)))
+        files = self._narrowed(claim_files(tree := self._tree(walk)))
         for path in sorted(files.keys() & walk.broken):
             self._warn(f"{files.pop(path).path}: the symlink leads nowhere; mend or remove it")
         if not self._root.only:
-            self._complete_instructions(files, walk)
+            self._complete_instructions(files, walk, tree)
         return files
 
     def reach(self, files: list[MemoryFile]) -> instructions.Reach:
         return instructions.reach(self._disk, self._trust, files)
+
+    def agent_settings(self) -> AgentSettings:
+        return AgentSettings(self._disk, self._root.folder, self._warn)
 
     def require(self) -> dict[str, MemoryFile]:
         if found := self.files():
@@ -117,12 +121,16 @@ class Discovery:
                     tree.add(shown(path))
         return tree
 
-    def _complete_instructions(self, files: dict[str, MemoryFile], walk: Walk) -> None:
+    def _complete_instructions(self, files: dict[str, MemoryFile], walk: Walk, tree: Tree) -> None:
+        settings = self.agent_settings()
+        for file in instructions.named_in_settings(self.reach([]), settings, tree):
+            if self._is_project() or not is_outside(file.path):
+                files.setdefault(file.path, file)
         standing_roles = set(roles_with("instructions"))
         standing = [file for file in files.values() if file.role in standing_roles]
         for file in instructions.foreign(self._root.folder, standing, walk.tops) if self._root.top else ():
             standing.remove(files.pop(file.path))
-        if all(map(instructions.is_users_own, files.values())):
+        if all(traits(file).users_own for file in files.values()):
             files.clear()  # they are in every folder's context, so they do not make one a project
             standing.clear()
         reach = self.reach(standing)
@@ -132,7 +140,7 @@ class Discovery:
         }
         named = [files[path] for path in sorted({*real, *real.values()} & files.keys())]
         self.second_names = instructions.second_names(reach, named)
-        imported, untrusted = instructions.imported(reach, standing)
+        imported, untrusted = instructions.imported(reach, settings, standing)
         for file in imported:
             if file.path not in real.values():
                 files.setdefault(file.path, file)

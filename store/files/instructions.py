@@ -1,16 +1,23 @@
 """Completing the instruction files that the formats claimed: symlinks, imports, and what git ignores."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from memdesk.core.agents.finding import found_by, replacement
 from memdesk.core.errors import Refused
+from memdesk.core.formats.base import Tree
+from memdesk.core.formats.declaring import Agent
 from memdesk.core.formats.imports import Outcome, follow
 from memdesk.core.formats.instructions import IMPORTED
-from memdesk.core.formats.layouts import BY_ROLE, IMPORTS
+from memdesk.core.formats.layouts import BY_ID, IMPORTS
+from memdesk.core.formats.matching import best_fit
 from memdesk.core.formats.registry import traits
 from memdesk.core.memory import MemoryFile, is_markdown, is_outside
+from memdesk.store.files.agent_settings import AgentSettings
+from memdesk.store.files.checkout import Checkouts
 from memdesk.store.files.disk import Disk
 from memdesk.store.files.git import ignored
 from memdesk.store.files.trust import Trust
@@ -23,6 +30,7 @@ class Reach:
     _disk: Disk
     _trust: Trust
     _own: frozenset[str]
+    _checkouts: Checkouts = field(default_factory=Checkouts)
 
     def text(self, path: str) -> str | None:
         return self._disk.readable_text(path)
@@ -32,6 +40,12 @@ class Reach:
 
     def exists(self, path: str) -> bool:
         return self._disk.exists(path)
+
+    def is_left_out(self, path: str) -> bool:
+        return self._checkouts.leave_out(self._disk.path(path))
+
+    def absolute(self, path: str) -> str:
+        return self._disk.full(path)
 
     def real(self, path: str) -> str:
         return self._disk.shown(self._disk.real(path))
@@ -44,12 +58,8 @@ class Reach:
 
 
 def reach(disk: Disk, trust: Trust, files: list[MemoryFile]) -> Reach:
-    own = (file.path for file in files if is_users_own(file))
+    own = (file.path for file in files if traits(file).users_own and not traits(file).kind)
     return Reach(disk, trust, frozenset(disk.shown(disk.real(path)) for path in own))
-
-
-def is_users_own(file: MemoryFile) -> bool:
-    return traits(file).instructions and file.role in BY_ROLE and bool(BY_ROLE[file.role].home)
 
 
 def foreign(root: Path, files: list[MemoryFile], tops: set[str]) -> list[MemoryFile]:
@@ -76,15 +86,37 @@ def second_names(reach: Reach, files: list[MemoryFile]) -> list[MemoryFile]:
     ]
 
 
-def imported(reach: Reach, files: list[MemoryFile]) -> tuple[list[MemoryFile], list[str]]:
+def named_in_settings(reach: Reach, settings: AgentSettings, tree: Tree) -> Iterator[MemoryFile]:
+    """The Markdown files that an agent loads only because its settings name them."""
+    paths = [*tree.claimed, *(path for folder in tree.folders for path in tree.inside(folder))]
+    for agent in BY_ID.values():
+        rows = [row for row in settings.layouts(agent) if row.setting]
+        for found in found_by(rows, paths, reach, settings.homes) if rows else ():
+            if is_markdown(os.path.basename(found.path)):
+                yield MemoryFile(found.path, found.layout.role, found.top)
+
+
+def imported(
+    reach: Reach, settings: AgentSettings, files: list[MemoryFile]
+) -> tuple[list[MemoryFile], list[str]]:
     """The Markdown files that these import, and the imports that wait for trust."""
     found, untrusted = [], []
-    seen: dict[str, set[str]] = {agent: set() for agent in IMPORTS}
-    for file in files:
-        if syntax := IMPORTS.get(agent := traits(file).agent):
-            for step in follow(reach, syntax, file.path, file.home, seen[agent]):
+    standing = {file.path: file for file in files if not traits(file).kind}
+    for id, syntax in IMPORTS.items():
+        agent, seen = BY_ID[id], set[str]()
+        in_use = any(map(reach.exists, agent.signs))
+        for path, file in standing.items():
+            own = traits(file).agent == id
+            if not (own or (in_use and _also_reads(reach, settings, agent, path))):
+                continue
+            for step in follow(reach, syntax, path, file.home, seen):
                 if step.outcome is Outcome.UNTRUSTED:
                     untrusted.append(step.path)
                 elif step.outcome is Outcome.LOADED and is_markdown(os.path.basename(step.path)):
-                    found.append(MemoryFile(reach.real(step.path), IMPORTED[agent], file.home))
+                    found.append(MemoryFile(reach.real(step.path), IMPORTED[id], file.home))
     return found, untrusted
+
+
+def _also_reads(reach: Reach, settings: AgentSettings, agent: Agent, path: str) -> bool:
+    found = best_fit(settings.layouts(agent), path, settings.homes)
+    return bool(found and not replacement(found, agent, reach, settings.homes))

@@ -136,7 +136,7 @@ class Walk:
         target = Path(self.disk.real(path))
         if not any(target.is_relative_to(folder) for folder in self.allowed):
             signs = path.endswith(LAYOUT_SIGNS) or any(os.path.exists(target / sign) for sign in LAYOUT_SIGNS)
-            if signs or any(match(path + inner) for inner in ("", "/a.md", "/a.mdc")):
+            if signs or any(match(path + inner) for inner in ("", "/a.md", "/a.mdc", "/SKILL.md")):
                 self.leaving.append(path)
             return False
         if target.is_dir():

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import watchfiles
 
+from memdesk.core.formats.layouts import match
 from memdesk.core.formats.registry import endings
 from memdesk.store.files.discovery import Discovery
 from memdesk.store.files.project import Project
@@ -83,13 +84,14 @@ class Watcher:
             # A folder made while the watch was being set has sent no event.
             if count == 0 and not self.folders() <= folders:
                 return
-            paths = {
-                self._project.disk.shown(path)
-                for _, path in events
-                if path.lower().endswith((".md", *endings()))
-            }
+            paths = set(filter(self._may_be_memory, {self._project.disk.shown(path) for _, path in events}))
             if paths or count == 0:
                 yield paths if count else {EVERYTHING}
+
+    def _may_be_memory(self, path: str) -> bool:
+        if path.endswith((".txt", ".toml")):  # most of those are the project's own, and some change often
+            return bool(match(path))
+        return path.lower().endswith((".md", *endings()))
 
 
 def _is_folder_change(kind: watchfiles.Change, path: str, folders: set[str]) -> bool:

@@ -53,7 +53,7 @@ def test_every_layout_is_found_with_its_agent_and_no_fixture_template_or_vendore
     )
     write({f"{folder}/{name}": RULE for folder in folders.split() for name in ("AGENTS.md", ".cursorrules")})
     write({"docs/agents.md": RULE, ".cursor/rules/README.md": RULE, "testdata/memory-bank/a.md": RULE})
-    write({".clinerules-x/a.md": RULE, "api/.clinerules/workflows/a.md": RULE})
+    write({".clinerules-x/a.md": RULE, "api/.clinerules/hooks/a.md": RULE})
     commit(root / "nested")
     commit(root)
     assert agents(run) == EVERY_LAYOUT

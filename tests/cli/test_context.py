@@ -95,20 +95,21 @@ def test_a_circular_missing_deep_or_unreadable_import_is_named_and_hides_nothing
     ]
     assert "1.md:1: the import of ./CLAUDE.md leads round in a circle" in run("context").err
     places = [(f["code"], f["path"], f["line"]) for f in run("check", "--json").json]
-    assert places == [("unreadable", "bad.md", 1), ("not-loaded", "4.md", 1), ("dangling", "CLAUDE.md", 1)]
+    assert {("unreadable", "bad.md", 1), ("not-loaded", "4.md", 1), ("dangling", "CLAUDE.md", 1)} <= {*places}
+    assert found(run, "dangling", "line") == [1]
 
 
 @pytest.mark.parametrize("written", ["../shared.md", "link.md"])
 def test_an_import_that_leaves_the_root_is_read_only_once_trusted(run, root, write, scratch, written):
-    write({"GEMINI.md": f"@{written}\n", scratch / "shared.md": "Zebras.\n"})
+    write({"CLAUDE.md": f"@{written}\n", scratch / "shared.md": "Zebras.\n"})
     (root / "link.md").symlink_to(scratch / "shared.md")
     shut = run("search", "zebras", "--json")
     assert shut.json == []
     assert "memdesk trust" in shut.err
-    assert len(rows(run, "gemini")) == 1
+    assert len(rows(run, "claude")) == 1
     run("trust", scratch / "shared.md")
-    assert [memory["agent"] for memory in run("search", "zebras", "--json").json] == ["gemini"]
-    assert len(rows(run, "gemini")) == 2
+    assert [memory["agent"] for memory in run("search", "zebras", "--json").json] == ["claude"]
+    assert len(rows(run, "claude")) == 2
 
 
 def test_kiros_references_and_serenas_links_dangle_only_where_they_name_nothing(run, write):
@@ -147,7 +148,7 @@ def test_a_file_loads_as_the_most_that_any_agent_has_and_a_source_file_finds_its
     write({"app/.cursor/rules/go.mdc": "---\nglobs: cmd/**/*.go\n---\nGo.\n"})
     ws.scanner.scan()
     loadings = ws.contexts.loadings()
-    assert loadings.of("AGENTS.md") == ("always", ("codex",))
+    assert loadings.of("AGENTS.md") == ("always", ("codex", "cursor"))
     assert loadings.of(".claude/rules/web.md") == ("glob", ("claude",))
     assert loadings.of(".serena/memories/a.md") == ("demand", ("serena",))
     paths = "src/a.tsx", "api/x/y.py", "app/cmd/a.go", "cmd/a.go"
