@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Any
 
 from memdesk.core import dismissal
 from memdesk.core.audit.claim_marks import CLAIM, decode_claim
@@ -40,3 +41,7 @@ def combined(kind: str, own: Mapping[str, str], shared: Mapping[str, str], now: 
         return until is not None and until <= f"{now.astimezone(UTC):%Y-%m-%d}"
 
     return {**shared, **{key: value for key, value in own.items() if not (key in shared and over(value))}}
+
+
+def check_mark_file(data: dict[str, Any]) -> None:
+    check_mark(data["kind"], data["value"])
