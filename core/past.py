@@ -1,8 +1,10 @@
 """Telling a record of the past from a claim about the present, by a file's name, a heading or a line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from memdesk.core.markdown.blocks import fenced_lines
+from memdesk.core.markdown.sections import section_at, sections
 from memdesk.core.memory import stem
 from memdesk.core.moment import UNDATED, Moment
 from memdesk.core.moment_parser import parse_moment
@@ -57,8 +59,24 @@ _BYGONE = compile_late(
     re.I,
 )
 _REFERENCE = compile_late(r"\b(?:PR|MR|pull request) ?[#!]?\d|\(#\d+\)", re.I)
-_FINISHED = compile_late(r"\b(?:DONE|COMPLETED?|FIXED|RESOLVED)\b")
+_FINISHED = compile_late(r"\b(?:DONE|COMPLETED?|FIXED|RESOLVED)\b|✅ ?(?:[Dd]one|完)")
 _NEAR = 60
+
+HISTORY_MARK = "> Kept as history: this is an account of past work, and the code has changed since."
+"""Not a comment, which some agents are never shown."""
+_MARKED = compile_late(r"[\s>*_]*+kept as history[*_]*+(?:[:.]|\s*+$)", re.I)
+
+
+def kept_as_history(lines: Sequence[str]) -> set[int]:
+    """The rows, from 0, of each section that holds the mark. Above any heading it covers the file."""
+    if not (marks := {row for row, line in enumerate(lines) if _MARKED.match(line)}):
+        return set()
+    outline = sections(lines)
+    marked = (section_at(outline, row) for row in marks - fenced_lines(lines))
+    spans = [(section.start, section.end) if section else (0, len(lines)) for section in marked]
+    # The description in a note's header goes with a title that covers all the rest.
+    whole = (outline[0].start, outline[-1].end) if outline else None
+    return {row for span in spans for row in (range(len(lines)) if span == whole else range(*span))}
 
 
 def is_log_file(path: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
+from memdesk.core.drift.definitions import defines
 from memdesk.core.markdown.blocks import fenced_lines
 from memdesk.core.text import CJK
 
@@ -24,12 +25,18 @@ _TARGET = re.compile(
     r"(?: ++-[\w=-]++)*+ ++(?P<name>\w[\w:./-]*)(?<![:./])"
 )
 
+_EXTENSION = re.compile(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|kt|java|swift|cs|sh|md|json|ya?ml|vue|m)\b")
+_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]++")
+_SUBCOMMAND = re.compile(
+    r"(?:^[\s$]*+|`)(?:[\w./-]*/)?(?P<program>[a-z][\w.-]++) (?P<name>[a-z][\w-]++)(?![./:=])"
+)
+
 
 class Citation(NamedTuple):
     """`text` stands at `column` of line `row`, both from 0.
 
     `quoted` is in code or a link, and `linked` is a link's target.
-    `within` is the folder that a tree drawing puts it under.
+    `within` is the folder that a tree drawing puts it under, or the program of an option or subcommand.
     """
 
     text: str
@@ -81,6 +88,17 @@ def cited_names(lines: Sequence[str], wanted: Container[str]) -> Iterator[tuple[
             name = f"{runner} {found['name']}"
             if name in wanted and (found["npm"] or row in fenced or _span_at(line, found.start())):
                 yield name, Citation(found["name"], row, found.start("name"))
+        for found in _OPTION.finditer(line) if "--" in line else ():
+            if (name := f"option {found[0]}") in wanted:
+                yield (
+                    name,
+                    Citation(found[0], row, found.start(), within=_program_before(line, found.start())),
+                )
+        for found in _SUBCOMMAND.finditer(line) if row in fenced or "`" in line else ():
+            if (name := f"subcommand {found['name']}") in wanted and (
+                row in fenced or _span_at(line, found.start(1))
+            ):
+                yield name, Citation(found["name"], row, found.start("name"), within=found["program"])
         for found in _WORD.finditer(line):
             if (name := found[0]) not in wanted:
                 continue
@@ -88,10 +106,19 @@ def cited_names(lines: Sequence[str], wanted: Container[str]) -> Iterator[tuple[
             if row in fenced:  # the rest of an example is its own variables
                 cited = after.startswith("=" if name.isupper() else "(")
             else:
-                whole = _span_at(line, found.start()).rpartition(".")[2].partition("(")[0] == name
+                span = _span_at(line, found.start())
+                whole = span.rpartition(".")[2].partition("(")[0] == name or (
+                    " " in span and defines(span, name) and name.isupper()
+                )
                 cited = whole or after == "()" or bool(_CODE_LIKE.search(name))
-            if cited and "/" not in before + after[:1]:
+            if cited and "/" not in before + after[:1] and not _EXTENSION.match(line, found.end()):
                 yield name, Citation(name, row, found.start())
+
+
+def _program_before(line: str, column: int) -> str:
+    """The first word of the command that an option stands in, if there is one."""
+    command = re.split(r"[`|;&$]", line[:column])[-1].split()
+    return "" if not command or command[0].startswith("-") else command[0].rpartition("/")[2]
 
 
 def _span_at(line: str, column: int) -> str:

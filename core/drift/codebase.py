@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from memdesk.core.drift.paths import Paths
+from memdesk.core.drift.line import Line
+from memdesk.core.drift.manifests import Manifests
+from memdesk.core.drift.paths import Paths, Removal
 from memdesk.core.memory import Memory
 
 
@@ -20,14 +22,31 @@ class Codebase(Protocol):
     @property
     def paths(self) -> Paths: ...
 
-    def gone_names(self, files: Collection[str]) -> Mapping[str, str]:
-        """Those that the code defined and no longer has, each with the commit that removed it, if any.
+    @property
+    def manifests(self) -> Manifests: ...
+
+    def text(self, path: str) -> str | None:
+        """None for a link, a binary file, or one that a partial clone lacks."""
+
+    def is_tracked(self, path: str) -> bool: ...
+
+    def search(self, words: str, any_case: bool = False) -> Iterator[Line]:
+        """The lines of code in which they stand whole, those of tests and documentation last."""
+
+    def removed_names(self, files: Collection[str]) -> Mapping[str, Sequence[Removal]]:
+        """Where and when a definition of each was taken out, oldest first. The code may still have it.
 
         It may leave out those that went before any of these files was written.
         """
 
+    def may_have_moved(self, commit: str) -> bool:
+        """Whether it may have moved code to where it cannot be read, such as an empty submodule."""
+
     def bases(self, file: str) -> list[str]:
         """The folders that paths in it may be written from."""
+
+    def shown(self, path: str) -> str:
+        """As memdesk shows it: from the project's root."""
 
     def disowned(self, paths: Collection[str]) -> set[str]:
         """Those that git ignores or that lie there untracked, so that their removal proves nothing."""

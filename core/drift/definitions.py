@@ -10,6 +10,12 @@ _NOT_CODE = re.compile(
     r"|(?:^|/)(?:changelog|changes|\.\w+rules)$|(?:^|/)(?:\.memdesk|node_modules)/|-lock\.|\.min\.",
     re.I,
 )
+_TEST_OR_DOCS = re.compile(
+    r"(?:^|/)(?:_*tests?_*|specs?|e2e|_*mocks_*|_*fixtures_*|testdata|docs?|\.?archived?|[\w.]+\.?Tests)/"
+    r"|(?:^|/)(?:test_[^/]+|conftest\.py|[Tt]est[A-Z][^/]+)$|(?:[._-](?:test|spec)|[a-z]Tests?)\.\w+$"
+)
+_BORROWED = re.compile(r"(?:^|/)(?:tests?/data|test-?data|_*fixtures_*|vendor|third.party|node_modules)/")
+_COMMENT = re.compile(r"\s*+(?://|#(?![a-z\[!])|/\*|\*[ /]|<!--|%|-- |;;)")
 _LONGEST_LINE = 300
 _NAME = r"([A-Za-z_]\w{2,80}+)"
 _KEYWORD = (
@@ -37,6 +43,14 @@ _VARIABLE = re.compile(
     rf"\n[ \t#-]*+(?:export |ENV |ARG )?{_CAPITALS} ?[?:=]|(?:[\"'$]|\$\{{|env\.){_CAPITALS}\b", re.A
 )
 _MAY_HOLD_VARIABLE = re.compile(r"_[A-Z\d]")  # many times quicker to look for
+# A program's own options and subcommands, as argparse, click, commander, cobra, flag and shells declare them.
+_OPTION = re.compile(
+    r"(?:add_argument|[oO]ption|Flag)\((?:[\"']-\w[\"'], )?[\"'](?:-\w, )?--([a-z][\w-]++)"
+    r"|(?:[fF]lags(?:\(\))?|flag|\bf|fs)\.[A-Z]\w++\((?:&[\w.]++, )?\"([a-z][\w-]++)\", [^)]"
+    r"|\n\s*+(?:-\w ?\| ?)?--([a-z][\w-]++)(?:=\*)?\)"
+)
+_SUBCOMMAND = re.compile(r"(?:\bUse: ++|add_parser\(|\.command\((?:name=)?)[\"']([a-z][\w-]++)")
+_MAY_HOLD_COMMAND = re.compile(r"--|Use:|add_parser|\.command|[fF]lag|f\.|fs\.")
 _RECIPE = re.compile(r"\n@?([A-Za-z_][\w./-]*+)(?: [^:\n]*+)?::?(?!=)")
 _TARGETS = (
     ("npm", ("package.json",), re.compile(r'"([\w:./-]++)"\s*+:\s*+"')),
@@ -50,12 +64,35 @@ def is_code(path: str) -> bool:
     return not _NOT_CODE.search(path)
 
 
+@lru_cache(maxsize=100_000)
+def is_test_or_docs(path: str) -> bool:
+    return bool(_TEST_OR_DOCS.search(path))
+
+
+def is_borrowed(path: str) -> bool:
+    """A fixture, or a copy of others' code."""
+    return bool(_BORROWED.search(path))
+
+
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line))
+
+
+def defines(line: str, name: str) -> bool:
+    found = _DEFINITION.match("\n" + line) if len(line) <= _LONGEST_LINE else None
+    return bool(found and name in found.groups())
+
+
 def undefined(path: str, old: str, new: str) -> set[str]:
-    """The functions, classes, constants, environment variables and targets that only `old` defines so."""
+    """The functions, classes, constants, variables, targets and options that only `old` defines so."""
     lines = ["\n" + line.rstrip() for line in _lines(old) - _lines(new) if len(line) <= _LONGEST_LINE]
     found = _DEFINITION.findall("".join(lines))
     found += _VARIABLE.findall("".join(filter(_MAY_HOLD_VARIABLE.search, lines)))
-    return {"".join(groups) for groups in found} | targets(path, old) - targets(path, new)
+    names = {"".join(groups) for groups in found} | targets(path, old) - targets(path, new)
+    if commands := "".join(filter(_MAY_HOLD_COMMAND.search, lines)):
+        names.update(f"option --{''.join(groups)}" for groups in _OPTION.findall(commands))
+        names.update(f"subcommand {name}" for name in _SUBCOMMAND.findall(commands))
+    return names
 
 
 @lru_cache(maxsize=2)

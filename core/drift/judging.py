@@ -1,19 +1,24 @@
-"""Which citations of a file name what is gone, and were true when they were written."""
+"""Which citations of a text name what git has removed, and were true when they were written."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-from memdesk.core.drift.citations import Citation, cited_names, cited_paths
+from memdesk.core.drift import voice
+from memdesk.core.drift.citations import Citation, cited_names
 from memdesk.core.drift.codebase import Codebase
-from memdesk.core.drift.paths import Gone
+from memdesk.core.drift.gone_names import concerns_the_same, lives_on
+from memdesk.core.drift.page import Page
+from memdesk.core.drift.paths import Gone, Removal
 from memdesk.core.markdown.document import Document
-from memdesk.core.markdown.passages import Passage, Span, passage_around, passages
-from memdesk.core.markdown.prose import Form
-from memdesk.core.past import is_log_heading, tells_of_the_past
+from memdesk.core.markdown.passages import Passage, passages
 
 _SAME_PASSAGE = 75
-_LONGEST_LEAD = 2000
+_NEAR = 25
+_METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
+_ROUTE_WORDS = re.compile(
+    r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
+)
 
 
 class Stale(NamedTuple):
@@ -25,20 +30,15 @@ class Stale(NamedTuple):
     proven: bool = False
 
 
-def stale_citations(
-    file: str, lines: Sequence[str], code: Codebase, gone_names: Mapping[str, str]
-) -> Iterator[Stale]:
+def stale_citations(page: Page, code: Codebase, removed: Mapping[str, Sequence[Removal]]) -> Iterator[Stale]:
     """One for each line and spelling."""
-    if not (suspects := list(_suspects(lines, code.bases(file), code, gone_names))):
+    if not (suspects := list(_suspects(page, code, removed))):
         return
-    own = passages(lines)
-    leads = _leads(own, lines)
-    texts = code.texts_before(file, {suspect.gone.commit for suspect in suspects})
+    texts = code.texts_before(page.file, {suspect.gone.commit for suspect in suspects})
     parsed = {text: passages(Document(text).lines) for text, _ in set(texts.values())}
     for suspect in suspects:
         citation, commit = suspect.citation, suspect.gone.commit
-        passage = passage_around(own, span_of(citation))
-        if passage is None or _is_about_the_past(passage, citation, leads.get(passage.span, "")):
+        if not (passage := page.passage(citation)):
             continue
         if commit not in texts:
             if not (commit and suspect.gone.doubtful):
@@ -47,43 +47,69 @@ def stale_citations(
             yield suspect._replace(proven=texts[commit].proven)
 
 
-def span_of(citation: Citation) -> Span:
-    return Span(citation.row, citation.row + 1, citation.column, citation.end)
+def is_route(page: Page, citation: Citation) -> bool:
+    """Such as GET /tasks/ or /tasks/{id}."""
+    line = page.lines[citation.row]
+    if _METHOD.search(line, 0, citation.column):
+        return True
+    if not citation.text.startswith("/") or "." in citation.text:
+        return False
+    return line.startswith(("{", ":", "<", "[", "?", "$"), citation.end) or bool(_ROUTE_WORDS.search(line))
 
 
-def _suspects(
-    lines: Sequence[str], bases: Sequence[str], code: Codebase, gone_names: Mapping[str, str]
-) -> Iterator[Stale]:
-    paths = (Stale(c, gone, True) for c in cited_paths(lines) if (gone := code.paths.gone(c, bases)))
-    names = (Stale(c, Gone(name, gone_names[name]), False) for name, c in cited_names(lines, gone_names))
+def _suspects(page: Page, code: Codebase, removed: Mapping[str, Sequence[Removal]]) -> Iterator[Stale]:
     taken: dict[int, list[Citation]] = {}
-    for suspect in (*paths, *names):
+    for suspect in (*_gone_paths(page, code), *_gone_names(page, code, removed)):
         new, others = suspect.citation, taken.setdefault(suspect.citation.row, [])
-        if not any(old.text == new.text or old.column <= new.column < old.end for old in others):
+        overlaps = any(old.text == new.text or old.column <= new.column < old.end for old in others)
+        if not (overlaps or page.is_bygone(new)):
             yield suspect
         others.append(new)
 
 
-def _leads(own: Sequence[Passage], lines: Sequence[str]) -> dict[Span, str]:
-    """For each sentence, the start of what its paragraph or list item said before it."""
-    leads: dict[Span, str] = {}
-    for before, passage in pairwise(own):
-        start, _, column, _ = passage.span
-        wrapped = before.span.end == start and not lines[start][:column].strip()
-        if before.form is passage.form in (Form.PROSE, Form.ITEM) and (wrapped or before.span.end > start):
-            leads[passage.span] = f"{leads.get(before.span, '')} {before.wording}"[:_LONGEST_LEAD]
-    return leads
+def _gone_paths(page: Page, code: Codebase) -> Iterator[Stale]:
+    for citation in page.paths:
+        if not (gone := code.paths.gone(citation, page.bases)) or is_route(page, citation):
+            continue
+        if gone.doubtful and lies_in_context(page, citation, code):
+            continue
+        bare = "/" not in citation.text and not citation.within
+        if not (bare and voice.is_output(*page.sentence(citation), page.introduction(citation.row))):
+            yield Stale(citation, gone, True)
 
 
-def _is_about_the_past(passage: Passage, citation: Citation, lead: str) -> bool:
-    start = max(passage.wording.find(citation.text), 0)
-    in_log = any(map(is_log_heading, passage.headings))
-    return in_log or tells_of_the_past(passage.wording, start, start + len(citation.text), lead)
+def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:
+    """Whether it is there below a folder that its heading, bullet or command names."""
+    cited = code.paths.plain(citation.text).lstrip("/")
+    there = (path for path in code.paths.named(cited.rpartition("/")[2]) if path.endswith(f"/{cited}"))
+    folders = {folder.lower() for path in there for folder in path.removesuffix(f"/{cited}").split("/")}
+    rows = range(
+        page.block(citation.row).start if citation.row in page.fenced else citation.row, citation.row + 1
+    )
+    commands = (folder for row in rows for folder in re.findall(r"\bcd (\S+)", page.lines[row]))
+    around = " ".join(
+        (page.surroundings(citation.row), page.lines[citation.row][: citation.column], *commands)
+    )
+    return not folders.isdisjoint(re.findall(r"[\w.-]*\w", around.lower()))
+
+
+def _gone_names(page: Page, code: Codebase, removed: Mapping[str, Sequence[Removal]]) -> Iterator[Stale]:
+    for name, citation in cited_names(page.lines, removed):
+        removals, called = removed[name], page.lines[citation.row].startswith("(", citation.end)
+        if lives_on(name, called, removals, code) or voice.is_aside(page.sentence(citation)[0]):
+            continue
+        if concerns_the_same(page, citation, name, removals, code):
+            yield Stale(citation, Gone(name, removals[-1].commit), False)
 
 
 def _stood_among(passage: Passage, citation: Citation, earlier: Sequence[Passage]) -> bool:
     """A passage that was touched up since, or had another path mended, is still the one written then."""
     from rapidfuzz import fuzz
 
-    citing = (old.text for old in earlier if citation.text in old.text)
-    return any(fuzz.ratio(old, passage.text) >= _SAME_PASSAGE for old in citing)
+    def around(text: str) -> str:
+        start = text.find(citation.text)
+        return text[max(start - _NEAR, 0) : start + len(citation.text)]
+
+    citing = [old.text for old in earlier if citation.text in old.text]
+    led_alike = (old for old in citing if len(around(old)) >= _NEAR and around(old) == around(passage.text))
+    return any(fuzz.ratio(old, passage.text) >= _SAME_PASSAGE for old in citing) or any(led_alike)

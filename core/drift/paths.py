@@ -1,32 +1,34 @@
 """What became of each path that a repository once had, and which of them a citation means."""
 
 import posixpath
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from memdesk.core.drift.citations import Citation, cited_paths
+from memdesk.core.drift.definitions import is_borrowed
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.links import link_target
 
-# A name alone more likely means the original than a copy that lay in such a folder.
-_COPY = re.compile(r"(?:^|/)(?:tests?/data|test-?data|_*fixtures_*|vendor|third.party|node_modules)/")
-
 
 class Removal(NamedTuple):
-    """`commit` is empty if it is not yet committed; `new` is empty unless it is a rename."""
+    """`commit` is empty if it is not yet committed; `new` is empty unless it is a rename.
+
+    An `exact` rename changed nothing but the name.
+    """
 
     commit: str
     path: str
     new: str = ""
+    exact: bool = False
 
 
 class Gone(NamedTuple):
     """`now` is where it is after every rename, and `respelled` says so in the form of the citation.
 
     `doubtful` is set where the citation could be read as naming something that is still there.
+    `same` says that the file at `now` is beyond doubt the one that was cited.
     """
 
     target: str
@@ -34,6 +36,7 @@ class Gone(NamedTuple):
     now: str = ""
     respelled: str = ""
     doubtful: bool = False
+    same: bool = False
 
 
 class Paths:
@@ -45,7 +48,8 @@ class Paths:
         self._present = {*files, *(folder for file in files for folder in _folders(file))}
         self._files = files
         self._by_name = _by_name(self._present)
-        self._stems = _by_name(posixpath.splitext(file)[0] for file in files)
+        self._by_stem = grouped(files, lambda file: posixpath.splitext(file)[0])
+        self._stems = _by_name(self._by_stem)
         self._removed: dict[str, list[int]] = defaultdict(list)
         for number, removal in enumerate(removals):
             for path in (removal.path, *_folders(removal.path)):
@@ -58,11 +62,11 @@ class Paths:
 
     def resolve(self, citation: Citation, bases: Sequence[str]) -> str:
         """The one file or folder that is there and that it names, or nothing."""
-        cited = self._plain(citation.text)
+        cited = self.plain(citation.text)
         if not (namesakes := self._by_name.get(cited.rpartition("/")[2])):
             return ""
         found = _ending(citation.within + cited, namesakes) if citation.within else []
-        found = found or [path for _, path in _readings(cited, bases) if path in self._present][:1]
+        found = found or [path for _, path in readings(cited, bases) if path in self._present][:1]
         found = found or _ending(cited, namesakes)
         if len(found) != 1:
             return ""
@@ -73,9 +77,31 @@ class Paths:
     def file(self, citation: Citation, bases: Sequence[str]) -> str:
         return path if (path := self.resolve(citation, bases)) in self._files else ""
 
+    def has(self, path: str) -> bool:
+        return path in self._present
+
+    def is_file(self, path: str) -> bool:
+        return path in self._files
+
+    def named(self, name: str) -> list[str]:
+        """The files and folders with this name, whatever their extension if it has none."""
+        stems = self._stems.get(name, ())
+        return [
+            *self._by_name.get(name, ()),
+            *(file for stem in stems for file in self._by_stem[stem] if file != stem),
+        ]
+
+    def below(self, folder: str) -> list[str]:
+        return [file for file in self._files if file.startswith(f"{folder}/")]
+
+    def was_ever(self, tail: str) -> bool:
+        """Whether any path ends or ended so, with an extension or without."""
+        name = tail.rpartition("/")[2]
+        return any(_ending(tail, known.get(name, ())) for known in (self._by_name, self._stems, self._gone))
+
     def gone(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         """`bases` are the folders that it may be written from, the likeliest first."""
-        cited = self._plain(citation.text)
+        cited = self.plain(citation.text)
         name = cited.rpartition("/")[2]
         if not (candidates := self._gone.get(name)):
             return None
@@ -88,9 +114,9 @@ class Paths:
                 gone = self._newest(found)
                 stays = posixpath.dirname(gone.now) == posixpath.dirname(gone.target)
                 new = cited.removesuffix(name) + posixpath.basename(gone.now)
-                return gone._replace(respelled=self._styled(new, citation.text) if gone.now and stays else "")
-        readings = list(_readings(cited, bases))
-        if any(path in namesakes for _, path in readings):
+                return gone._replace(respelled=self.styled(new, citation.text) if gone.now and stays else "")
+        possible = list(readings(cited, bases))
+        if any(path in namesakes for _, path in possible):
             return None
         lingers = bool(_ending(cited, namesakes))
         # A word with slashes and no extension may be prose, a branch or a route.
@@ -98,22 +124,30 @@ class Paths:
         bare = "/" not in cited and not (citation.linked or citation.text.startswith("./"))
         if (lingers and bare) or (loose and cited.startswith("/")):
             return None
-        for base, path in readings:
+        for base, path in possible:
             if path in candidates:
                 gone = self._newest([path])
                 new = posixpath.relpath(f"/{gone.now}", f"/{base}") if gone.now else ""
-                return gone._replace(respelled=self._styled(new, citation.text), doubtful=lingers)
-        found = [path for path in _ending(cited, candidates) if not _COPY.search(path.removesuffix(cited))]
+                return gone._replace(respelled=self.styled(new, citation.text), doubtful=lingers)
+        # A name alone more likely means the original than a copy among the fixtures.
+        found = [path for path in _ending(cited, candidates) if not is_borrowed(path.removesuffix(cited))]
         if lingers or (loose and not citation.quoted) or not found:
             return None
         gone = self._newest(found)
-        return gone._replace(respelled=self._styled(self._tail(gone, cited), citation.text))
+        return gone._replace(respelled=self.styled(self._tail(gone, cited), citation.text))
 
-    def _plain(self, text: str) -> str:
-        path = unquote(text).replace("\\", "/").removeprefix("@/").removeprefix("@").rstrip("/")
+    def plain(self, text: str) -> str:
+        path = (
+            unquote(text)
+            .removeprefix("mdc:")
+            .replace("\\", "/")
+            .removeprefix("@/")
+            .removeprefix("@")
+            .rstrip("/")
+        )
         return path.removeprefix(self._top) if path.startswith(self._top + "/") else path.removeprefix("./")
 
-    def _styled(self, new: str, text: str) -> str:
+    def styled(self, new: str, text: str) -> str:
         """With the lead, separators, escapes and last slash of the old text."""
         if not new:
             return ""
@@ -133,7 +167,19 @@ class Paths:
         last = {path: self._removed[path][-1] for path in paths}
         target = max(sorted(last), key=last.__getitem__)
         places = {self._follow(path, number) for path, number in last.items()}
-        return Gone(target, self._removals[last[target]].commit, places.pop() if len(places) == 1 else "")
+        now, removal = places.pop() if len(places) == 1 else "", self._removals[last[target]]
+        # Git calls it a rename when half the lines are the same, which two files of boilerplate may be.
+        stems = {posixpath.basename(path).partition(".")[0].lower() for path in (target, now)}
+        same = len(stems) == 1 or (now and self._is_exact(target, last[target], now))
+        return Gone(target, removal.commit, now, same=bool(same) and len(last) == 1)
+
+    def _is_exact(self, path: str, number: int, now: str) -> bool:
+        """Whether each rename on the way to `now` changed nothing else."""
+        while number >= 0 and self._removals[number].exact:
+            if (path := self._renamed(path, number)) == now:
+                return True
+            number = next((other for other in self._removed.get(path, ()) if other > number), -1)
+        return False
 
     def _follow(self, path: str, number: int) -> str:
         """A name may be used again later, so each step takes the next removal and not the last."""
@@ -155,7 +201,7 @@ class Paths:
         return next((place for place, count in places.items() if 2 * count > len(together)), "")
 
 
-def _readings(cited: str, bases: Sequence[str]) -> Iterator[tuple[str, str]]:
+def readings(cited: str, bases: Sequence[str]) -> Iterator[tuple[str, str]]:
     for base in [""] if cited.startswith("/") else bases:
         yield base, posixpath.normpath(posixpath.join(base, cited.lstrip("/")))
 

@@ -1,87 +1,116 @@
-"""Checks of memory against the code."""
+"""Citations of what git has removed, as findings, gathered into few decisions."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Sequence
 
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.judging import Stale, stale_citations
-from memdesk.core.formats.registry import traits
-from memdesk.core.health.findings import Cited, quoted
-from memdesk.core.health.mending import EDIT_PASSAGE, REMOVE_PASSAGE, REWRITE
+from memdesk.core.formats import roles
+from memdesk.core.grouping import grouped
+from memdesk.core.health.code_pages import CheckedText, checked_texts
+from memdesk.core.health.findings import Cause, Cited, quoted
+from memdesk.core.health.keep_history import ARCHIVE_NOTE, IS_HISTORY, KEEP_AS_HISTORY, WHOLE_NOTE
+from memdesk.core.health.mending import REWRITE
 from memdesk.core.health.rule import Hit
-from memdesk.core.health.survey import CodeSurvey, Survey
-from memdesk.core.markdown.document import Document
-from memdesk.core.memory import RECORD, Memory, MemoryFile, is_outside
-from memdesk.core.past import is_log_entry, is_log_file
+from memdesk.core.health.survey import CodeSurvey
+from memdesk.core.text import digest
+
+_SEVERAL, _MANY = 2, 5
+_SHELVED = re.compile(
+    r"(?:^|/)[._]?(?:archived?|deprecated|backups?|old|legacy|attic|trash)/|\.(?:bak|old|disabled)\b", re.I
+)
+_RENAMES = Cause(
+    "renames", "Citations of renamed files: {count}", "Git shows where each of these files went."
+)
 
 
-def gone_citations(against: CodeSurvey) -> list[tuple[bool, Hit]]:
-    """Each with whether it is a path, and not a name."""
-    return list(_missing(against.folder, list(about_today(against.folder)), against.code))
+def gone_citations(against: CodeSurvey) -> list[tuple[CheckedText, Stale]]:
+    code = against.code
+    files = [each for each in against.shared(checked_texts) if not each.installed]
+    removed = code.removed_names([each.page.file for each in files]) if files else {}
+    found = [(each, stale) for each in files for stale in stale_citations(each.page, code, removed)]
+    disowned = code.disowned({stale.gone.target for _, stale in found if stale.is_path})
+    return [
+        (each, stale)
+        for each, stale in found
+        if each.counts(stale.citation, stale.gone.target)
+        and not (stale.is_path and stale.gone.target in disowned)
+    ]
 
 
-def _missing(survey: Survey, files: list[MemoryFile], code: Codebase) -> Iterator[tuple[bool, Hit]]:
-    names = code.gone_names([file.path for file in files]) if files else {}
-    found = [(file, *stale) for file in files for stale in _stale_in(survey, file, code, names)]
-    disowned = code.disowned({stale.gone.target for _, _, stale in found if stale.is_path})
-    proven = {stale.gone.target for _, _, stale in found if stale.proven}
-    for file, memory, stale in found:
-        if not (stale.is_path and stale.gone.target in disowned):
-            sort_key = f"{stale.gone.target not in proven:d} {stale.gone.target}"
-            hit = _hit(file, memory, stale, code)._replace(sort_key=sort_key)
-            yield stale.is_path, hit
+def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
+    found = against.shared(gone_citations)
+    proven = {stale.gone.target for _, stale in found if stale.proven}
+    parts = grouped(found, lambda each: (each[0].page.file, each[0].part(each[1].citation.row)))
+    for together in parts.values():
+        checked, stales = together[0][0], [stale for _, stale in together]
+        for hit, stale in zip(_hits(checked, stales, against.code), stales, strict=True):
+            if stale.is_path == paths:
+                yield hit._replace(sort_key=f"{stale.gone.target not in proven:d} {stale.gone.target}")
 
 
-def is_of_today(memory: Memory) -> bool:
-    return memory.live and memory.format != RECORD and not is_log_entry(memory.get("description"))
+def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iterator[Hit]:
+    """Those of one note or section. They are one decision in an account, and in a note full of them."""
+    row = stales[0].citation.row
+    account = len(stales) >= _SEVERAL and checked.is_account(row)
+    hits = [_hit(checked, stale, code) for stale in stales]
+    crowded = checked.note and sum(not hit.sure for hit in hits) >= _MANY
+    for hit in hits:
+        if account or (crowded and not hit.sure):
+            hit = hit._replace(cause=_one_decision(checked, row, account), sure=False)
+            if hit.fixes and account:
+                hit = hit._replace(
+                    fixes=(IS_HISTORY, *(fix for fix in hit.fixes if fix is not KEEP_AS_HISTORY))
+                )
+            if hit.fixes and checked.note and checked.note.file.role == roles.INDEXED_NOTE:
+                hit = hit._replace(fixes=(*hit.fixes, ARCHIVE_NOTE))
+        yield hit
 
 
-def about_today(survey: Survey) -> Iterator[MemoryFile]:
-    """Instructions outside the project are for every project."""
-    files = {*survey.outlines, *(memory.file for memory in survey.memories if is_of_today(memory))}
-    for file in sorted(files):
-        own = traits(file)
-        if not (own.past or is_log_file(file.path) or (own.instructions and is_outside(file.path))):
-            yield file
+def _one_decision(checked: CheckedText, row: int, account: bool) -> Cause:
+    path, headings = checked.page.file, checked.page.headings(row)
+    name = (
+        path.rpartition("/")[2] if checked.note else f"{path.rpartition('/')[2]}, {quoted(headings[-1], 40)},"
+    )
+    key = WHOLE_NOTE + path if checked.note else f"section:{path} {digest(' '.join(headings), 8)}"
+    if account:
+        why = "It tells of finished work. Kept as history, it says so to its agent, and is no longer checked."
+        return Cause(key, f"{name} reads as history: {{count}} dead citations", why)
+    return Cause(
+        key,
+        f"{name}: {{count}} dead citations",
+        "Keep the note as history, archive it, or have it rewritten.",
+    )
 
 
-def _stale_in(
-    survey: Survey, file: MemoryFile, code: Codebase, gone_names: Mapping[str, str]
-) -> Iterator[tuple[Memory | None, Stale]]:
-    """Outside a memory, only an index line counts; the link that leads it is for `dangling`."""
-    links = survey.outlines[file].links if file in survey.outlines else ()
-    listing = {row for link in links for row in range(link.start, link.end)}
-    if not (listing or file.path in survey.by_path):
-        return
-    linked = {link.target.rpartition("/")[2] for link in links}
-    lines = Document(survey.surroundings.text(file.path) or "").lines
-    for stale in stale_citations(file.path, lines, code, gone_names):
-        memory = survey.memory_at(file.path, stale.citation.row + 1)
-        counts = is_of_today(memory) if memory else stale.citation.row in listing
-        if counts and stale.gone.target.rpartition("/")[2] not in linked:
-            yield memory, stale
-
-
-def _hit(file: MemoryFile, memory: Memory | None, stale: Stale, code: Codebase) -> Hit:
-    ref, gone = stale.citation.text, stale.gone
-    runner, _, name = gone.target.partition(" ")
-    what = f"the {runner} target {name}" if name and not stale.is_path else ref
+def _hit(checked: CheckedText, stale: Stale, code: Codebase) -> Hit:
+    citation, gone = stale.citation, stale.gone
+    kind, _, name = ("", "", "") if stale.is_path else gone.target.partition(" ")
+    what = f"the {kind}{' target' * (kind in ('npm', 'make', 'just'))} {name}" if name else citation.text
     done = "renamed" if gone.now else "removed"
-    if gone.commit:
-        message = f"it cites {what}, {done} by commit {code.describe(gone.commit)}"
-    else:
-        message = f"it cites {what}, {done} but not yet committed"
-    message += f"; it is now {gone.now}" if gone.now else ""
-    offered = (REWRITE, EDIT_PASSAGE, REMOVE_PASSAGE)[not gone.respelled :]
-    fixes = () if traits(file).read_only else offered
-    fact = f"cites {quoted(ref)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}"
+    how = f"by commit {code.describe(gone.commit)}" if gone.commit else "but not yet committed"
+    sure = _is_sure(checked, stale)
     return Hit(
-        file.path,
-        stale.citation.row + 1,
-        message,
-        memory,
-        fixes,
+        checked.page.file,
+        citation.row + 1,
+        f"it cites {what}, {done} {how}" + f"; it is now {gone.now}" * bool(gone.now),
+        checked.memory_at(citation.row),
+        checked.fixes(citation, *[REWRITE] * bool(gone.respelled), gone=not gone.now),
         gone.target,
         gone.respelled,
-        cited=Cited(ref, gone.commit, gone.now),
-        fact=fact,
+        sure=sure,
+        quote=citation.text,
+        fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
+        cited=Cited(citation.text, gone.commit, gone.now),
+        cause=_RENAMES if sure else None,
     )
+
+
+def _is_sure(checked: CheckedText, stale: Stale) -> bool:
+    """The same file is in use under a new name, and the passage is not about the change of name."""
+    citation, gone, page = stale.citation, stale.gone, checked.page
+    if not (gone.respelled and gone.same) or _SHELVED.search(gone.now):
+        return False
+    before, after = page.sentence(citation)
+    about_both = gone.respelled.strip("/") in f"{before} {after}"
+    return not about_both and page.asserts(citation) and not checked.is_account(citation.row)

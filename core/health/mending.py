@@ -1,81 +1,137 @@
-"""Rewriting a citation, or taking out the passage that makes it."""
+"""The fixes for a passage that the code contradicts: new words for a citation, or taking it out."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from memdesk.core.draft import Draft
-from memdesk.core.drift.citations import cited_paths
+from memdesk.core.drift.citations import Citation, cited_paths
+from memdesk.core.drift.page import Page
+from memdesk.core.drift.trimming import other_citations, trimmed
 from memdesk.core.errors import Refused, Stale
-from memdesk.core.health.findings import Finding
+from memdesk.core.grouping import grouped
+from memdesk.core.health.code_entries import TIMELINE, current_entry, entry_page, reword_entry
+from memdesk.core.health.findings import Finding, quoted
 from memdesk.core.health.fix import Fix, Repair, Stage
-from memdesk.core.markdown.document import Document, Edit
-from memdesk.core.markdown.passages import Passage, Span, passage_around, passages, replaced
+from memdesk.core.markdown.document import Edit
+from memdesk.core.markdown.passages import Passage, find_quote, replaced
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import MemoryFile
 from memdesk.core.rewording import reword
 
 
-def rewrite_paths(draft: Draft, file: MemoryFile, findings: Sequence[Finding]) -> None:
-    lines = list(draft.document(file.path).lines)
-    wanted = {(finding.line - 1, finding.cited.ref): finding for finding in findings}
-    citations = {(c.row, c.column, c.text) for c in cited_paths(lines) if (c.row, c.text) in wanted}
-    for missed in wanted.keys() - {(row, text) for row, _, text in citations}:
-        raise _moved_on(wanted[missed])
-    for row, column, text in sorted(citations, reverse=True):
-        lines[row] = lines[row][:column] + wanted[row, text].suggestion + lines[row][column + len(text) :]
-    reword(draft, file, [Edit(row, row + 1, [lines[row]]) for row in {row for row, _ in wanted}])
+def _page(draft: Draft, path: str) -> Page:
+    return Page(path, draft.document(path).lines, ())
 
 
-def remove_passages(draft: Draft, file: MemoryFile, findings: Sequence[Finding]) -> None:
-    """From the bottom up, so that those still to go stay where they are."""
-    document = draft.document(file.path)
-    doomed = {citing_passage(document, finding) for finding in findings}
-    for passage in sorted(doomed, key=lambda each: (each.span.start, each.span.column), reverse=True):
-        reword(draft, file, replaced(draft.document(file.path), passage, ""))
+def _places(line: str, finding: Finding) -> list[int]:
+    """The columns at which the cited words stand whole."""
+    ref = finding.cited.ref
+    as_path = [each.column for each in cited_paths([line]) if each.text == ref]
+    return as_path or [span.column for span in find_quote([line], ref) if line.startswith(ref, span.column)]
 
 
-def edit_passage(draft: Draft, file: MemoryFile, findings: Sequence[Finding], text: str) -> None:
-    document = draft.document(file.path)
-    if not text:
-        raise Refused("give the passage's new wording", remedy="it goes after --to")
-    reword(draft, file, replaced(document, citing_passage(document, findings[0]), text))
-
-
-def passage_as_written(document: Document, finding: Finding) -> str:
-    """A line of code or of a table keeps its spacing."""
-    passage = citing_passage(document, finding)
-    start, _, column, end_column = passage.span
-    return document.lines[start][column:end_column] if passage.form in (Form.CODE, Form.ROW) else passage.text
-
-
-def citing_passage(document: Document, finding: Finding) -> Passage:
+def _citations(page: Page, finding: Finding) -> list[Citation]:
     row, ref = finding.line - 1, finding.cited.ref
-    column = document.lines[row].find(ref) if row < len(document.lines) else -1
-    passage = passage_around(passages(document.lines), Span(row, row + 1, column, column + len(ref)))
-    if column < 0 or passage is None:
-        raise _moved_on(finding)
+    if not (columns := _places("".join(page.lines[row : row + 1]), finding)):
+        raise Stale(f"{finding.id if finding.home == TIMELINE else finding.place} no longer cites {ref}")
+    return [Citation(ref, row, column) for column in columns]
+
+
+def _passage(page: Page, finding: Finding) -> Passage:
+    if not (passage := page.passage(_citations(page, finding)[0])):
+        raise Stale(f"{finding.place} no longer cites {finding.cited.ref}")
     return passage
 
 
-def _moved_on(finding: Finding) -> Stale:
-    return Stale(f"{finding.place} no longer cites {finding.cited.ref}")
+def _replace(repair: Repair[object]) -> None:
+    in_entries = [finding for finding in repair.findings if finding.home == TIMELINE]
+    for id, own in grouped(in_entries, lambda finding: finding.id).items():
+        page = entry_page((head := current_entry(repair, id)).entry)
+        citing = (
+            f._replace(line=row + 1) for f in own for row, line in enumerate(page.lines) if _places(line, f)
+        )
+        reword_entry(repair, head, _replaced(page, list(citing) or own))
+    for path, own in grouped((f for f in repair.findings if f.home != TIMELINE), lambda f: f.path).items():
+        lines = _replaced(_page(repair.draft, path), own)
+        edits = [Edit(row, row + 1, [lines[row]]) for row in {finding.line - 1 for finding in own}]
+        reword(repair.draft, repair.file(path), edits)
 
 
-def _rewrite(repair: Repair[object]) -> None:
-    for file, own in repair.by_file():
-        rewrite_paths(repair.draft, file, own)
+def _replaced(page: Page, findings: Sequence[Finding]) -> list[str]:
+    lines = list(page.lines)
+    new = {(each.row, each.column, each.end): f.suggestion for f in findings for each in _citations(page, f)}
+    for (row, column, end), words in sorted(new.items(), reverse=True):
+        lines[row] = lines[row][:column] + words + lines[row][end:]
+    return lines
 
 
 def _edit(repair: Repair[object]) -> None:
+    if not repair.argument:
+        raise Refused("give the passage's new wording", remedy="it goes after --to")
     for file, own in repair.by_file():
-        edit_passage(repair.draft, file, own, repair.argument)
+        passage = _passage(_page(repair.draft, file.path), own[0])
+        reword(repair.draft, file, replaced(repair.draft.document(file.path), passage, repair.argument))
+
+
+def _as_written(draft: Draft, finding: Finding) -> str:
+    """A line of code or of a table keeps its spacing."""
+    page = _page(draft, finding.path)
+    passage = _passage(page, finding)
+    start, _, column, end_column = passage.span
+    return page.lines[start][column:end_column] if passage.form in (Form.CODE, Form.ROW) else passage.text
+
+
+def _by_passage(page: Page, findings: Sequence[Finding]) -> list[tuple[Passage, list[Finding]]]:
+    """From the bottom up, so that those still to be changed stay where they are."""
+    own = grouped(findings, lambda finding: _passage(page, finding))
+    return sorted(own.items(), key=lambda each: (each[0].span.start, each[0].span.column), reverse=True)
 
 
 def _remove(repair: Repair[object]) -> None:
-    for file, own in repair.by_file():
-        remove_passages(repair.draft, file, own)
+    draft = repair.draft
+    for file, findings in repair.by_file():
+        page = _page(draft, file.path)
+        for passage, own in _by_passage(page, findings):
+            draft.notes += _what_else_goes(passage, own)
+            reword(draft, file, replaced(draft.document(file.path), passage, ""))
 
 
-REWRITE = Fix("rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation", _rewrite)
+def _what_else_goes(passage: Passage, own: Sequence[Finding]) -> Iterable[str]:
+    dead = [finding.cited.ref for finding in own]
+    rest = re.sub("|".join(map(re.escape, dead)), "", passage.text)
+    words = quoted(passage.text, 200)
+    if others := other_citations(passage, dead):
+        yield f"{own[0].place}: this also removes what it says of {', '.join(others[:10])}: {words}"
+    elif len(re.findall(r"\w+", rest)) > 2:
+        yield f"{own[0].place}: this removes the whole passage: {words}"
+
+
+def _trim(repair: Repair[object]) -> None:
+    for file, findings in repair.by_file():
+        for _, own in _by_passage(_page(repair.draft, file.path), findings):
+            _trim_passage(repair.draft, file, own)
+
+
+def _trim_passage(draft: Draft, file: MemoryFile, findings: Sequence[Finding]) -> None:
+    """From its end backwards. Once its list has no name left, the passage goes."""
+    page = _page(draft, file.path)
+    for citation in sorted(
+        (_citations(page, each)[0] for each in findings), key=lambda c: c[1:3], reverse=True
+    ):
+        if not (
+            page.lines[citation.row :] and page.lines[citation.row].startswith(citation.text, citation.column)
+        ):
+            return
+        if passage := page.passage(citation):
+            reword(draft, file, trimmed(draft.document(file.path), page, passage, citation))
+            page = _page(draft, file.path)
+
+
+REWRITE = Fix("rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation", _replace)
+CORRECT = Fix("correct", "put in what the repository has", "correct {}", "claim", _replace)
+TRIM = Fix(
+    "trim", "take out only what is gone", "take out {}", "dead citation", _trim, Stage.LINES, on_request=True
+)
 EDIT_PASSAGE = Fix(
     "edit-passage",
     "edit the passage",
@@ -84,7 +140,7 @@ EDIT_PASSAGE = Fix(
     _edit,
     Stage.LINES,
     asks="New wording",
-    proposed=lambda draft, finding: passage_as_written(draft.document(finding.path), finding),
+    proposed=_as_written,
     one_place=True,
     on_request=True,
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 from memdesk.store.files.git import GitError, git
 from memdesk.store.files.root import repository_top
 
-_SUBMODULE, _SKIP_WORKTREE = "160000", "S"
+_SUBMODULE, _TRACKED, _SKIP_WORKTREE = "160000", "H", "S"
 
 
 class Checkout:
@@ -17,8 +17,10 @@ class Checkout:
         self.top = top
         self.files: set[str] = set()
         """Tracked or not ignored, those in submodules too."""
-        self.sparse: dict[str, str] = {}
-        """The blob of each that is tracked and kept off the disk."""
+        self.blobs: dict[str, str] = {}
+        """What is staged, for the files whose changes `git status` would show and for the sparse ones."""
+        self.sparse: set[str] = set()
+        """Tracked, and kept off the disk."""
         self.submodules: set[str] = set()
         self.empty_submodules: set[str] = set()
         self._read("")
@@ -39,7 +41,10 @@ class Checkout:
             if about.startswith(_SUBMODULE):
                 self._read_submodule(path)
             elif tag == _SKIP_WORKTREE and not os.path.lexists(self.top / path):
-                self.sparse[path] = about.split()[1]
+                self.sparse.add(path)
+                self.blobs[path] = about.split()[1]
+            elif tag == _TRACKED and not folder:
+                self.blobs[path] = about.split()[1]
 
     def _read_submodule(self, path: str) -> None:
         self.submodules.add(path)

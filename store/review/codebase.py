@@ -7,10 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import PurePosixPath
 
 from memdesk.core.drift.codebase import Earlier
 from memdesk.core.drift.definitions import is_code
+from memdesk.core.drift.line import Line
+from memdesk.core.drift.manifests import Manifests
 from memdesk.core.drift.paths import Paths, Removal
 from memdesk.core.memory import Memory, is_outside
 from memdesk.core.progress import Progress
@@ -18,10 +21,11 @@ from memdesk.core.text import clip, digest, is_utf8
 from memdesk.store.files.checkout import Checkout
 from memdesk.store.files.git import GitError, git, git_text, ignored
 from memdesk.store.files.project import Project
-from memdesk.store.git.log import Commit, Log
+from memdesk.store.git.log import Commit, FileChange, Log
 from memdesk.store.git.repository import Repository
 from memdesk.store.index.tables import Index
-from memdesk.store.review import source
+from memdesk.store.review.removed_names import removed_names, uncommitted_names
+from memdesk.store.review.source import Source
 
 _SHALLOW = (
     "this clone is shallow, so files and names removed before its first commit cannot be found; "
@@ -29,6 +33,7 @@ _SHALLOW = (
 )
 _BULK = 5
 """A commit that adds so many memory files says nothing of when they were written."""
+_EMPTY_BLOBS = ("e69de29bb2d1", "473a0f4c3be8")  # in SHA-1 and in SHA-256
 _NEAR = 5
 """Moving code elsewhere may take so many commits."""
 
@@ -49,13 +54,13 @@ class GitCodebase:
         self.limit = _SHALLOW if shallow == "true" else ""
         """What it cannot tell."""
         self._versions = cache(self._read_versions)
-        self._gone_names: tuple[int, dict[str, str]] | None = None
+        self._removed_names: tuple[int, dict[str, list[Removal]]] | None = None
         self._seen = self._git_state()
         self._uncommitted = list(self._status())
         touched = [
-            (state, path, is_code(path) and _stat(os.path.join(self._top, path)))
+            (state, path, _is_read(path) and _stat(os.path.join(self._top, path)))
             for state, path, _ in self._uncommitted
-            if is_code(path) or state.strip() != "M"
+            if _is_read(path) or state.strip() != "M"
         ]
         self.signature = digest(f"{self._repository.state()} {touched}")
 
@@ -66,13 +71,15 @@ class GitCodebase:
     @cached_property
     def paths(self) -> Paths:
         removals = [
-            Removal(commit.id, change.old_path, change.path if change.status == "R" else "")
+            Removal(
+                commit.id, change.old_path, change.path if change.status == "R" else "", _is_exact(change)
+            )
             for commit in self._own_commits
             for change in commit.changes
             if change.status in "DR"
         ]
         for state, path, old_path in self._uncommitted:
-            removals += [Removal("", old_path, path)] if "R" in state else []
+            removals += [Removal("", old_path, path, exact=True)] if "R" in state else []
             removals += (
                 [Removal("", path)] if "D" in state and "A" not in state and path not in self._files else []
             )
@@ -80,11 +87,27 @@ class GitCodebase:
         removals = [removal for removal in removals if is_utf8(removal.path + removal.new)]
         return Paths(self._top.as_posix(), set(filter(is_utf8, self._files)), removals)
 
-    def gone_names(self, files: Collection[str]) -> dict[str, str]:
+    @cached_property
+    def manifests(self) -> Manifests:
+        return Manifests(self._files, self.text)
+
+    def text(self, path: str) -> str | None:
+        return self._source.text(path)
+
+    def is_tracked(self, path: str) -> bool:
+        return path in self._checkout.blobs
+
+    def search(self, words: str, any_case: bool = False) -> Iterator[Line]:
+        return self._source.search(words, any_case)
+
+    def removed_names(self, files: Collection[str]) -> dict[str, list[Removal]]:
         since = self._first_written(files)
-        if self._gone_names is None or since < self._gone_names[0]:
-            self._gone_names = since, self._names_gone_since(since)
-        return self._gone_names[1]
+        if self._removed_names is None or since < self._removed_names[0]:
+            self._removed_names = since, self._names_removed_since(since)
+        return self._removed_names[1]
+
+    def may_have_moved(self, commit: str) -> bool:
+        return commit in self._near_submodules or commit in self._near_unread
 
     def _first_written(self, files: Collection[str]) -> int:
         """The place in history before which `texts_before` finds them all empty."""
@@ -95,23 +118,26 @@ class GitCodebase:
             return 0
         return min((self._order[commit.id] for commit, _ in firsts), default=0)
 
-    def _names_gone_since(self, since: int) -> dict[str, str]:
+    def _names_removed_since(self, since: int) -> dict[str, list[Removal]]:
         commits = [commit for commit in self._own_commits if self._order[commit.id] >= since]
+        changed = (old or path for state, path, old in self._uncommitted if state[0] not in "A?")
+        removals: dict[str, list[Removal]] = {}
         try:
-            removed = source.removed_names(self._repository, commits, self._index, self.progress)
-            changed = (old or path for state, path, old in self._uncommitted if state[0] not in "A?")
-            removed |= dict.fromkeys(source.uncommitted_names(self._repository, changed), "")
+            committed = removed_names(self._repository, commits, self._index, self.progress)
+            for name, removal in chain(committed, uncommitted_names(self._repository, changed, self._source)):
+                removals.setdefault(name, []).append(removal)
         except GitError as error:  # a partial clone has the paths but not their contents
             self.limit = f"cited names were not checked against the code: {error}"
             return {}
-        absent, unread = source.absent(self._checkout, self._files, removed)
-        unsure = self._near_submodules | self._near(c.id for p in unread for c, _ in self._log.touching(p))
-        return {name: removed[name] for name in absent if removed[name] not in unsure}
+        return removals
 
     def bases(self, file: str) -> list[str]:
         root = self._project.root.prefix.removeprefix(".")
         folders = (self._tracked_as(file) or f"{root}/").split("/")[:-1]
         return ["/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]
+
+    def shown(self, path: str) -> str:
+        return self._project.disk.shown(self._top / path)
 
     def disowned(self, paths: Collection[str]) -> set[str]:
         there = {path for path in paths if os.path.lexists(self._top / path) or self._lies_beyond(path)}
@@ -184,6 +210,15 @@ class GitCodebase:
         return self._checkout.files - {path for state, path, _ in self._uncommitted if state[1] == "D"}
 
     @cached_property
+    def _source(self) -> Source:
+        changed = {path for _, path, _ in self._uncommitted}
+        return Source(self._checkout, self._files, changed, self._index)
+
+    @cached_property
+    def _near_unread(self) -> set[str]:
+        return self._near(commit.id for path in self._source.unread for commit, _ in self._log.touching(path))
+
+    @cached_property
     def _near_submodules(self) -> set[str]:
         """The commits that may have moved code into a submodule. "" stands for what is not committed."""
         if not (submodules := sorted(self._checkout.submodules)):
@@ -235,6 +270,16 @@ class GitCodebase:
         fields = iter(os.fsdecode(output).split("\0")[:-1])
         for field in fields:
             yield field[:2], field[3:], next(fields) if {"R", "C"} & {*field[:2]} else ""
+
+
+def _is_read(path: str) -> bool:
+    """Whether a check may read its contents: code, a list of requirements or a lock file."""
+    return is_code(path) or "requirements" in path or "lock" in path.rpartition("/")[2]
+
+
+def _is_exact(change: FileChange) -> bool:
+    """Any two empty files are alike."""
+    return change.blob == change.old_blob and not (change.blob or "").startswith(_EMPTY_BLOBS)
 
 
 def _stat(path: str) -> tuple[int, int] | None:

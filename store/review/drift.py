@@ -1,12 +1,19 @@
 """Keeps the checks of memory against the code up to date."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from memdesk.core.drift.line import Line
+from memdesk.core.drift.stated import Stated
 from memdesk.core.health.checking import as_findings
-from memdesk.core.health.survey import CodeSurvey
+from memdesk.core.health.code_entries import TIMELINE, TimelineSurvey, placed
+from memdesk.core.health.findings import Finding
+from memdesk.core.health.survey import CodeSurvey, Survey
 from memdesk.core.memory import is_outside
 from memdesk.core.progress import Progress
+from memdesk.core.timeline.model import EntryStatus
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
 from memdesk.store.git.repository import Repositories
@@ -19,6 +26,9 @@ from memdesk.store.review.registry import all_rules
 from memdesk.store.review.results import Results
 from memdesk.store.review.survey import Surveyor
 
+if TYPE_CHECKING:
+    from memdesk.store.record.ledger import Ledger
+
 _UNCHECKED = "cited files and names were not checked against the code"
 
 
@@ -30,6 +40,7 @@ class Drift:
     _git: Repositories
     _decay: Decay
     _evidence: Evidence
+    _get_ledger: "Callable[[], Ledger] | None" = None
 
     def __post_init__(self) -> None:
         self.limit = ""
@@ -42,6 +53,18 @@ class Drift:
         self.job = self._jobs.add(
             Job("Reading the code", self._update, inputs, after=[self._decay.job, self._evidence.job])
         )
+
+    def stated(self) -> list[Stated]:
+        """Each version and package manager that a memory file states and the repository decides."""
+        self._jobs.need(self.job)
+        homes = self._results.homes() - {TIMELINE}
+        rows = (json.loads(own) for home, own in self._index.rows("SELECT * FROM stated") if home in homes)
+        found = (Stated(*row) for own in rows for row in own)
+        return [
+            each._replace(proof=Line(*each.proof))
+            for each in found
+            if not self._project.settings.excludes(each.path)
+        ]
 
     def _update(self, progress: Progress | None) -> None:
         self.repository_moved = lambda: False
@@ -64,11 +87,39 @@ class Drift:
             for home, own in surveyor.signatures().items()
             if not (is_outside(home) and self._project.root.everywhere)  # it may be another project's
         }
+        if self._get_ledger:
+            signatures[TIMELINE] = f"{self._get_ledger().signature()} {code.signature}"
         outdated = self._results.outdated(signatures)
         for home in outdated:
-            survey, rules = CodeSurvey(surveyor.survey(home)[0], code), all_rules().values()
-            hits = ((rule, hit) for rule in rules if rule.against_code for hit in rule.against_code(survey))
-            self._results.store(home, as_findings(hits, home), signatures[home])
+            folder = surveyor.survey(home)[0]
+            found = self._of_entries(folder, code) if home == TIMELINE else self._of_files(folder, code)
+            self._results.store(home, found, signatures[home])
         if outdated:
             self._index.set_state("drift limit", code.limit)
         return self._index.state("drift limit") or code.limit
+
+    def _of_files(self, folder: Survey, code: GitCodebase) -> list[Finding]:
+        from memdesk.core.health.code_mistakes import statements
+
+        survey = CodeSurvey(folder, code)
+        stated = [
+            s._replace(proof=s.proof._replace(path=code.shown(s.proof.path)))
+            for _, s in survey.shared(statements)
+        ]
+        self._index.many("REPLACE INTO stated VALUES (?, ?)", [(folder.home, json.dumps(stated))])
+        return _findings(survey)
+
+    def _of_entries(self, folder: Survey, code: GitCodebase) -> list[Finding]:
+        heads = (
+            self._get_ledger().heads([EntryStatus.ADOPTED, EntryStatus.PROPOSED]) if self._get_ledger else []
+        )
+        shared = self._project.shared_path
+        place = self._project.disk.shown(shared) if shared.is_dir() else "."
+        survey = TimelineSurvey(folder, code, entries=[head.entry for head in heads if not head.forked])
+        return [placed(finding, place) for finding in _findings(survey)]
+
+
+def _findings(survey: CodeSurvey) -> list[Finding]:
+    rules = all_rules().values()
+    hits = ((rule, hit) for rule in rules if rule.against_code for hit in rule.against_code(survey))
+    return list(as_findings(hits, survey.folder.home))

@@ -1,102 +1,105 @@
-"""Reads the project's source code for names: those that commits removed, and those that are still there."""
+"""The project's source code as it is now: the text of a file, and the lines in which some words stand."""
 
 import os
+import re
 import string
-from collections.abc import Collection, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
-from memdesk.core.drift.definitions import is_code, targets, undefined
-from memdesk.core.grouping import batched
-from memdesk.core.progress import Progress
+from memdesk.core.drift.definitions import is_code, is_test_or_docs
+from memdesk.core.drift.line import Line
 from memdesk.core.text import is_utf8
 from memdesk.store.files.checkout import Checkout
-from memdesk.store.git.blobs import blob_sizes, blob_texts
-from memdesk.store.git.log import Commit, FileChange
-from memdesk.store.git.repository import Repository
+from memdesk.store.git.blobs import blob_texts
 from memdesk.store.index.tables import Index
-from memdesk.store.second_process import in_turns
 
-MAX_COMMITS = 5000
-_COMMITS_AT_ONCE = 50
-_WORTH_A_PROCESS = 1000
-"""Changes to files. Fewer are read in about the time that starting it takes."""
-_MAX_WRITTEN, _MAX_SEARCHED = 500_000, 4_000_000  # bytes; a larger file than the first is data or generated
+_MAX_SEARCHED = 4_000_000  # bytes
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
-_WORDS_APART = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_WORDS_APART = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256)).lower()
 
 
-def removed_names(
-    repository: Repository, commits: Sequence[Commit], index: Index, progress: Progress | None
-) -> dict[str, str]:
-    """Each with the last of the commits to take out a definition of it. A commit is read only once."""
-    commits = commits[-MAX_COMMITS:]
-    known = dict(index.rows("SELECT id, names FROM removed_names"))
-    unread = [commit for commit in commits if commit.id not in known]
-    changes = [(commit.id, list(filter(_alters_code, commit.changes))) for commit in unread]
-    batches = list(map(dict, batched(changes, _COMMITS_AT_ONCE)))
-    many = sum(len(own) for _, own in changes) >= _WORTH_A_PROCESS
-    with in_turns(partial(_read, repository.top), batches, many) as results:
-        for nth, read in enumerate(results):
-            index.many("REPLACE INTO removed_names VALUES (?, ?)", list(read.items()))
-            known |= read
-            if progress:
-                progress(nth * _COMMITS_AT_ONCE + len(read), len(unread))
-    return {name: commit.id for commit in commits for name in known[commit.id].split("\n") if name}
+class Source:
+    """`changed` are the files that differ from what is committed."""
 
+    def __init__(
+        self, checkout: Checkout, files: Collection[str], changed: Collection[str], index: Index
+    ) -> None:
+        self._checkout, self._files, self._changed, self._index = checkout, files, changed, index
+        self.text = lru_cache(maxsize=64)(self._text)
+        self._unread: list[str] = []
 
-def uncommitted_names(repository: Repository, paths: Iterable[str]) -> set[str]:
-    code = [path for path in paths if is_code(path) and is_utf8(path) and "\n" not in path]
-    olds = zip(code, repository.texts([f"HEAD:{path}" for path in code]), strict=True)
-    return {name for path, old in olds if old for name in undefined(path, old, text_of(repository.top, path))}
+    @property
+    def unread(self) -> list[str]:
+        """The files of code that are off the disk, and that git cannot give either."""
+        return self._unread if self._checkout.sparse and self._words else []
 
+    def search(self, words: str, any_case: bool = False) -> Iterator[Line]:
+        """Only the files that have the longest of the words are opened."""
+        if not (parts := _words_of(words.encode(errors="replace")).split()):
+            return
+        pattern = re.compile(rf"{re.escape(words)}(?!\w)(?<!\w.{{{len(words)}}})", re.I if any_case else 0)
+        for path in self._files_with(max(parts, key=len)):
+            text, number, start = self.text(path) or "", 1, 0
+            for found in pattern.finditer(text):
+                if found.start() >= start:
+                    first = text.rfind("\n", 0, found.start()) + 1
+                    number += text.count("\n", start, first)
+                    start = end if (end := text.find("\n", first)) >= 0 else len(text)
+                    yield Line(path, number, text[first:start].strip())
 
-def absent(checkout: Checkout, files: Iterable[str], names: Collection[str]) -> tuple[set[str], list[str]]:
-    """Those that stand nowhere in the code, not even in a comment; and the files that git could not give."""
-    left, unread = {name.encode() for name in names}, []
-    code = sorted(filter(is_code, files if left else ()))
-    off_disk = blob_texts(checkout.top, [checkout.sparse[path] for path in code if path in checkout.sparse])
-    for path in code:
-        if path not in checkout.sparse:
-            source = _bytes_of(checkout.top, path)
-        elif (text := next(off_disk)) is None:
-            unread.append(path)
-            continue
-        else:
-            source = text.encode()
-        left.difference_update((os.fsencode(path) + b" " + source).translate(_WORDS_APART).split())
-        left.difference_update(name.encode() for name in targets(path, source.decode(errors="replace")))
-    return {name.decode() for name in left}, unread
+    def _files_with(self, word: str) -> Iterator[str]:
+        paths, ends, words = self._words
+        place = 0
+        while (place := words.find(f" {word} ", place)) >= 0:
+            number = bisect_right(ends, place)
+            yield paths[number]
+            place = ends[number]
 
-
-def text_of(top: Path, path: str) -> str:
-    return _bytes_of(top, path).decode(errors="replace")
-
-
-def _bytes_of(top: Path, path: str) -> bytes:
-    """Nothing for a binary file, a link or one that is gone."""
-    with suppress(OSError):
-        if not os.path.islink(full := os.path.join(top, path)) and os.path.isfile(full):
-            with open(full, "rb") as file:
-                start = file.read(8000)
-                return b"" if b"\0" in start else start + file.read(_MAX_SEARCHED)
-    return b""
-
-
-def _alters_code(change: FileChange) -> bool:
-    return change.old_blob not in (None, change.blob) and is_code(change.old_path)
-
-
-def _read(top: Path, commits: dict[str, list[FileChange]]) -> dict[str, str]:
-    """Comparing the blobs' lines takes a fraction of the time of `git log -p`, and outlasts a missing one."""
-    by_file = sorted(((id, c) for id, own in commits.items() for c in own), key=lambda each: each[1].old_path)
-    blobs = dict.fromkeys(blob for _, change in by_file for blob in (change.old_blob, change.blob) if blob)
-    wanted = [blob for blob, size in blob_sizes(top, blobs).items() if size <= _MAX_WRITTEN]
-    texts: dict[str | None, str | None] = dict(zip(wanted, blob_texts(top, wanted), strict=True))
-    names: dict[str, set[str]] = {id: set() for id in commits}
-    for id, change in by_file:
-        names[id] |= undefined(
-            change.old_path, texts.get(change.old_blob) or "", texts.get(change.blob) or ""
+    @cached_property
+    def _words(self) -> tuple[list[str], list[int], str]:
+        """The files of code, where the words of each end, and all those words in one text."""
+        paths = [path for path in self._files if is_code(path) and is_utf8(path)]
+        paths.sort(key=lambda path: (is_test_or_docs(path), path))
+        blobs = {path: self._checkout.blobs.get(path) for path in paths if path not in self._changed}
+        known = dict(self._index.rows("SELECT blob, words FROM code_words"))
+        off_disk = {
+            path: blob for path in self._checkout.sparse if (blob := blobs.get(path)) and blob not in known
+        }
+        from_git = dict(zip(off_disk, blob_texts(self._checkout.top, list(off_disk.values())), strict=True))
+        each_file, new = [], {}
+        for path in paths:
+            if (words := known.get(blob := blobs.get(path))) is None:
+                text = from_git.get(path)
+                words = _words_of(text.encode() if text else self._bytes(path) or b"")
+                if path in from_git and text is None:
+                    self._unread.append(path)
+                elif blob:
+                    new[blob] = words
+            each_file.append(words)
+        self._index.many("REPLACE INTO code_words VALUES (?, ?)", list(new.items()))
+        self._index.many(
+            "DELETE FROM code_words WHERE blob = ?", [(b,) for b in known.keys() - blobs.values()]
         )
-    return {id: "\n".join(own) for id, own in names.items()}
+        return paths, list(accumulate(map(len, each_file))), "".join(each_file)
+
+    def _text(self, path: str) -> str | None:
+        if path in self._checkout.sparse:
+            return next(blob_texts(self._checkout.top, [self._checkout.blobs[path]]))
+        content = self._bytes(path) if path in self._files else None
+        return None if content is None else content.decode(errors="replace")
+
+    def _bytes(self, path: str) -> bytes | None:
+        """None for a binary file, a link or one that is gone."""
+        with suppress(OSError):
+            if not os.path.islink(full := os.path.join(self._checkout.top, path)) and os.path.isfile(full):
+                with open(full, "rb") as file:
+                    start = file.read(8000)
+                    return None if b"\0" in start else start + file.read(_MAX_SEARCHED)
+        return None
+
+
+def _words_of(content: bytes) -> str:
+    return f" {b' '.join(set(content.translate(_WORDS_APART).split())).decode()} "

@@ -1,8 +1,6 @@
 from collections.abc import Iterator
 
-from memdesk.core.drift.churn import changed_much
 from memdesk.core.drift.citations import Citation, cited_paths
-from memdesk.core.health.check_code import about_today, is_of_today
 from memdesk.core.health.common_fixes import CONFIRM
 from memdesk.core.health.findings import Cited, Harm, Level
 from memdesk.core.health.rule import Hit, Rule, about
@@ -13,8 +11,17 @@ from memdesk.core.text import counted
 
 
 def changed_since_worded(against: CodeSurvey) -> Iterator[Hit]:
+    from memdesk.core.drift.churn import changed_much
+    from memdesk.core.health.code_pages import checked_texts, is_of_today
+
     survey, code = against.folder, against.code
-    memories = (memory for file in about_today(survey) for memory in survey.by_path.get(file.path, ()))
+    files = (each for each in against.shared(checked_texts) if not each.installed)
+    memories = (
+        m
+        for each in files
+        for m in survey.by_path.get(each.page.file, ())
+        if m.start not in each.page.history
+    )
     dated = [m for m in memories if m.known and is_of_today(m) and not is_log(m.path, m.headings)]
     for memory, changed in changed_much(dated, code):
         most = ", ".join(f"{path} ({lines:,})" for path, lines in changed.most_common(3))

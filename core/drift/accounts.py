@@ -1,0 +1,32 @@
+"""Telling an undated account of finished work by the way that it is written."""
+
+import re
+from collections.abc import Sequence
+
+from memdesk.core.markdown.passages import Passage
+from memdesk.core.markdown.prose import Form
+from memdesk.core.patterns import compile_late
+
+_PAST_TENSE = compile_late(
+    r"\b(?:was|were|had|did|didn't|wasn't|turned out|landed|shipped|found|caught|broke|ran|took"
+    r"|wrote|went|became"
+    r"|root cause|(?:I|we|it|they|this|that|which|then|and|but) (?:\w+ly )?[a-z]{2,}[a-df-z]ed(?! "
+    r"(?:by|to|as|in)\b))\b"
+    r"|^\W*+(?:Add|Fix|Remov|Creat|Implement|Updat|Refactor|Mov|Renam|Replac|Extract|Verifi|Review|Chang|Confirm"
+    r"|Complet|Delet|Resolv|Migrat|Wir|Merg)ed\b|ました|了[。，]|했|完了|已完成"
+)
+# What ties a text to one piece of work: a day, a pull request, a commit, a round.
+_OCCASION = compile_late(
+    r"\b20\d\d-[01]\d-[0-3]\d\b|\b(?:PR|MR) ?#?\d|\b(?=\d*+[a-f])(?=[a-f]*+\d)[\da-f]{7,10}\b"
+    r"|\b(?:phase|task|round|sprint|milestone|session|story|wave|cycle) [A-Z]?\d",
+    re.I,
+)
+_OPENING = 4
+
+
+def reads_as_account(own: Sequence[Passage]) -> bool:
+    """Much of it is in the past tense, or some is and it opens with the occasion."""
+    sentences = [passage.text for passage in own if passage.form not in (Form.CODE, Form.HEADING)]
+    past = sum(bool(_PAST_TENSE.search(sentence)) for sentence in sentences)
+    occasion = any(_OCCASION.search(passage.text) for passage in own[:_OPENING])
+    return past >= 2 and past >= len(sentences) * (0.1 if occasion else 0.3)

@@ -1,0 +1,119 @@
+"""Libraries that memory says the project uses, and that stand in no manifest, lock file or import."""
+
+import re
+from collections.abc import Iterator
+
+from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.codebase import Codebase
+from memdesk.core.drift.manifests import GO, JS, MANIFESTS, PYTHON, RUBY, RUST, nearest, plain_name
+from memdesk.core.drift.mistake import Mistake
+from memdesk.core.drift.page import Page
+from memdesk.core.patterns import compile_late
+
+# A word in backticks may as well be a program or a variable, so a name is taken for a library only if it is
+# one of these, or if the text calls it one. None of them is an everyday word, or run without being listed.
+_WELL_KNOWN = {
+    JS: """angular ant-design apollo astro axios chakra-ui chart.js cypress d3 date-fns dayjs drizzle
+        electron enzyme express fastify formik framer-motion gatsby hono husky i18next immer jasmine
+        jest joi jotai jquery knex koa lodash lucide material-ui mobx mocha moment.js mongoose msw
+        nestjs next.js next-auth nodemailer nuxt pinia pino playwright prisma puppeteer react
+        react-hook-form react-native react-query react-router recharts recoil redux redux-toolkit rxjs
+        sequelize socket.io storybook styled-components supertest svelte sveltekit swr tailwind
+        tailwindcss tanstack-query three.js trpc typeorm typescript valibot vite vitest vue vuex webpack
+        winston xstate yup zod zustand""",
+    PYTHON: """aiohttp alembic asyncpg beautifulsoup boto3 celery django fastapi flask gunicorn httpx jinja2
+        langchain langgraph loguru marshmallow matplotlib numpy pandas peewee polars psycopg2 pydantic
+        pytest pytorch scikit-learn scipy sqlalchemy sqlmodel streamlit structlog tensorflow typer
+        uvicorn""",
+    RUST: "actix-web anyhow axum bevy clap diesel rayon reqwest serde sqlx tauri thiserror tokio",
+    GO: "cobra gin gorm logrus testify viper zerolog",
+    RUBY: "devise rails rspec sidekiq",
+}
+_LANGUAGES = {plain_name(name): language for language, names in _WELL_KNOWN.items() for name in names.split()}
+ALIASES = {
+    "angular": ("@angular/core",),
+    "antdesign": ("antd",),
+    "apollo": ("@apollo/client",),
+    "beautifulsoup": ("beautifulsoup4", "bs4"),
+    "chakraui": ("@chakra-ui/react",),
+    "drizzle": ("drizzle-orm",),
+    "framermotion": ("motion",),
+    "laravel": ("laravel/framework",),
+    "materialui": ("@mui/material",),
+    "mui": ("@mui/material",),
+    "nestjs": ("@nestjs/core",),
+    "nextjs": ("next",),
+    "playwright": ("@playwright/test",),
+    "psycopg2": ("psycopg",),
+    "pytorch": ("torch",),
+    "reactquery": ("@tanstack/react-query",),
+    "reactrouter": ("react-router-dom",),
+    "reduxtoolkit": ("@reduxjs/toolkit",),
+    "scikitlearn": ("sklearn",),
+    "sveltekit": ("@sveltejs/kit",),
+    "tailwind": ("tailwindcss",),
+    "tanstackquery": ("@tanstack/react-query", "@tanstack/vue-query", "@tanstack/query-core"),
+}
+"""The packages that go by a name, in plain spelling."""
+
+_NAME = compile_late(r"(?<![\w./@-])@?[A-Za-z][\w./-]*(?<![./-])(?: [A-Z][a-z]++){0,2}")
+_PACKAGE = compile_late(r"(?:@[a-z][\w-]++/)?[a-z][a-z\d]++(?:-[a-z\d]++)*+")
+_USES = compile_late(
+    r"\b(?:uses?|using|with|via|prefer|powered by|built on|depends on|requires?)(?: the)?[\s*`]*+$", re.I
+)
+_CALLED_ONE = compile_late(r"`[\s*(]*+(?:[\w/]++ )?(?:library|dependency|npm package|gem)\b(?! inj)")
+_STACK = compile_late(r"stack|dependenc|librar|technolog|framework|技術|技术|依赖|依存", re.I)
+_LEADS = compile_late(r"^[\s>]*+(?:[-*+]|\d++\.|\|)[\s*`\[]*+$|[:|,+][\s*`\[]*+$")
+_ONE_OF_SEVERAL = compile_late(
+    r"\bor\b|\betc\b|\bou\b|または|或|-(?:like|style|compatible)|\bcompatible\b", re.I
+)
+_LOCK_FILES = ("*.lock", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "go.sum")
+
+
+def is_well_known(name: str) -> bool:
+    return plain_name(name) in _LANGUAGES or plain_name(name) in ALIASES
+
+
+def unknown_libraries(page: Page, code: Codebase) -> Iterator[Mistake]:
+    for citation, language in _cited(page):
+        names = MANIFESTS[language] if language else [name for each in MANIFESTS.values() for name in each]
+        manifests = code.manifests.named(*names)
+        if not manifests or None in map(code.manifests.read, manifests) or _is_present(citation.text, code):
+            continue
+        before, after = page.sentence(citation)
+        if page.asserts(citation) and not _ONE_OF_SEVERAL.search(f"{before[-40:]} {after[:40]}"):
+            manifest = nearest(manifests, page.bases)
+            message = f"it names {citation.text}, which is in no manifest, lock file or import"
+            proof = code.manifests.line(manifest, "dependencies")
+            yield Mistake(citation, message, proof, topic=f"Use of {citation.text}")
+
+
+def _cited(page: Page) -> Iterator[tuple[Citation, str]]:
+    """Each with its language, where that is known."""
+    for row, line in enumerate(page.lines):
+        position = 0
+        while row not in page.fenced and (found := _NAME.search(line, position)):
+            start, words = found.start(), found[0].split(" ")
+            spellings = (" ".join(words[:count]) for count in range(len(words), 0, -1))
+            name = next((each for each in spellings if plain_name(each) in _LANGUAGES), words[0])
+            position, language = start + len(name), _LANGUAGES.get(plain_name(name), "")
+            quoted = line[start - 1 : start] == "`" == line[position : position + 1]
+            if language and (quoted or not name.islower() or not page.in_code(row, start)):
+                used = _USES.search(line, max(start - 30, 0), start)
+                if used or (_LEADS.search(line, 0, start) and _STACK.search(page.surroundings(row))):
+                    yield Citation(name, row, start), language
+            elif quoted and _PACKAGE.fullmatch(name) and _CALLED_ONE.match(line, position):
+                yield Citation(name, row, start), ""
+
+
+def _is_present(name: str, code: Codebase) -> bool:
+    spellings = [name.lower().removesuffix(".js"), *ALIASES.get(plain_name(name), ())]
+    if any(plain_name(each) in code.manifests.ranges for each in spellings):
+        return True
+    parts = ["[ ._-]?".join(map(re.escape, re.split("[ ._-]", each))) for each in spellings]
+    pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(parts)})(?:js|css)?(?![a-z])")
+    listings = code.manifests.named(*(name for names in MANIFESTS.values() for name in names), *_LOCK_FILES)
+    if any(pattern.search(code.manifests.text(path).lower()) for path in listings):
+        return True
+    written = {joint.join(re.split("[ _-]", each)) for each in spellings for joint in ("-", "_", "")}
+    return any(code.paths.named(each) or any(code.search(each, any_case=True)) for each in written)

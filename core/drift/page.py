@@ -1,0 +1,184 @@
+"""A text of memory that is held against the code, and what surrounds each of its lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from memdesk.core.drift import voice
+from memdesk.core.drift.citations import Citation, cited_paths
+from memdesk.core.markdown.blocks import fenced_lines
+from memdesk.core.markdown.passages import Passage, Span, passage_around, passages
+from memdesk.core.markdown.prose import Form
+from memdesk.core.markdown.sections import Section, section_at, sections
+from memdesk.core.past import is_log_heading, kept_as_history, tells_of_the_past
+
+_LONGEST_LEAD = 2000
+_FARTHEST_OPENING = 200
+_LIST_ITEM = re.compile(r"[\s>]*+(?:[-*+]|\d{1,3}[.)])\s")
+_FENCE = re.compile(r"[\s>]*+(?:```|~~~)\s*+(\w*+)")
+_COMMENT = re.compile(r"\s*+(?:#|//|--|/\*)")
+
+
+@dataclass(eq=False)
+class Page:
+    """Rows count from 0. `bases` are the folders that its paths may be written from, the likeliest first.
+
+    `generic` is set for a skill, subagent or command, which is often written for any project.
+    `planned` is set for a text that is only proposed.
+    """
+
+    file: str
+    lines: Sequence[str]
+    bases: Sequence[str]
+    generic: bool = False
+    planned: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @cached_property
+    def fenced(self) -> set[int]:
+        return fenced_lines(self.lines)
+
+    @cached_property
+    def paths(self) -> list[Citation]:
+        return list(cited_paths(self.lines))
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return passages(self.lines)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections(self.lines)
+
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each with its row."""
+        return ((row, found) for row, line in enumerate(self.lines) for found in pattern.finditer(line))
+
+    def passage(self, citation: Citation) -> Passage | None:
+        span = Span(citation.row, citation.row + 1, citation.column, citation.end)
+        return passage_around(self.passages, span)
+
+    def headings(self, row: int) -> tuple[str, ...]:
+        return section.headings if (section := section_at(self.sections, row)) else ()
+
+    def own_section(self, row: int) -> range:
+        """The rows from the nearest heading above to the next one."""
+        if section := section_at(self.sections, row):
+            return range(section.start, max(section.own_end, row + 1))
+        return range(self.sections[0].start if self.sections else len(self.lines))
+
+    def in_code(self, row: int, column: int) -> bool:
+        return row in self.fenced or self.lines[row].count("`", 0, column) % 2 == 1
+
+    def block(self, row: int) -> range:
+        """The rows of the code block, list, table or paragraph."""
+        fenced = row in self.fenced
+
+        def ends(other: int) -> bool:
+            if not 0 <= other < len(self.lines) or abs(other - row) > _FARTHEST_OPENING:
+                return True
+            line = self.lines[other]
+            return bool(_FENCE.match(line)) or not (fenced or (line.strip() and not line.startswith("#")))
+
+        first, last = row, row
+        while not ends(first - 1):
+            first -= 1
+        while not ends(last + 1):
+            last += 1
+        return range(first, last + 1)
+
+    def openings(self, row: int) -> list[int]:
+        """The rows that introduce this one, nearest first: outer items, a comment, the line before a list."""
+        block, found = self.block(row), []
+        above = range(row - 1, block.start - 1, -1)
+        if row in self.fenced:
+            found += [other for other in above if _COMMENT.match(self.lines[other])][:1]
+        elif self.lines[row].lstrip().startswith("|"):
+            found += [other for other in above if self.lines[other].lstrip().startswith("|")][-1:]
+        elif not any(_LIST_ITEM.match(self.lines[other]) for other in (row, *above)):
+            return []
+        else:
+            depth = _indent(self.lines[row]) + (not _LIST_ITEM.match(self.lines[row]))
+            for other in above:
+                listed = _LIST_ITEM.match(self.lines[other])
+                if (listed and _indent(self.lines[other]) < depth) or not (
+                    listed or _indent(self.lines[other])
+                ):
+                    found.append(other)
+                    depth = _indent(self.lines[other])
+                    if not listed:
+                        return found
+        before = range(block.start - 1 - (row in self.fenced), max(block.start - 4, -1), -1)
+        last = next((other for other in before if self.lines[other].strip()), None)
+        return found if last is None or last in self.fenced else [*found, last]
+
+    def surroundings(self, row: int) -> str:
+        """The headings above a row, and the lines that introduce it."""
+        return "\n".join((*self.headings(row), *(self.lines[other] for other in self.openings(row))))
+
+    def introduction(self, row: int) -> str:
+        """Only the nearest heading, and the lines that introduce the row."""
+        return "\n".join((*self.headings(row)[-1:], *(self.lines[other] for other in self.openings(row))))
+
+    def is_plain_block(self, row: int) -> bool:
+        """Whether a code block holds commands or text, and no example in a programming language."""
+        fence = _FENCE.match(self.lines[max(self.block(row).start - 1, 0)])
+        return bool(
+            fence and fence[1].lower() in ("", "sh", "bash", "shell", "zsh", "console", "text", "txt")
+        )
+
+    def sentence(self, citation: Citation) -> tuple[str, str]:
+        """What its passage says before it and after it."""
+        if not (passage := self.passage(citation)):
+            return "", ""
+        start, end, column, end_column = passage.span
+        lines = [*self.lines[start : end - 1], self.lines[end - 1][:end_column]]
+        row = citation.row - start
+        if not 0 <= row < len(lines):
+            return "", ""
+        before = " ".join([*lines[:row], lines[row][: citation.column]])[column:]
+        return before, " ".join([lines[row][citation.end :], *lines[row + 1 :]])
+
+    def is_bygone(self, citation: Citation) -> bool:
+        """Whether it stands in a record of the past, or in no passage at all."""
+        if citation.row in self.history or not (passage := self.passage(citation)):
+            return True
+        start = max(passage.wording.find(citation.text), 0)
+        end, lead = start + len(citation.text), self._leads.get(passage.span, "")
+        return any(map(is_log_heading, passage.headings)) or tells_of_the_past(
+            passage.wording, start, end, lead
+        )
+
+    def asserts(self, citation: Citation) -> bool:
+        """Whether it is said of this code as it is now: not a plan, an example, a denial or the past."""
+        if self.planned or self.is_bygone(citation) or voice.is_plan(self.file):
+            return False
+        openings = [self.lines[row] for row in self.openings(citation.row)]
+        return voice.asserts(*self.sentence(citation), openings, self.headings(citation.row))
+
+    @cached_property
+    def history(self) -> set[int]:
+        """The rows that are marked as history."""
+        return kept_as_history(self.lines)
+
+    @cached_property
+    def _leads(self) -> dict[Span, str]:
+        """For each sentence, the start of what its paragraph or list item said before it."""
+        leads: dict[Span, str] = {}
+        for before, passage in pairwise(self.passages):
+            start, _, column, _ = passage.span
+            wrapped = before.span.end == start and not self.lines[start][:column].strip()
+            if before.form is passage.form in (Form.PROSE, Form.ITEM) and (
+                wrapped or before.span.end > start
+            ):
+                leads[passage.span] = f"{leads.get(before.span, '')} {before.wording}"[:_LONGEST_LEAD]
+        return leads
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

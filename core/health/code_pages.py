@@ -1,0 +1,130 @@
+"""Which texts of a folder are held against the code, and what can be done about a line of one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from memdesk.core.drift.accounts import reads_as_account
+from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.page import Page
+from memdesk.core.drift.trimming import can_trim
+from memdesk.core.formats.registry import traits
+from memdesk.core.health.code_entries import TIMELINE, TimelineSurvey, entry_page
+from memdesk.core.health.fix import Fix
+from memdesk.core.health.keep_history import KEEP_AS_HISTORY, markable_section
+from memdesk.core.health.mending import EDIT_PASSAGE, REMOVE_PASSAGE, TRIM
+from memdesk.core.health.survey import CodeSurvey, Survey
+from memdesk.core.markdown.document import Document
+from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile, is_outside
+from memdesk.core.past import is_log_entry, is_log_file
+
+
+@dataclass
+class CheckedText:
+    """By itself, a timeline entry."""
+
+    page: Page
+
+    @property
+    def installed(self) -> bool:
+        return False
+
+    @property
+    def note(self) -> Memory | None:
+        return None
+
+    def memory_at(self, row: int) -> Memory | None:
+        return None
+
+    def counts(self, citation: Citation, target: str = "") -> bool:
+        return True
+
+    def part(self, row: int) -> range:
+        """The rows that are one account, if any are: all of a note, or else a section."""
+        return range(len(self.page.lines)) if self.note else self.page.own_section(row)
+
+    def is_account(self, row: int) -> bool:
+        return False
+
+    def fixes(self, citation: Citation, *usual: Fix, gone: bool = True) -> tuple[Fix, ...]:
+        return usual
+
+
+@dataclass
+class CheckedFile(CheckedText):
+    file: MemoryFile
+    _survey: Survey
+
+    @property
+    def installed(self) -> bool:
+        return getattr(traits(self.file), "installed", False)
+
+    @cached_property
+    def note(self) -> Memory | None:
+        """The memory that is the whole file, if it is an agent's note."""
+        first = next(iter(self._survey.by_path.get(self.file.path, ())), None)
+        return first if first and first.format == NOTE and not first.key else None
+
+    def memory_at(self, row: int) -> Memory | None:
+        return self._survey.memory_at(self.file.path, row + 1)
+
+    def counts(self, citation: Citation, target: str = "") -> bool:
+        """Outside a memory, only an index line counts; what it links to is for `dangling`."""
+        links = self._survey.outlines[self.file].links if self.file in self._survey.outlines else ()
+        name = (target or citation.text).rpartition("/")[2]
+        if any(link.target.rpartition("/")[2] == name for link in links):
+            return False
+        memory = self.memory_at(citation.row)
+        return is_of_today(memory) if memory else any(link.start <= citation.row < link.end for link in links)
+
+    def is_account(self, row: int) -> bool:
+        rows = self.part(row)
+        if rows not in self._accounts:
+            own = [passage for passage in self.page.passages if passage.span.start in rows]
+            self._accounts[rows] = self._can_mark(row) and reads_as_account(own)
+        return self._accounts[rows]
+
+    def fixes(self, citation: Citation, *usual: Fix, gone: bool = True) -> tuple[Fix, ...]:
+        """The smallest edit first."""
+        if traits(self.file).read_only:
+            return ()
+        trim = [TRIM] * (gone and can_trim(self.page, citation))
+        history = [KEEP_AS_HISTORY] * self._can_mark(citation.row)
+        return *usual, *trim, EDIT_PASSAGE, REMOVE_PASSAGE, *history
+
+    def _can_mark(self, row: int) -> bool:
+        return bool(self.note or markable_section(self.page.sections, row))
+
+    @cached_property
+    def _accounts(self) -> dict[range, bool]:
+        return {}
+
+
+def checked_texts(against: CodeSurvey) -> list[CheckedText]:
+    if isinstance(against, TimelineSurvey):
+        return [CheckedText(entry_page(entry, against.code.bases(TIMELINE))) for entry in against.entries]
+    survey, checked = against.folder, list[CheckedText]()
+    for file in about_today(survey):
+        if file.path in survey.by_path or survey.outlines[file].links:
+            lines = Document(survey.surroundings.text(file.path) or "").lines
+            page = Page(
+                file.path,
+                lines,
+                against.code.bases(file.path),
+                generic=bool(getattr(traits(file), "kind", "")),
+            )
+            checked.append(CheckedFile(page, file, survey))
+    return checked
+
+
+def is_of_today(memory: Memory) -> bool:
+    return memory.live and memory.format != RECORD and not is_log_entry(memory.get("description"))
+
+
+def about_today(survey: Survey) -> Iterator[MemoryFile]:
+    """Instructions outside the project are for every project."""
+    files = {*survey.outlines, *(memory.file for memory in survey.memories if is_of_today(memory))}
+    for file in sorted(files):
+        own = traits(file)
+        if not (own.past or is_log_file(file.path) or (own.instructions and is_outside(file.path))):
+            yield file

@@ -1,0 +1,298 @@
+"""Claims that the repository as it is now contradicts, and what only looks like one."""
+
+import json
+
+import pytest
+
+from memdesk.core.past import HISTORY_MARK
+from tests.layers import text
+from tests.support import commit, git, tree
+
+PACKAGE = {
+    "scripts": {"dev": "vite", "type-check": "tsc"},
+    "dependencies": {"react": "^18.2.0", "react-scripts": "5.0.1"},
+}
+CODE = {
+    "package.json": json.dumps(PACKAGE, indent=2),
+    "pnpm-lock.yaml": "lockfileVersion: 9\npackages:\n  jest@27.5.1: {}\n",
+    "web/package.json": '{"scripts": {"serve": "x"}}',
+    ".nvmrc": "v20.11.0\n",
+    "pyproject.toml": '[project]\nrequires-python = ">=3.11"\ndependencies = ["fastapi>=0.115"]\n',
+    "uv.lock": "version = 1\n",
+    "go.mod": "module x\n\ngo 1.24\n",
+    "Cargo.toml": '[package]\nedition = "2021"\nrust-version = "1.88"\n',
+    "Makefile": "build lint: a\n\ttrue\ntest-%:\n\ttrue\n",
+    "justfile": "seed rows:\n  true\n",
+    "app/core/auth.py": "def sign_in(): ...\n",
+    "app/core/rows.py": "def read_row(): ...\n",
+    "backend/core/config.py": "DEBUG = 1\n",
+    "src/lib/bar.ts": "export const Bar = 1\n",
+    "src/lib/index.ts": "export * from './bar'\n",
+    "src/lib/pay.ts": "pay()\n",
+    "src/a.rs": "",
+    "test/python/test_python.py": "",
+    "crates/a/a.rs": "",
+    "crates/b/b.rs": "",
+    "crates/c/c.rs": "",
+    ".gitignore": "local/\n",
+}
+# The words, the code, what they cite, the proof, and the words after the fix.
+WRONG = [
+    ("See `app/auth.py`.", "unknown-path", "app/auth.py", "app/core/auth.py:1", "See `app/core/auth.py`."),
+    ("See src/lib/pay.js.", "unknown-path", "src/lib/pay.js", "src/lib/pay.ts:1", "See src/lib/pay.ts."),
+    ("Read [it](docs/guide.md).", "unknown-path", "docs/guide.md", None, None),
+    ("Run `npm run verify`.", "unknown-script", "npm run verify", "package.json:2", None),
+    ("Run `pnpm typecheck`.", "unknown-script", "pnpm typecheck", "package.json:4", "Run `pnpm type-check`."),
+    ("Run `make docs`.", "unknown-script", "make docs", "Makefile:1", None),
+    ("Run `just ci`.", "unknown-script", "just ci", "justfile:1", None),
+    ("It runs on Node 16.", "wrong-version", "Node 16", ".nvmrc:1", "It runs on Node 20.11.0."),
+    ("Python 3.9+", "wrong-version", "Python 3.9+", "pyproject.toml:2", "Python 3.11+"),
+    ("**React** 17, with hooks", "wrong-version", "React** 17", "package.json:7", "**React** 18, with hooks"),
+    ("`fastapi >= 0.104`", "wrong-version", "fastapi >= 0.104", "pyproject.toml:3", "`fastapi >= 0.115`"),
+    ("Go 1.21", "wrong-version", "Go 1.21", "go.mod:3", "Go 1.24"),
+    ("Edition 2021, MSRV 1.85", "wrong-version", "MSRV 1.85", "Cargo.toml:3", "Edition 2021, MSRV 1.88"),
+    ("We use Poetry.", "wrong-tool", "Poetry", "uv.lock:1", "We use uv."),
+    ("Run `poetry install`.", "wrong-tool", "poetry install", "uv.lock:1", "Run `uv sync`."),
+    ("Package manager: npm", "wrong-tool", "npm", "pnpm-lock.yaml:1", "Package manager: pnpm"),
+    ("Use `swr` for data.", "unknown-library", "swr", "package.json:6", None),
+    ("Parse with the `qux` library.", "unknown-library", "qux", "Cargo.toml:1", None),
+    ("`import { Foo, Bar } from '@/lib/bar'`", "unknown-name", "Foo", "src/lib/bar.ts:1", None),
+    ("`from app.core.auth import log_in`", "unknown-name", "log_in", "app/core/auth.py:1", None),
+    (
+        "Call `read_row()` in `app/core/auth.py`.",
+        "unknown-name",
+        "app/core/auth.py",
+        "app/core/rows.py:1",
+        "Call `read_row()` in `app/core/rows.py`.",
+    ),
+    ("Two crates in `crates/`.", "wrong-count", "Two crates", None, None),
+    ("No `go.mod` exists yet.", "exists-now", "go.mod", "go.mod:1", None),
+]
+QUIET = [
+    "Add `test/new_language/test_new_language.py` and `src/{name}.rs`.",
+    "Tests are in `test/new_language/test_new_language.py`.",
+    "`backend/`\n  - `core/config.py` holds the settings",
+    "Keys are in [it](local/keys.md).",
+    "See `docs/private/notes.txt`.",
+    "We will move it to `app/auth.py`.",
+    "A handler, e.g. `app/auth.py`.",
+    "Upstream has `app/auth.py`.",
+    "Login was in `app/auth.py`.",
+    "Run `npm run serve`, `make lint`, `make test-fast`, `just seed 3` and `pnpm tsc`.",
+    "Run `npm run <script>`, and make sure of it. Run `cd ../other && make docs`.",
+    "Never run `npm run verify`.",
+    "Node 20, Python 3.12, Python 3.11+, React 18, React 16+, Go 1.24+ and Rust 2021.",
+    "CI also tests Node 18. Since Python 3.8 it is so. Go 1.22+ routing is used. Go 2 steps back.",
+    "Use pnpm, not npm. Run `npm run dev`, `npm install -g pnpm` and `uv sync`.",
+    "Use Jest for tests.",
+    "Use `rg` to search, and never use `swr`.",
+    "`import { Foo } from '@/lib'`, `import { Foo } from 'lib/bar'`",
+    "Three crates in `crates/`.",
+    "If `go.mod` does not exist, stop.",
+]
+
+
+def warnings(run):
+    return [f for f in run("check", "--json").json if f["level"] == "warning"]
+
+
+def listed(lines):
+    return "# Project\n\n" + "".join(f"- {line}\n" for line in lines)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_each_false_claim_is_found_with_its_proof_and_corrected_where_the_value_is_known(
+    end, write, run, root
+):
+    write({path: content.replace("\n", end) for path, content in CODE.items()})
+    write({"CLAUDE.md": listed(words for words, *_ in WRONG).replace("\n", end)})
+    commit(root)
+    found = sorted(warnings(run), key=lambda finding: finding["line"])
+    proofs = ["{path}:{line}".format(**f["proof"]) if "proof" in f else None for f in found]
+    assert [(f["code"], f["ref"], p) for f, p in zip(found, proofs, strict=True)] == [
+        row[1:4] for row in WRONG
+    ]
+    assert all(f["proof"]["quote"] in CODE[f["proof"]["path"]] for f in found if "proof" in f)
+    before = tree(root)
+    run("fix", *{finding["code"] for finding in found})
+    assert text(root, "CLAUDE.md") == listed(new or old for old, *_, new in WRONG).replace("\n", end)
+    assert len(warnings(run)) == sum(not new for *_, new in WRONG)
+    run("undo")
+    assert tree(root) == before
+
+
+def test_what_is_true_or_is_no_claim_about_this_code_raises_nothing(write, run, root):
+    write(CODE | {"CLAUDE.md": listed(QUIET) + "\n## Roadmap\n\n- Node 22, and `npm run verify`\n"})
+    commit(root)
+    assert [finding["message"] for finding in warnings(run)] == []
+
+
+def test_a_list_of_files_that_are_mostly_absent_is_reported(write, run, root):
+    names = "src/lib/pay.ts", "src/cart.ts", "src/orders.ts", "src/users.ts"
+    write(CODE | {"CLAUDE.md": listed(f"`{name}`: logic" for name in names)})
+    commit(root)
+    assert [finding["ref"] for finding in warnings(run)] == list(names[1:])
+
+
+def test_a_manifest_that_cannot_be_parsed_proves_nothing_and_hides_no_other(write, run, root):
+    write(
+        {"package.json": '{"scripts": {', "Makefile": "a:\n", "CLAUDE.md": "- `npm run dev`, `make docs`\n"}
+    )
+    commit(root)
+    assert [finding["ref"] for finding in warnings(run)] == ["make docs"]
+
+
+def test_places_with_several_versions_are_one_decision_and_each_keeps_its_statement(write, run, ws, root):
+    notes = {
+        f"memory/{name}.md": f"It runs on Python {minor}, with uv.\n"
+        for name, minor in [("a", 3.11), ("b", 3.12)]
+    }
+    index = "- [A](memory/a.md) — Python 3.11\n- [B](memory/b.md)\n"
+    write(
+        notes
+        | {
+            "MEMORY.md": index,
+            "CLAUDE.md": "- Python 3.10\n- Python 3.13\n",
+            ".tool-versions": "python 3.13.1\n",
+        }
+    )
+    commit(root)
+    ws.scanner.scan()
+    assert len({finding.cause for finding in ws.health.all("wrong-version")}) == 1
+    assert sorted(each.holds for each in ws.drift.stated()) == [False] * 4 + [True]
+    assert run("fix", "wrong-version").out == "Correct 4 claims\n"
+    assert text(root, "memory/b.md") == "It runs on Python 3.13.1, with uv.\n"
+    assert text(root, "CLAUDE.md") == "- Python 3.13.1\n- Python 3.13\n"
+
+
+def test_a_change_to_the_requirements_counts_before_it_is_committed(write, run, root):
+    write({"requirements.txt": "django==4.2\n", "CLAUDE.md": "- Django 4.2\n"})
+    commit(root)
+    assert warnings(run) == []
+    write({"requirements.txt": "django==5.1.2\n"})
+    assert [finding["code"] for finding in warnings(run)] == ["wrong-version"]
+
+
+def test_a_route_an_output_and_an_unrelated_constant_are_not_taken_for_what_was_removed(write, run, root):
+    old = {
+        "tasks/a.py": "a = 1\n",
+        "src/common.ts": "b\n",
+        "backfill.py": "BATCH_SIZE = 5\n",
+        "core/config.py": "c\n",
+    }
+    lines = (
+        "`GET /tasks/{id}` gives one",
+        "It generates `common.ts`",
+        "Keep `BATCH_SIZE` low",
+        "`backend/`\n  - `core/config.py`",
+    )
+    write(old | {"CLAUDE.md": listed(lines) + "\n## Backfill\n\n- Keep `BATCH_SIZE` high\n"})
+    commit(root)
+    git(root, "mv", "src/common.ts", "src/common.mts")
+    git(root, "rm", "-r", "tasks", "backfill.py", "core")
+    write({"backend/core/config.py": "c\n"})
+    commit(root)
+    assert [(finding["line"], finding["ref"]) for finding in warnings(run)] == [(11, "BATCH_SIZE")]
+
+
+def test_a_name_that_lives_on_only_in_tests_comments_or_as_another_kind_is_gone(write, run, root):
+    names = "in_tests", "in_comment", "in_string", "in_longer", "in_code"
+    write(
+        {
+            "a.py": "".join(f"def {n}(): ...\n" for n in names),
+            "CLAUDE.md": listed(f"Call `{n}()`" for n in names),
+        }
+    )
+    commit(root)
+    left = "# in_comment()\nlog('in_string')\nin_longer_name()\nfrom b import in_code\n"
+    write({"a.py": left, "tests/test_a.py": "in_tests()\n"})
+    commit(root)
+    assert sorted(finding["ref"] for finding in warnings(run)) == sorted(names[:-1])
+
+
+def test_a_programs_own_option_and_subcommand_are_missing_but_not_anothers(write, run, root):
+    source = 'p.add_argument("--stat")\ns.add_parser("auth")\n'
+    lines = "Run `tool --stat`", "Run `tool auth`", "Run `git diff --stat` and `gh auth`"
+    write({"tool.py": source, "CLAUDE.md": listed(lines)})
+    commit(root)
+    write({"tool.py": "\n"})
+    commit(root)
+    assert sorted((finding["line"], finding["ref"]) for finding in warnings(run)) == [
+        (3, "--stat"),
+        (4, "auth"),
+    ]
+
+
+RULE = "- Always go through `read_a()`, `read_b()` and `read_c()`. They take the lock.\n"
+
+
+def lose(write, root, memory, *names):
+    source = [f"def read_{letter}(): ...\n" for letter in "abcdef"]
+    write({"a.py": "".join(source)} | memory)
+    commit(root)
+    write({"a.py": "".join(line for line in source if line[9] not in names)})
+    commit(root)
+
+
+def test_a_dead_name_leaves_its_list_and_the_rule_stays(write, run, root):
+    lose(write, root, {"CLAUDE.md": RULE + "- `read_b()`: reads a b\n"}, "b")
+    assert [finding["fixes"][0] for finding in warnings(run)] == ["trim", "trim"]
+    run("fix", "missing-name", "--with", "trim")
+    assert text(root, "CLAUDE.md") == RULE.replace(", `read_b()`", "")
+
+
+def test_removing_a_passage_says_what_else_goes(write, run, root):
+    lose(write, root, {"CLAUDE.md": RULE}, "b")
+    outcome = run("fix", "missing-name", "--with", "remove-passage", "--dry-run")
+    assert "also removes what it says of read_a(), read_c()" in outcome.out + outcome.err
+
+
+ACCOUNT = """---
+name: importer
+---
+# The importer
+
+Rows came in twice, and we traced it to `read_a`.
+
+## The fix
+
+It turned out that `read_b` and `read_c` shared a cursor. We patched `read_d`.
+"""
+
+
+def test_an_account_of_finished_work_is_one_decision_and_stays_history_in_a_clone(
+    write, run, ws, root, tmp_path
+):
+    lose(write, root, {"MEMORY.md": "- [A](memory/a.md)\n", "memory/a.md": ACCOUNT}, *"abcd")
+    ws.scanner.scan()
+    findings = ws.health.all("missing-name")
+    assert (len(findings), len({f.cause for f in findings}), {f.usual for f in findings}) == (
+        4,
+        1,
+        {"keep-as-history"},
+    )
+    run("fix", "missing-name")
+    assert text(root, "memory/a.md") == ACCOUNT.replace("importer\n\n", f"importer\n\n{HISTORY_MARK}\n\n")
+    commit(root)
+    git(tmp_path, "clone", root, "clone")
+    assert run("check", "--json", "--code", "missing-name", at=tmp_path / "clone").json == []
+
+
+def test_a_section_kept_as_history_leaves_the_others_checked(write, run, root):
+    lose(write, root, {"CLAUDE.md": "# P\n\n## One\nUse `read_a`.\n\n## Two\n\nUse `read_b`.\n"}, *"ab")
+    assert run("fix", "CLAUDE.md:4", "--with", "keep-as-history").err == ""
+    assert [finding["ref"] for finding in warnings(run)] == ["read_b"]
+
+
+def test_only_a_rename_that_needs_no_judgement_is_sure(write, ws, root):
+    body = "".join(f"print({n})\n" for n in range(20))
+    moves = {"a/moved.py": "b/moved.py", "a/shelved.py": "archive/shelved.py", "a/both.py": "b/both.py"}
+    lines = "See a/moved.py", "See a/shelved.py", "Copy a/both.py to b/both.py", "See a/alike.py"
+    write({old: body + old * 50 for old in moves} | {"a/alike.py": body, "CLAUDE.md": listed(lines)})
+    commit(root)
+    git(root, "rm", "-r", "a")
+    write({new: body + old * 50 for old, new in moves.items()} | {"b/other.py": body + "x\n"})
+    commit(root)
+    ws.scanner.scan()
+    found = sorted(ws.health.all("missing-path"), key=lambda finding: finding.line)
+    assert [(f.usual, f.sure) for f in found] == [("rewrite", True), *[("rewrite", False)] * 3]
