@@ -9,7 +9,7 @@ from memdesk.core.patterns import compile_late
 
 _PAST_TENSE = compile_late(
     r"\b(?:was|were|had|did|didn't|wasn't|turned out|landed|shipped|found|caught|broke|ran|took"
-    r"|wrote|went|became"
+    r"|wrote|went|became|got"
     r"|root cause|(?:I|we|it|they|this|that|which|then|and|but) (?:\w+ly )?[a-z]{2,}[a-df-z]ed(?! "
     r"(?:by|to|as|in)\b))\b"
     r"|^\W*+(?:Add|Fix|Remov|Creat|Implement|Updat|Refactor|Mov|Renam|Replac|Extract|Verifi|Review|Chang|Confirm"

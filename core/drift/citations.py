@@ -14,8 +14,8 @@ _PATH = re.compile(
     rf"\w++://\S++|(?:{_CHARACTER}++|[/\\]|(?<=/)\[{{1,2}}[\w.]++\]{{1,2}}|\([\w-]++\)(?=/))++",
 )
 _CODE_SPAN = re.compile(r"`([^`]++)`")
-_ENCLOSED = re.compile(r"`([^`]{1,300}+)`|\]\(<?([^()<>#\"]{1,300}+)")
-_LINK_OPENS = ("](", "](<")
+_ENCLOSED = re.compile(r"`([^`]{1,300}+)`|\]\((?:<|mdc:)?([^()<>#\"]{1,300}+)")
+_LINK_OPENS = ("](", "](<", "](mdc:")  # the last is Cursor's, from the top of the project
 _BRANCH = re.compile(r"[\s│├└─┣┗┃━|`+*-]*+")
 _NAMED_FILE = re.compile(r"[A-Z][a-z]+file")
 _WORD = re.compile(r"[A-Za-z_]\w*+", re.A)

@@ -1,6 +1,5 @@
 """Whether a name whose definition a commit took out is gone, and is the one that memory means."""
 
-import posixpath
 import re
 from collections.abc import Sequence
 
@@ -100,5 +99,5 @@ def _mentions_one(page: Page, citation: Citation, removals: Sequence[Removal]) -
         (*page.headings(citation.row), *(page.lines[row] for row in page.own_section(citation.row)))
     )
     words = set(re.findall(r"[\w-]+", section.lower()))
-    places = {part.lower() for each in removals for part in (posixpath.basename(each.path).partition(".")[0], *each.path.split("/")[-2:-1])}
+    places = {part.partition(".")[0].lower() for each in removals for part in each.path.split("/")[-2:]}
     return not words.isdisjoint(places - {"src", "lib", "main", "index", "scripts", "script", "tools", "bin"})

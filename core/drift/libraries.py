@@ -11,7 +11,7 @@ from memdesk.core.drift.page import Page
 from memdesk.core.patterns import compile_late
 
 # A word in backticks may as well be a program or a variable, so a name is taken for a library only if it is
-# one of these, or if the text calls it one. None of them is an everyday word, or run without being listed.
+# one of these, or if the text calls it one. None of them is run without being listed.
 _WELL_KNOWN = {
     JS: """angular ant-design apollo astro axios chakra-ui chart.js cypress d3 date-fns dayjs drizzle
         electron enzyme express fastify formik framer-motion gatsby hono husky i18next immer jasmine
@@ -29,7 +29,15 @@ _WELL_KNOWN = {
     GO: "cobra gin gorm logrus testify viper zerolog",
     RUBY: "devise rails rspec sidekiq",
 }
-_LANGUAGES = {plain_name(name): language for language, names in _WELL_KNOWN.items() for name in names.split()}
+_EVERYDAY = ("angular", "electron", "express", "react", "rails", "devise", "anyhow", "clap", "drizzle")
+
+
+def _key(name: str) -> str:
+    """One spelling, in which "Three.js" is not "three"."""
+    return re.sub(r"[\s._-]", "", name.lower())
+
+
+_LANGUAGES = {_key(name): language for language, names in _WELL_KNOWN.items() for name in names.split()}
 ALIASES = {
     "angular": ("@angular/core",),
     "antdesign": ("antd",),
@@ -71,7 +79,7 @@ _LOCK_FILES = ("*.lock", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "g
 
 
 def is_well_known(name: str) -> bool:
-    return plain_name(name) in _LANGUAGES or plain_name(name) in ALIASES
+    return _key(name) in _LANGUAGES or plain_name(name) in ALIASES
 
 
 def unknown_libraries(page: Page, code: Codebase) -> Iterator[Mistake]:
@@ -95,10 +103,10 @@ def _cited(page: Page) -> Iterator[tuple[Citation, str]]:
         while row not in page.fenced and (found := _NAME.search(line, position)):
             start, words = found.start(), found[0].split(" ")
             spellings = (" ".join(words[:count]) for count in range(len(words), 0, -1))
-            name = next((each for each in spellings if plain_name(each) in _LANGUAGES), words[0])
-            position, language = start + len(name), _LANGUAGES.get(plain_name(name), "")
+            name = next((each for each in spellings if _key(each) in _LANGUAGES), words[0])
+            position, language = start + len(name), _LANGUAGES.get(_key(name), "")
             quoted = line[start - 1 : start] == "`" == line[position : position + 1]
-            if language and (quoted or not name.islower() or not page.in_code(row, start)):
+            if language and (quoted or not (name in _EVERYDAY or page.in_code(row, start))):
                 used = _USES.search(line, max(start - 30, 0), start)
                 if used or (_LEADS.search(line, 0, start) and _STACK.search(page.surroundings(row))):
                     yield Citation(name, row, start), language

@@ -137,14 +137,7 @@ class Paths:
         return gone._replace(respelled=self.styled(self._tail(gone, cited), citation.text))
 
     def plain(self, text: str) -> str:
-        path = (
-            unquote(text)
-            .removeprefix("mdc:")
-            .replace("\\", "/")
-            .removeprefix("@/")
-            .removeprefix("@")
-            .rstrip("/")
-        )
+        path = unquote(text).replace("\\", "/").removeprefix("@/").removeprefix("@").rstrip("/")
         return path.removeprefix(self._top) if path.startswith(self._top + "/") else path.removeprefix("./")
 
     def styled(self, new: str, text: str) -> str:

@@ -21,7 +21,7 @@ _FILE = compile_late(r"[\w@.()\[\]/+ -]*[\w\])]\.(?:[a-z][a-z\d]{0,5}|svelte|gra
 _PLACEHOLDER = compile_late(
     r"(?<![a-z])(?:foo|bar|baz|x{3,}|xyz|my|your|new|some|examples?|sample|name|path/to|feature|nn+|yyyy|abc|file\d?)"
     r"(?![a-z])|(?<![A-Za-z])(?:My|Your|New|Foo|Bar|Some|Example|Feature|X{2,}|N{2,}|YYYY|Xxx)(?![a-z])|Name\b|\.\.\."
-    r"|(?:^|/)\w\.\w+$|^\[|\[[\w-]+\]\.(?!tsx?|jsx?|vue|astro)"
+    r"|(?:^|/)\w\.\w+$|^\[|^project/|\[[\w-]+\]\.(?!tsx?|jsx?|vue|astro)"
 )
 _NOT_SOURCE = compile_late(
     r"(?:^|/)(?:dist|build|out|target|tmp|temp|logs?|coverage|node_modules|\.git|\.?venv|generated|\.next)/"
@@ -90,6 +90,8 @@ def unknown_own_files(page: Page, code: Codebase) -> Iterator[Mistake]:
 def _may_be_a_file(page: Page, citation: Citation, code: Codebase) -> bool:
     line, path = page.lines[citation.row], code.paths.plain(citation.text)
     if not _FILE.fullmatch(path) or not ("/" in path or citation.linked or citation.within):
+        return False
+    if re.match(r"@\w", citation.text):  # a package, an alias or an import
         return False
     if citation.linked:  # but not one that is shown as an example, or that lies beside memory kept elsewhere
         if page.in_code(citation.row, citation.column) or (is_outside(page.file) and path.endswith(".md")):
@@ -166,7 +168,8 @@ def _mostly_absent(
 def _respelled(meant: str, citation: Citation, page: Page, code: Codebase) -> str:
     if not meant or citation.within:
         return ""
-    if citation.linked and not citation.text.startswith(("/", "mdc:")) and not is_outside(page.file):
+    from_top = citation.text.startswith("/") or page.lines[citation.row].endswith("mdc:", 0, citation.column)
+    if citation.linked and not (from_top or is_outside(page.file)):
         return code.paths.styled(posixpath.relpath(f"/{meant}", f"/{page.bases[0]}"), citation.text)
     if citation.text.startswith("@/"):  # an alias, for a folder that the citation leaves out
         first = code.paths.plain(citation.text).partition("/")[0]

@@ -29,6 +29,11 @@ _ASIDE = compile_late(
     r"|released|locally|machine|older|earlier|newer versions?)\b|→|->",
     re.I,
 )
+# A server or a standard, whose client library has its name but not its version.
+_NOT_THE_LIBRARY = compile_late(
+    r"UUID|OAuth|HTTP|API|YAML|TOML|JSON|SSH|OpenAPI|GraphQL|Redis|Postgres\w*|PG|MySQL|MariaDB|MongoDB|SQLite3?"
+    r"|Elasticsearch|Neo4j|Docker|Kubernetes|MinIO|Stripe|OpenAI|Anthropic|MCP|pgvector|Chrome|Unicode|WebGL"
+)
 _ONE_OF_SEVERAL = compile_late(r"[`*]*+ ?(?:[,/&–—-]|or|and|to|through) ?v?\d")
 _WORD_FOLLOWS = compile_late(r"[`*]*+ ++(?!(?:with|and|for|is|required|installed|as|via|in|on|lts)\b)[a-z`]")
 
@@ -52,7 +57,7 @@ def _declared(name: str, code: Codebase) -> tuple[str, list[Declared | None], bo
     for runtime in RUNTIMES:
         if re.fullmatch(runtime.words, name, re.I):
             return runtime.title, declared_versions(runtime, code.manifests), True
-    for spelling in (name, *ALIASES.get(plain_name(name), ())):
+    for spelling in () if _NOT_THE_LIBRARY.fullmatch(name) else (name, *ALIASES.get(plain_name(name), ())):
         if dependencies := code.manifests.dependencies(spelling):
             return dependencies[0].name, [declared(each.range, each.line) for each in dependencies], False
     return name, [], False

@@ -44,6 +44,8 @@ def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
     parts = grouped(found, lambda each: (each[0].page.file, each[0].part(each[1].citation.row)))
     for together in parts.values():
         checked, stales = together[0][0], [stale for _, stale in together]
+        if len(stales) < _SEVERAL and checked.is_account(stales[0].citation.row):
+            continue
         for hit, stale in zip(_hits(checked, stales, against.code), stales, strict=True):
             if stale.is_path == paths:
                 yield hit._replace(sort_key=f"{stale.gone.target not in proven:d} {stale.gone.target}")
@@ -52,7 +54,7 @@ def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
 def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iterator[Hit]:
     """Those of one note or section. They are one decision in an account, and in a note full of them."""
     row = stales[0].citation.row
-    account = len(stales) >= _SEVERAL and checked.is_account(row)
+    account = checked.is_account(row)
     hits = [_hit(checked, stale, code) for stale in stales]
     crowded = checked.note and sum(not hit.sure for hit in hits) >= _MANY
     for hit in hits:

@@ -57,7 +57,7 @@ class CheckedFile(CheckedText):
 
     @property
     def installed(self) -> bool:
-        return getattr(traits(self.file), "installed", False)
+        return traits(self.file).installed
 
     @cached_property
     def note(self) -> Memory | None:
@@ -111,7 +111,7 @@ def checked_texts(against: CodeSurvey) -> list[CheckedText]:
                 file.path,
                 lines,
                 against.code.bases(file.path),
-                generic=bool(getattr(traits(file), "kind", "")),
+                generic=bool(traits(file).kind),
             )
             checked.append(CheckedFile(page, file, survey))
     return checked

@@ -7,7 +7,7 @@ import pytest
 
 from memdesk.store.conflicts.index_lines import IndexLines
 from memdesk.store.git import repository, wording_keys
-from memdesk.store.review import source
+from memdesk.store.review import removed_names as source
 from tests.cli.test_drift import flags, note
 from tests.support import commit
 
