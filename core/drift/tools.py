@@ -11,7 +11,7 @@ from memdesk.core.drift.page import Page
 from memdesk.core.drift.stated import Stated
 from memdesk.core.patterns import compile_late
 
-LOCK_FILES = {
+LOCK_FILES: dict[str, dict[str, tuple[str, ...]]] = {
     JS: {
         "npm": ("package-lock.json", "npm-shrinkwrap.json"),
         "pnpm": ("pnpm-lock.yaml",),

@@ -55,6 +55,7 @@ class GitCodebase:
         """What it cannot tell."""
         self._versions = cache(self._read_versions)
         self._removed_names: tuple[int, dict[str, list[Removal]]] | None = None
+        self._disowned: dict[str, bool] = {}
         self._seen = self._git_state()
         self._uncommitted = list(self._status())
         touched = [
@@ -140,10 +141,13 @@ class GitCodebase:
         return self._project.disk.shown(self._top / path)
 
     def disowned(self, paths: Collection[str]) -> set[str]:
-        there = {path for path in paths if os.path.lexists(self._top / path) or self._lies_beyond(path)}
+        new = {path for path in paths if path not in self._disowned}
+        there = {path for path in new if os.path.lexists(self._top / path) or self._lies_beyond(path)}
         # A pattern such as build/ matches a folder that is gone only by way of a file in it.
-        asked = [each for path in paths if path not in there for each in (path, f"{path}/-")]
-        return there | {path.removesuffix("/-") for path in ignored(self._top, asked, even_if_tracked=True)}
+        asked = [each for path in new - there for each in (path, f"{path}/-")]
+        there.update(path.removesuffix("/-") for path in ignored(self._top, asked, even_if_tracked=True))
+        self._disowned |= {path: path in there for path in new}
+        return {path for path in paths if self._disowned[path]}
 
     def _lies_beyond(self, path: str) -> bool:
         """Beyond a link or in a submodule, where this repository's history says nothing."""
