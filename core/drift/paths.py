@@ -44,9 +44,9 @@ class Paths:
 
     def __init__(self, top: str, files: Collection[str], removals: Sequence[Removal]) -> None:
         """`files` are there now, and `removals` are oldest first."""
-        self._top, self._removals = top, removals
+        self._top, self.removals = top, removals
         self._present = {*files, *(folder for file in files for folder in _folders(file))}
-        self._files = files
+        self.files = files
         self._by_name = _by_name(self._present)
         self._by_stem = grouped(files, lambda file: posixpath.splitext(file)[0])
         self._stems = _by_name(self._by_stem)
@@ -72,16 +72,16 @@ class Paths:
             return ""
         # Prose such as "client/server" and routes such as /tasks name no folder.
         meant = citation.text.endswith("/") or citation.within or (citation.quoted and cited[0] != "/")
-        return found[0] if meant or found[0] in self._files else ""
+        return found[0] if meant or found[0] in self.files else ""
 
     def file(self, citation: Citation, bases: Sequence[str]) -> str:
-        return path if (path := self.resolve(citation, bases)) in self._files else ""
+        return path if (path := self.resolve(citation, bases)) in self.files else ""
 
     def has(self, path: str) -> bool:
         return path in self._present
 
     def is_file(self, path: str) -> bool:
-        return path in self._files
+        return path in self.files
 
     def named(self, name: str) -> list[str]:
         """The files and folders with this name, whatever their extension if it has none."""
@@ -92,7 +92,7 @@ class Paths:
         ]
 
     def below(self, folder: str) -> list[str]:
-        return [file for file in self._files if file.startswith(f"{folder}/")]
+        return [file for file in self.files if file.startswith(f"{folder}/")]
 
     def was_ever(self, tail: str) -> bool:
         """Whether any path ends or ended so, with an extension or without."""
@@ -160,7 +160,7 @@ class Paths:
         last = {path: self._removed[path][-1] for path in paths}
         target = max(sorted(last), key=last.__getitem__)
         places = {self._follow(path, number) for path, number in last.items()}
-        now, removal = places.pop() if len(places) == 1 else "", self._removals[last[target]]
+        now, removal = places.pop() if len(places) == 1 else "", self.removals[last[target]]
         # Git calls it a rename when half the lines are the same, which two files of boilerplate may be.
         stems = {posixpath.basename(path).partition(".")[0].lower() for path in (target, now)}
         same = len(stems) == 1 or (now and self._is_exact(target, last[target], now))
@@ -168,7 +168,7 @@ class Paths:
 
     def _is_exact(self, path: str, number: int, now: str) -> bool:
         """Whether each rename on the way to `now` changed nothing else."""
-        while number >= 0 and self._removals[number].exact:
+        while number >= 0 and self.removals[number].exact:
             if (path := self._renamed(path, number)) == now:
                 return True
             number = next((other for other in self._removed.get(path, ()) if other > number), -1)
@@ -178,17 +178,17 @@ class Paths:
         """A name may be used again later, so each step takes the next removal and not the last."""
         while path := self._renamed(path, number):
             later = [other for other in self._removed.get(path, ()) if other > number]
-            if not later or (path in self._present and path not in self._files):
+            if not later or (path in self._present and path not in self.files):
                 return path if path in self._present else ""
-            number = later[0] if self._removals[later[0]].path == path else later[-1]
+            number = later[0] if self.removals[later[0]].path == path else later[-1]
         return ""
 
     def _renamed(self, path: str, number: int) -> str:
         """A folder went where most of its last files did."""
-        last = self._removals[number]
+        last = self.removals[number]
         if last.path == path:
             return last.new
-        together = [r for n in self._removed[path] if (r := self._removals[n]).commit == last.commit]
+        together = [r for n in self._removed[path] if (r := self.removals[n]).commit == last.commit]
         rests = ((removal.new, removal.path.removeprefix(path)) for removal in together)
         places = Counter(new.removesuffix(rest) for new, rest in rests if new.endswith(rest))
         return next((place for place, count in places.items() if 2 * count > len(together)), "")

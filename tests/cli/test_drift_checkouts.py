@@ -65,3 +65,10 @@ def test_a_file_off_the_disk_is_told_from_one_that_is_nowhere(write, root):
     checkouts = Checkouts()
     assert [path for path in paths if checkouts.leave_out(root / path)] == list(paths[:3])
     assert checkouts.names_left_out(root / "memory") == [root / paths[0]]
+
+
+def test_a_link_to_a_note_outside_a_sparse_checkout_does_not_dangle(write, run, root):
+    write({"MEMORY.md": "- [A](memory/a.md)\n- [B](memory/b.md)\n", "memory/a.md": "A\n"})
+    commit(root)
+    git(root, "sparse-checkout", "set", "docs")
+    assert [f["line"] for f in run("check", "--json", "--code", "dangling").json] == [2]
