@@ -90,11 +90,13 @@ def check_command(
         run.warn(ws.drift.limit)
     if form == "sarif":
         click.echo(json.dumps(sarif(findings, ws.root.prefix, ws.disk.readable_text), indent=2))
+    elif run.json:
+        run.emit(list(map(reports.finding_json, findings)))
     elif form == "github":
         run.emit(None, reports.annotations(findings, ws.root.prefix))
     else:
-        report = reports.text_report(findings, bool(codes), 0 if hidden else len(health.hidden()))
-        run.emit(list(map(reports.finding_json, findings)) if run.json else None, report)
+        put_off = 0 if hidden else len(health.hidden())
+        run.emit(None, reports.text_report(findings, ws.inbox.grouped(findings), bool(codes), put_off))
     blocked = bool(faults) and (gate or pre_commit)
     run.warn(*ws.take_warnings(), *(f"the check fails: {fault}" if blocked else fault for fault in faults))
     if blocked or any(map(fails, findings)):

@@ -29,6 +29,7 @@ MODULES = {
     "audit": "audit",
     "timeline": "timeline",
     "sharing": "share",
+    "inbox": "inbox",
     "check": "check",
     "fix": "fix",
     "history": "changes history restore forget",

@@ -1,5 +1,6 @@
 """The figures of the Overview, as they are kept from one start to the next."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -18,13 +19,13 @@ class Recent(NamedTuple):
     file: str = ""
 
 
-class Summary(NamedTuple):
-    """`counts` are by a finding's code, or by what else waits. `complete` once every job has run."""
+class Figures(NamedTuple):
+    """`changes` are counted by kind over the days of `per_day`. The person's own are never `unseen`."""
 
-    counts: dict[str, int]
-    starts: list[Start]
-    per_day: list[int]
-    recent: list[Recent]
-    complete: bool
-    so_far: int | None = None
-    """The memories read by now, until the first scan has been summed up."""
+    starts: Sequence[Start] = ()
+    memories: int = 0
+    unaudited: int = 0
+    per_day: Sequence[int] = ()
+    changes: Mapping[str, int] = {}
+    recent: Sequence[Recent] = ()
+    unseen: int = 0

@@ -131,7 +131,7 @@ class Workbench(BaseWorkbench):
             for action in self.keymap.within([here, "general", "go", *elsewhere, "move"])
             if action.id != "palette"
         ]
-        if (action := await self.ask(dialogs.Choice("Actions", options, verb="run"))) is None:
+        if (action := await self.ask(dialogs.Choice("Actions", options, verb="run", finds=True))) is None:
             return
         if action.scope in elsewhere:
             await self.view.open(self.panes[action.scope])

@@ -91,6 +91,10 @@ class BaseWorkbench(Shell[None]):
     def scanned(self) -> bool:
         return self.view.scanned
 
+    @property
+    def placed(self) -> bool:
+        return self.view.placed
+
     async def carry_out(self, action_id: str) -> None:
         scope, _, verb = action_id.rpartition(".")
         self.doing = self.keymap.label(action_id)
@@ -105,17 +109,7 @@ class BaseWorkbench(Shell[None]):
                 # Half an index would offer the wrong places, and guard against too little.
                 await self.updater.files_read.wait()
                 await self.view.freshen(self.view.pane)
-            await getattr(self.view.pane if scope else self, f"do_{verb}")()
-
-    async def go(self, action_id: str, query: str = "") -> None:
-        scope, _, verb = action_id.rpartition(".")
-        if scope:
-            pane = self.panes[verb if scope == "go" else scope]
-            pane.query, self.view.errand = query, (pane, query)
-            await self.view.load(pane)
-            pane.listing.go(0)
-            await self.view.open(pane)
-        await self.carry_out(action_id)
+            await getattr(self.panes[scope] if scope else self, f"do_{verb}")()
 
     async def reveal(self, pane_name: str, key: str, line: int = 0) -> None:
         self.panes[pane_name].aim(key, line)
@@ -147,21 +141,31 @@ class BaseWorkbench(Shell[None]):
             self.view.say()
 
     async def write(self, planner: Callable[[], Plan], nothing: str = "") -> Plan | None:
+        return await self._write(planner, nothing)
+
+    async def write_at_once(self, planner: Callable[[], Plan], seen: Plan | None = None) -> Plan | None:
+        return await self._write(planner, "", seen or await self.work("Planning", planner))
+
+    async def _write(
+        self, planner: Callable[[], Plan], nothing: str, agreed: Plan | None = None
+    ) -> Plan | None:
         ws, warnings = self.ws, list[str]()
         while True:
-            plan = await self.work("Planning", planner)
+            plan = agreed or await self.work("Planning", planner)
             notices = await self.work("Planning", partial(ws.routing.notices, plan))
             told = worded_plan(replace(plan, notes=(*notices, *plan.notes)), self.keymap)
             if plan.empty:
                 self.say(nothing or told.summary)
                 return None
-            if not await self.ask(dialogs.Page(plan_sections(told, warnings, self.doing), "apply")):
-                return None
+            if agreed is None:
+                preview = dialogs.Page(plan_sections(told, warnings, self.doing), "apply")
+                if not await self.ask(preview):
+                    return None
             try:
                 number = await self.work("Writing", partial(ws.writer.apply, plan))
                 break
             except Stale:
-                warnings = [_MOVED_ON]
+                warnings, agreed = [_MOVED_ON], None
                 await self.work("Reading files", ws.scanner.scan)
         self.written.pop(plan.undoes, None)
         self.written[number] = Plan(plan.summary, counts=plan.counts)  # without the files' texts

@@ -18,6 +18,12 @@ class Host(Protocol):
     keymap: Keymap
     closing: threading.Event
     """Set when the person quits; long work on another thread must then end."""
+    written: dict[int | None, Plan]
+    """What was written since the start and has not been undone, by its number in the journal."""
+
+    @property
+    def placed(self) -> bool:
+        """Whether the person has done anything yet."""
 
     @property
     def scanned(self) -> bool:
@@ -37,6 +43,9 @@ class Host(Protocol):
     async def write(self, planner: Callable[[], Plan], nothing: str = "") -> Plan | None:
         """Plan, preview and apply. None if the person declined or there was nothing to do."""
 
+    async def write_at_once(self, planner: Callable[[], Plan], seen: Plan | None = None) -> Plan | None:
+        """For a change that was `seen` in the detail, or that touches no file. Any surprise is previewed."""
+
     @property
     def standing_writes(self) -> list[Plan]:
         """What was written since the start and has not been undone."""
@@ -49,8 +58,8 @@ class Host(Protocol):
 
     def redraw(self) -> None: ...
 
-    async def go(self, action_id: str, query: str = "") -> None:
-        """Carry out an action of the key table, in its pane and under this filter."""
+    async def carry_out(self, action_id: str) -> None:
+        """An action of the key table, of whichever pane."""
 
     async def reveal(self, pane_name: str, key: str, line: int = 0) -> None:
         """Show one row of a pane, at a line of its file if one is given, lifting what hides it."""

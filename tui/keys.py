@@ -78,8 +78,15 @@ _TABLE = (
     ("move.page_up", "pageup ctrl+u", "A page up"),
     ("move.first", "g home", "To the top"),
     ("move.last", "G end", "To the end"),
-    ("overview.go", "enter", "Go to what the line is about", "go there"),
-    ("overview.audit", "a", "Audit the memory with your own agent", "audit"),
+    ("overview.apply", "enter", "Apply the fix that is shown, and go on to the next item", "apply"),
+    ("overview.sure", "S", "Preview and apply every fix that needs no judgement", "all sure ones"),
+    ("overview.more", "m", "Choose another answer", "more"),
+    ("overview.dismiss", "x", "Not a problem: dismiss it, until the text changes", "not a problem"),
+    ("overview.list", "l", "Open the item into its list", "list"),
+    ("overview.editor", "e", "Edit its file in $EDITOR", "edit"),
+    ("overview.snooze", "s", "Not now: snooze it for 14 days", "not now"),
+    ("overview.open", "o", "Open it in the pane that knows more"),
+    ("overview.audit", "A", "Audit the memory with your own agent", "audit"),
     ("timeline.draft", "d", "Draft an entry from this uncovered decision", "draft"),
     ("timeline.adopt", "a", "Adopt the selected decisions as they are", "adopt"),
     ("timeline.add", "n", "New entry", "new"),
@@ -165,7 +172,7 @@ NEED_NO_ROW = frozenset(
         *("conflicts.audit", "conflicts.series", "timeline.share"),
         *("refresh.apply_all", "memories.add", "memories.stamp_index", "memories.as_of"),
         *("health.finish", "health.hidden", "changes.period"),
-        *("memories.fit", "memories.order"),
+        *("overview.sure", "overview.audit", "memories.fit", "memories.order"),
     )
 )
 """The palette runs these from any pane. For the others it goes to their pane and names the key."""

@@ -72,8 +72,7 @@ class Updater:
         while self._wanted or stale:
             if self._wanted:
                 await self._look()
-                shown = [job for pane in view.panes for job in pane.jobs()]
-                stale = list(dict.fromkeys([*shown, *self._ws.jobs.added]))
+                stale = await self._threads.jobs(self._all_jobs)
             in_view = view.pane.jobs()
             stale.sort(key=lambda job: job not in in_view)
             with suppress(GaveWay):
@@ -82,6 +81,11 @@ class Updater:
             if not stale:
                 first, self._view.scanned = not self._view.scanned, True
                 await self._caught_up(first)
+
+    def _all_jobs(self) -> list[Job]:
+        """The inbox's come first, since every tab's count is of its items."""
+        shown = [job for pane in self._view.panes for job in pane.jobs()]
+        return list(dict.fromkeys([*shown[:1], self._ws.inbox.job, *shown, *self._ws.jobs.added]))
 
     async def _look(self) -> None:
         paths = None if self._everything else self._paths

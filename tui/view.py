@@ -49,8 +49,6 @@ class View(Screen[None], inherit_bindings=False):
         self.scanned = self.filtering = False
         self.placed = False
         """Whether the person has done anything yet."""
-        self.errand: tuple[Pane[Any], str] | None = None
-        """Where the Overview sent the person, and the filter that it set. Coming back lifts that."""
         self._editions: Counter[str] = Counter()
         self._late: asyncio.Task[None] | None = None
         self._late_sections: list[Section] = []
@@ -104,25 +102,25 @@ class View(Screen[None], inherit_bindings=False):
         if pane.loaded_for == wanted:
             return
 
-        def read() -> tuple[Sequence[str], list[Line], int]:
-            return pane.keys(query), pane.banner(query), pane.waiting()
+        def read() -> tuple[Sequence[str], list[Line]]:
+            return pane.keys(query), pane.banner(query)
 
-        def read_or_repair() -> tuple[Sequence[str], list[Line], int]:
+        def read_or_repair() -> tuple[Sequence[str], list[Line]]:
             """The scanner is slow to import, and the first rows do not need it."""
             with suppress(Exception):
                 return read()
             return self._ws.scanner.repairing(read)
 
         try:
-            keys, banner, count = await self._threads.lists(read_or_repair)
+            keys, banner = await self._threads.lists(read_or_repair)
         except Refused as refusal:
-            keys, banner, count = [], [plain(self._shell.explain(refusal), "warn")], pane.count
+            keys, banner = [], [plain(self._shell.explain(refusal), "warn")]
         except Exception as error:
             self._shell.complain(error)
             return
         if query == pane.query:
             pane.listing.replace(keys)
-            pane.shown_banner, pane.count, pane.loaded_for = banner, count, wanted
+            pane.shown_banner, pane.loaded_for = banner, wanted
 
     def _fresh(self, pane: Pane[Any]) -> bool:
         return pane.loaded_for == (self._editions[pane.name], pane.query)
@@ -134,10 +132,6 @@ class View(Screen[None], inherit_bindings=False):
 
     async def open(self, pane: Pane[Any]) -> None:
         """Rows that were read before show at once, and are brought up to date afterwards."""
-        if pane.name == NAMES[0] and self.errand:
-            (sent, query), self.errand = self.errand, None
-            if query and sent.query == query:
-                sent.query, sent.loaded_for = "", None
         if pane.loaded_for is None:
             await self.load(pane)
         elif not self._fresh(pane):
@@ -161,17 +155,16 @@ class View(Screen[None], inherit_bindings=False):
         rows.heading = pane.heading + (f" / {pane.query}" if pane.query else "")
         rows.banner = [
             *pane.shown_banner,
-            *([] if pane.listing.keys else [plain(self._why_empty(), "muted")]),
+            *([] if pane.listing.keys or not self._why_empty() else [plain(self._why_empty(), "muted")]),
         ]
         rows.repaint()
+        if (standing := pane.status()) != self.status.standing:
+            self.status.standing = standing
+            self.status.repaint()
         self._show_tabs()
         self.show_detail()
 
     def _why_empty(self) -> str:
-        if self.pane.query and self.errand == (self.pane, self.pane.query):
-            return (
-                f"✓ None of these is left. {self._shell.keymap.key('go.overview')} goes back to the Overview."
-            )
         if self.pane.query:
             return f"Nothing matches. {self._shell.keymap.key('back')} clears the filter."
         return self.pane.empty if self.scanned else "Reading…"

@@ -2,7 +2,8 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -30,6 +31,13 @@ class Job:
     turn: threading.RLock = field(default_factory=threading.RLock)
 
 
+class _OnThisThread(threading.local):
+    def __init__(self) -> None:
+        self.running: list[Progress | None] = []
+        """The progress callback of each job under way, the innermost last."""
+        self.as_they_stand = False
+
+
 class JobRunner:
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -37,7 +45,7 @@ class JobRunner:
         self.added: list[Job] = []
         """Those of the areas in use."""
         self.progress: Progress | None = None
-        self._within = threading.local()
+        self._here = _OnThisThread()
         self.in_background = False
         """Set by a front end that calls `update` on a thread of its own, so that no read waits."""
 
@@ -50,10 +58,21 @@ class JobRunner:
 
     def need(self, job: Job) -> None:
         """For an area, before it reads the job's result."""
-        if running := vars(self._within).get("progress"):  # one job reads what another makes
-            self.update(job, running[-1])
+        if self._here.as_they_stand:
+            return
+        if self._here.running:  # one job reads what another makes
+            self.update(job, self._here.running[-1])
         elif not self.in_background:
             self.update(job, self.progress)
+
+    @contextmanager
+    def as_they_stand(self) -> Iterator[None]:
+        """Within this, a read on this thread runs no job."""
+        before, self._here.as_they_stand = self._here.as_they_stand, True
+        try:
+            yield
+        finally:
+            self._here.as_they_stand = before
 
     def update(self, job: Job, progress: Progress | None = None) -> None:
         for earlier in job.after:
@@ -63,13 +82,12 @@ class JobRunner:
             if inputs == job.seen or job.running:  # a job may read its own result
                 return
             job.running = True
-            running = vars(self._within).setdefault("progress", [])
-            running.append(progress)
+            self._here.running.append(progress)
             try:
                 job.run(progress)
                 job.seen = inputs
             finally:
-                running.pop()
+                self._here.running.pop()
                 job.running = False
 
     def _state(self, what: Input) -> object:

@@ -37,9 +37,8 @@ class Checker:
 
     def before_history(self, progress: Progress | None) -> None:
         """A first look, while git's history is still to be read. It leaves out hints, which rest on times."""
-        if not self._results("folder").homes():
-            self._agents()
-            self._folders(progress, final=False)
+        self._agents()
+        self._folders(progress, final=False)
 
     def files(self, progress: Progress | None) -> None:
         self._agents()

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from memdesk.store.review.checker import Checker
     from memdesk.store.review.doubts import Doubts
     from memdesk.store.review.drift import Drift
+    from memdesk.store.review.figures import FigureJobs
     from memdesk.store.review.fixes import Fixes
+    from memdesk.store.review.inbox import Inbox
     from memdesk.store.review.layer_review import LayerReview
+    from memdesk.store.review.overview import Overview
     from memdesk.store.review.proposals import Proposals
-    from memdesk.store.review.summaries import Summaries
-    from memdesk.store.review.summing import Summing
     from memdesk.store.review.worklist import Health
 
 
@@ -80,29 +81,21 @@ class ReviewParts(ConflictParts):
         return LayerReview(self.project, self.index, self.jobs, self.journal, self.decay, self.health)
 
     @part
-    def summaries(self) -> Summaries:
-        from memdesk.store.review.summaries import Summaries
+    def overview(self) -> Overview:
+        from memdesk.store.review.overview import Overview
 
-        return Summaries(self.index)
+        return Overview(self.index)
 
     @part
-    def summing(self) -> Summing:
-        from memdesk.store.review.summing import Summing
+    def inbox(self) -> Inbox:
+        from memdesk.store.review.inbox import Inbox
 
-        return Summing(
-            self.jobs,
-            self.summaries,
-            self.contexts,
-            self.audit,
-            self.staging,
-            self.proposals,
-            self.decay,
-            self.timeline,
-            self.forks,
-            self.changes,
-            self.periods,
-            self.evidence,
-            self.health,
-            self.drift,
-            self.conflicts,
+        return Inbox(self.jobs, self.overview, self.contexts, self.checker, self.health, lambda: self.fixes)
+
+    @part
+    def figure_jobs(self) -> FigureJobs:
+        from memdesk.store.review.figures import FigureJobs
+
+        return FigureJobs(
+            self.jobs, self.overview, self.contexts, self.audit, self.changes, self.periods, self.evidence
         )

@@ -43,7 +43,6 @@ class Health:
 
     def __post_init__(self) -> None:
         checker, inputs, decay = self._get_checker, tuple(Input), self._decay.job
-        self.first_job = Job("Checking", lambda progress: checker().before_history(progress), inputs, [decay])
         self.files_job = self._jobs.add(
             Job("Checking", lambda progress: checker().files(progress), inputs, [decay, self._evidence.job])
         )

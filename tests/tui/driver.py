@@ -1,6 +1,7 @@
 """Drives a real workbench from plain, synchronous tests."""
 
 import asyncio
+import math
 import unicodedata
 from contextlib import suppress
 
@@ -40,6 +41,7 @@ class Driver:
     def on(cls, ws, size=(120, 36), watch=False):
         app = Workbench(ws, watch=watch)
         app.view.late_delay = 0
+        app.panes["overview"].reading_time = math.inf
         driver = cls(app, size)
         driver.until(lambda: app.scanned)
         return driver

@@ -19,7 +19,8 @@ _MOST_ROWS = 16
 class Choice(Dialog[Value]):
     """`preview` shows the option under the cursor in full. `search` replaces narrowing by label.
 
-    The cursor begins on `start`, and `on_move` hears of each option that it comes to.
+    The cursor begins on `start`, and `on_move` hears of each option that it comes to. One that `finds`
+    by name, as the palette does, takes every letter as text.
     """
 
     DEFAULT_CSS = """
@@ -38,11 +39,12 @@ class Choice(Dialog[Value]):
         verb: str = "choose",
         start: Value | None = None,
         on_move: Callable[[Value], None] | None = None,
+        finds: bool = False,
     ) -> None:
         super().__init__()
         self.widest = 110 if preview else 80
         self._query = ""
-        self._start, self._on_move = start, on_move
+        self._start, self._on_move, self._finds = start, on_move, finds
         self._all = self._shown = options
         self._preview, self._search, self._verb = preview, search, verb
         self._listing: Listing[None] = Listing(lambda keys: {}, self._row)
@@ -97,6 +99,13 @@ class Choice(Dialog[Value]):
             self._on_move(self._shown[self._listing.cursor].value)
         if self._preview:
             self._reader.show(self._preview(self._shown[self._listing.cursor].value) if self._shown else ())
+
+    def press(self, key: str) -> bool:
+        """In a menu, `j` and `k` move until something is typed. A search may begin with any letter."""
+        action = self.keymap.find(key, ["move"])
+        if action and action.verb in ("down", "up") and not (self._query or self._search or self._finds):
+            return self.move(action.verb)
+        return super().press(key)
 
     def move(self, move: str) -> bool:
         (self._reader if self._preview and move.startswith("page") else self._rows).move(move)

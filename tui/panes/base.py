@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
+from rich.text import Text
+
 from memdesk.core.errors import Refused
 from memdesk.core.text import has_words
 from memdesk.store.index.jobs import Job
@@ -16,7 +18,7 @@ Item = TypeVar("Item")
 class Pane(Generic[Item]):
     """An action `name.verb` of the key table calls the coroutine `do_verb`.
 
-    `waiting`, `keys`, `first_keys`, `banner` and `late` run on other threads and may be slow.
+    `keys`, `first_keys`, `banner` and `late` run on other threads and may be slow.
     `rows`, `row` and `detail` run as the cursor moves and must be quick.
     """
 
@@ -33,7 +35,6 @@ class Pane(Generic[Item]):
         self.app, self.ws = app, app.ws
         self.listing: Listing[Item] = Listing(self.rows, self._draw)
         self.query = ""
-        self.count = 0
         self.shown_banner: list[Line] = []
         self.loaded_for: object = None
 
@@ -41,9 +42,13 @@ class Pane(Generic[Item]):
         """Those whose results it shows. They run first while it is in view."""
         return []
 
-    def waiting(self) -> int:
-        """The number on the pane's tab."""
-        return 0
+    def shows(self, job: Job) -> bool:
+        """Whether it is to be read again when that job has run."""
+        return job in self.jobs()
+
+    def status(self) -> Text:
+        """For the status line, while that has no message."""
+        return Text()
 
     def keys(self, query: str) -> Sequence[str]:
         raise NotImplementedError

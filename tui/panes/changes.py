@@ -44,9 +44,6 @@ class ChangesPane(Pane[Change | Operation]):
     def jobs(self) -> list[Job]:
         return [self.ws.evidence.job]
 
-    def waiting(self) -> int:
-        return self.ws.changes.count()
-
     def keys(self, query: str) -> Sequence[str]:
         unseen = [] if self._period else self.ws.changes.keys()
         past = [] if unseen else self.ws.periods.changes(self._period[1] if self._period else LATEST)

@@ -46,9 +46,6 @@ class ConflictsPane(Pane[Pair | Fork]):
     def jobs(self) -> list[Job]:
         return [self.ws.conflicts.job, self.ws.evidence.job]
 
-    def waiting(self) -> int:
-        return self.ws.conflicts.count() + len(self.ws.forks.entries())
-
     def keys(self, query: str) -> Sequence[str]:
         if self._series:
             return self.ws.conflicts.keys(query, series=True)

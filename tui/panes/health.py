@@ -58,9 +58,6 @@ class HealthPane(Pane[Finding]):
     def jobs(self) -> list[Job]:
         return [self.ws.health.files_job, self.ws.drift.job, self.ws.health.job]
 
-    def waiting(self) -> int:
-        return self.ws.health.count()
-
     def banner(self, query: str) -> list[Line]:
         return [plain(f"Note: {self.ws.drift.limit}.", "muted")] if self.ws.drift.limit else []
 

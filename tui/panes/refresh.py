@@ -25,9 +25,6 @@ class RefreshPane(Pane[Change]):
     def jobs(self) -> list[Job]:
         return [self.ws.decay.job]
 
-    def waiting(self) -> int:
-        return self.ws.decay.count()
-
     def keys(self, query: str) -> Sequence[str]:
         return self.ws.decay.keys(query)
 

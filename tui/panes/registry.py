@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from memdesk.store.index.jobs import Job
 from memdesk.tui.host import Host
 from memdesk.tui.panes.base import Pane
+
+if TYPE_CHECKING:
+    from memdesk.tui.panes.overview import OverviewPane
 
 NAMES = ("overview", "timeline", "staging", "conflicts", "refresh", "memories", "health", "changes")
 
@@ -26,7 +29,8 @@ class Panes:
         return (self[name] for name in NAMES)
 
     def showing(self, job: Job) -> list[str]:
-        return [pane.name for pane in self if job in pane.jobs()]
+        return [pane.name for pane in self if pane.shows(job)]
 
     def waiting(self, name: str) -> int:
-        return self._made[name].count if name in self._made else 0
+        """How many of the inbox's items belong to that pane."""
+        return cast("OverviewPane", self[NAMES[0]]).badges[name]

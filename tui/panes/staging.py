@@ -33,9 +33,6 @@ class StagingPane(Pane[Candidate | Open]):
         "proposes wait here too: ask it to run the prompt review-memory."
     )
 
-    def waiting(self) -> int:
-        return self.ws.staging.count() + self.ws.proposals.count()
-
     def keys(self, query: str) -> Sequence[str]:
         # Finding a proposal's text reads its file, which must not wait until its row is drawn.
         self._proposals = {item.proposal.id: item for item in self.ws.proposals.all(query)}

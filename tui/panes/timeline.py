@@ -43,9 +43,6 @@ class TimelinePane(TimelineActions):
     def jobs(self) -> list[Job]:
         return [self.ws.timeline.job]
 
-    def waiting(self) -> int:
-        return self.ws.timeline.uncovered_count()
-
     def keys(self, query: str) -> Sequence[str]:
         return self.ws.timeline.keys(query)
 

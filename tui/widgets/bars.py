@@ -112,6 +112,8 @@ class StatusBar(Painted):
 
     DEFAULT_CSS = "StatusBar { height: 1; }"
     message = Text()
+    standing = Text()
+    """Shown while there is no message."""
     notice = Text()
     work: tuple[str, int, int] | None = None
 
@@ -122,4 +124,7 @@ class StatusBar(Painted):
             full = min(_METER * done // total, _METER) if total else 0
             right = join((f" {label} ", "muted"), ("█" * full, "focus"), ("░" * (_METER - full), "border"))
         side = min(right.cell_len + 1, width)
-        return [self.palette.strip(join(" ", self.message), width - side) + self.palette.strip(right, side)]
+        return [
+            self.palette.strip(join(" ", self.message or self.standing), width - side)
+            + self.palette.strip(right, side)
+        ]

@@ -1,0 +1,77 @@
+"""The inbox: keeping its items up to date, and the plans that answer them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from memdesk.core.errors import Coded, Refused
+from memdesk.core.health.findings import Finding
+from memdesk.core.health.inbox import Grouping
+from memdesk.core.inbox_item import USUAL, Item
+from memdesk.core.plan import Plan
+from memdesk.core.progress import Progress
+from memdesk.store.agents.contexts import Contexts
+from memdesk.store.index.jobs import Input, Job, JobRunner
+from memdesk.store.review.checker import Checker
+from memdesk.store.review.fixes import Fixes
+from memdesk.store.review.overview import Overview
+from memdesk.store.review.registry import all_rules
+from memdesk.store.review.worklist import Health
+
+
+@dataclass
+class Inbox:
+    _jobs: JobRunner
+    _overview: Overview
+    _contexts: Contexts
+    _checker: Checker
+    _health: Health
+    _get_fixes: Callable[[], Fixes]
+
+    def __post_init__(self) -> None:
+        self.early_job = Job("Checking", self._before_history, tuple(Input))
+        self.job = self._jobs.add(Job("Checking", self._update, tuple(Input), [self._health.job]))
+
+    def items(self) -> list[Item]:
+        self._jobs.need(self.job)
+        return self._overview.items()
+
+    def grouped(self, findings: Iterable[Finding]) -> list[Item]:
+        """Just these, as the inbox would list them."""
+        return self._grouping().items(findings, {item.id for item in self._overview.items()})
+
+    def findings(self, *items: Item) -> list[Finding]:
+        return self._health.rows([key for item in items for key in item.keys])
+
+    def parts(self, item: Item) -> list[Item]:
+        findings = self.findings(item)
+        return self._grouping().parts(findings) if findings else []
+
+    def get(self, id: str) -> Item:
+        """An item, or a part of one."""
+        items = self.items()
+        parts = (part for item in items for part in self.parts(item))
+        if found := next((item for item in items if item.id == id), None) or next(
+            (p for p in parts if p.id == id), None
+        ):
+            return found
+        cause = Coded(f"no item of the inbox has the id {id}", "that item is no longer in the inbox")
+        raise Refused(cause, remedy="`memdesk inbox` lists them")
+
+    def plan(self, items: Sequence[Item], action: str | None = None, argument: str = "") -> Plan:
+        keys = [key for item in items for key in item.keys]
+        return self._get_fixes().plan_fix(keys, None if action == USUAL else action, argument)
+
+    def _before_history(self, progress: Progress | None) -> None:
+        """So that the first items can be decided while a long history is still being read."""
+        if not self._overview.checked:
+            self._checker.before_history(progress)
+            with self._jobs.as_they_stand():
+                self._overview.put_items(self.grouped(self._health.all()), checked=False)
+
+    def _update(self, _: Progress | None) -> None:
+        self._overview.put_items(self.grouped(self._health.all()), checked=True)
+
+    def _grouping(self) -> Grouping:
+        loadings = self._contexts.loadings()
+        return Grouping(all_rules(), cache(lambda path: loadings.of(path).loads), lambda _: 0)
