@@ -72,7 +72,7 @@ def own_reader():
 
 
 def test_the_overview_loads_no_format_and_no_heavy_library():
-    source = "import sys, memdesk.tui.app, memdesk.tui.panes.overview, memdesk.store.review.summaries\n"
+    source = "import sys, memdesk.tui.app, memdesk.tui.panes.overview, memdesk.store.review.overview\n"
     done = subprocess.run(
         [sys.executable, "-c", source + "print(*sys.modules)"], capture_output=True, text=True
     )

@@ -14,7 +14,7 @@ def footer(ui):
 def test_the_bars_and_the_help_show_the_way_at_80_columns(sample, start):
     ui = start((80, 24), overview=True)
     assert set("⁰¹²³⁴⁵⁶⁷") <= set(ui.text.split("\n")[0])
-    assert "a audit" in footer(ui) and "C context" in footer(ui) and "select" not in footer(ui)
+    assert "enter apply" in footer(ui) and "S all sure ones" in footer(ui) and "select" not in footer(ui)
     assert ui.press("y").status == "y does nothing here; ? lists the keys."
     assert "5 then y" in ui.press("?").text
     assert "y why" in footer(ui.press("escape", "3")) and "a audit" in footer(ui)

@@ -48,7 +48,7 @@ def test_every_way_of_leaving_restores_the_terminal_though_stderr_is_a_file(
 ):
     write({"MEMORY.md": "- Rye.\n"})
     with (scratch / "log").open("wb") as log, running(root, stderr=log) as (terminal, process):
-        read_until(terminal, b"audited")
+        read_until(terminal, b"Needs you")
         if isinstance(way, bytes):
             os.write(terminal, way)
         else:
@@ -82,7 +82,7 @@ def test_a_crash_is_reported_without_memory_text(write, root, monkeypatch):
     monkeypatch.delenv("MEMDESK_DEBUG")
     fault = "from memdesk.tui.panes.memories import MemoriesPane as P\nP.row = lambda _, item, at: int('Rye')"
     with running(root, fault) as (terminal, process):
-        read_until(terminal, b"audited")
+        read_until(terminal, b"Needs you")
         os.write(terminal, b"5")
         seen = read_until(terminal, b"met a fault")
         assert process.wait(30) == 1

@@ -178,7 +178,7 @@ def test_a_key_given_to_one_action_stays_with_actions_of_other_panes():
 
 def test_no_two_actions_wait_for_the_same_key():
     shared = [(a.id, b.id) for a, b in combinations(ACTIONS, 2) if a.meets(b) and set(a.keys) & set(b.keys)]
-    assert shared == [("read", "overview.go")]  # the Overview takes enter for itself
+    assert shared == [("read", "overview.apply")]  # the Overview takes enter for itself
 
 
 def test_every_action_of_the_table_exists_and_the_reverse(start):
