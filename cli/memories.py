@@ -1,7 +1,7 @@
 """Commands that look: list, search, show, compare and scan."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,8 +12,11 @@ from memdesk.core.errors import Malformed
 from memdesk.core.memory import Memory, Status
 from memdesk.core.moment import AsOf, compare, order_marks
 from memdesk.core.moment_parser import parse_moment
-from memdesk.core.search import Filters, Match
+from memdesk.core.search import Filters
 from memdesk.core.text import clip, squeeze
+
+if TYPE_CHECKING:
+    from memdesk.core.recall.ranking import Hit
 
 
 def _filter_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -24,7 +27,9 @@ def _filter_options(function: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--status", type=statuses, help="Only memories with this status."),
         click.option("--type", default="", help="Only notes of this type, such as feedback."),
-        click.option("--format", default="", help="Only continuity, note, entry, adr or instruction."),
+        click.option(
+            "--format", default="", help="Only continuity, note, entry, adr, instruction or timeline."
+        ),
     ):
         function = option(function)
     return function
@@ -98,31 +103,35 @@ def list_command(run: Run, as_of: str | None, instructions: bool, sections: bool
 @click.option("--logs", is_flag=True, help="Also search session logs, after the memories.")
 @_filter_options
 def search_command(run: Run, query: tuple[str, ...], limit: int, logs: bool, **filters: Any) -> None:
-    """Search the memories' text, best matches first, each with its passage, section and line.
+    """Search memory and the timeline, by keywords or with a question. Doubted hits come later.
 
     Examples:
       memdesk search deploy target
+      memdesk search "how do we run the migrations?"
       memdesk search '"api keys"' --status live
     """
+    from memdesk.cli.hits import hit_json  # `scan` runs after every edit, and needs none of this
+    from memdesk.core.recall.ranking import Hit
+
     warn_of_problems(run)
-    found = run.ws.memories.search(" ".join(query), limit, _filters(filters))
-    found += run.ws.logs.search(" ".join(query), limit - len(found)) if logs else []
-    hits = [(memory, run.ws.sections.match(memory, " ".join(query))) for memory in found]
-    run.emit([memory_json(memory) | match_json(memory, match) for memory, match in hits], _hit_rows(hits))
+    words = " ".join(query)
+    hits = run.ws.search.find(words, limit, _filters(filters))
+    found = run.ws.logs.search(words, limit - len(hits)) if logs else []
+    hits += (Hit(log, run.ws.sections.match(log, words)) for log in found)
+    run.emit(list(map(hit_json, hits)), _hit_rows(hits))
 
 
-def match_json(memory: Memory, match: Match) -> dict[str, object]:
-    named = {
-        "section": match.section or None,
-        "section_id": f"{memory.path}#{match.slug}" if match.slug else None,
-    }
-    return {"snippet": match.snippet, "match_line": match.line} | named
-
-
-def _hit_rows(hits: Sequence[tuple[Memory, Match]]) -> Iterator[str]:
-    for memory, match in hits:
-        yield _row(memory)
-        yield f"    {memory.path}:{match.line}{f' § {match.section}' * bool(match.section)}: {match.snippet}"
+def _hit_rows(hits: Sequence["Hit"]) -> Iterator[str]:
+    for found, match, _, doubts, _ in hits:
+        doubted = f"  [doubted: {', '.join(doubts)}]" if doubts else ""
+        if isinstance(found, Memory):
+            yield _row(found) + doubted
+            section = f" § {match.section}" if match.section else ""
+            yield f"    {found.path}:{match.line}{section}: {match.snippet}"
+        else:
+            entry = found.entry
+            yield f"  {entry.occurred!s:<20}  {entry.id}  [{entry.status}] {entry.title}{doubted}"
+            yield f"    timeline: {match.snippet}"
 
 
 # A query such as `->` or `--force` is text to search for.
@@ -178,4 +187,5 @@ def scan_command(run: Run) -> None:
     Examples:
       memdesk scan --root ~/code/shop
     """
+    run.ws.recall.keep_up()
     run.emit({"memories": run.ws.index.memory_count})

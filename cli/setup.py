@@ -36,3 +36,7 @@ def setup_command(run: Run, agent: str) -> None:
         return draft.plan(f"set up {agent} in {' and '.join(paths)}")
 
     run.write(plan)
+    if not run.dry_run:  # so that the first session does not wait for it
+        run.ws.jobs.progress = run.progress
+        run.ws.scanner.scan(progress=run.progress)
+        run.ws.recall.prepare()

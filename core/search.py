@@ -63,6 +63,17 @@ def _terms(query: str) -> list[tuple[str, bool]]:
     return [(" ".join(words[:MAX_TERMS]), is_start) for words, is_start in found if words][:MAX_TERMS]
 
 
+def holds_all(text: str, query: str) -> bool:
+    """As the full-text index would answer."""
+    wanted, words = _wanted(query), folded(text)
+    return all(term in words for term in wanted) if wanted else query.strip() in text
+
+
+def _wanted(query: str) -> list[str]:
+    """Each term as it would stand in a folded text."""
+    return [f" {folded(words).strip()}{'' if is_start else ' '}" for words, is_start in _terms(query)]
+
+
 class Match(NamedTuple):
     """`line` counts from 1. `section` is the heading above it, and `slug` names that section."""
 
@@ -78,10 +89,10 @@ _passages = lru_cache(maxsize=128)(passages)  # each letter typed finds many of 
 def best_match(memory: Memory, lines: Sequence[str], query: str) -> Match:
     """The passage of a memory that holds most of the terms. `lines` are its own."""
     query = split_filters(query)[0]
-    terms = [f" {_folded(words).strip()}{'' if is_start else ' '}" for words, is_start in _terms(query)]
+    terms = _wanted(query)
 
     def held(text: str) -> int:
-        return sum(map(_folded(text).__contains__, terms)) if terms else int(query in text)
+        return sum(map(folded(text).__contains__, terms)) if terms else int(query in text)
 
     def rank(passage: Passage) -> tuple[int, int, bool]:
         own = held(passage.text)
@@ -91,8 +102,15 @@ def best_match(memory: Memory, lines: Sequence[str], query: str) -> Match:
     best = max(_passages(tuple(lines)), key=rank, default=None)
     if not best:
         return Match(clip(memory.title, SNIPPET_LENGTH), memory.line)
-    line = memory.start + max(range(best.span.start, best.span.end), key=lambda number: held(lines[number]))
-    word = next((term.split()[0] for term in terms if term.strip()), query)
+    row = max(range(best.span.start, best.span.end), key=lambda number: held(lines[number]))
+    return match_at(
+        memory, lines, best, row, next((term.split()[0] for term in terms if term.strip()), query)
+    )
+
+
+def match_at(memory: Memory, lines: Sequence[str], best: Passage, row: int, word: str = "") -> Match:
+    """A long passage is shown from near `word`."""
+    line = memory.start + row
     snippet = clip(
         from_word(best.text, word, 80) if best.text[SNIPPET_LENGTH:] else best.text, SNIPPET_LENGTH
     )
@@ -106,7 +124,7 @@ def best_match(memory: Memory, lines: Sequence[str], query: str) -> Match:
     return Match(snippet, line + 1, section.title if section else "", slug)
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """Its words between spaces, without case or accents, as the index's tokenizer has them."""
     if text.isascii():  # several times quicker
         return f" {' '.join(searchable(text).encode().translate(_ASCII_FOLDED).decode().split())} "

@@ -2,22 +2,25 @@
 
 from functools import partial
 
+from memdesk.cli.about import known_json
 from memdesk.cli.common import applied
+from memdesk.cli.hits import hit_json
 from memdesk.cli.mcp.tool import RESULT_BYTES, Tool, fitting
-from memdesk.cli.memories import match_json
 from memdesk.cli.shapes import candidate_json, memory_json
 from memdesk.core.conflicts.model import pair_id
 from memdesk.core.memory import Memory, Status
 from memdesk.core.search import Filters
+from memdesk.core.secrets import redacted
 from memdesk.core.staging import TYPES, candidate
 from memdesk.core.text import clip, clip_bytes
 from memdesk.core.timeline import rules, schema
 from memdesk.core.timeline.wire import Json
+from memdesk.store.recall.lookup import ENTRY, MEMORY
 from memdesk.store.workspace import Workspace
 
 DEFAULT_HITS, MOST_HITS, MOST_CONFLICTS = 10, 50, 8
 TEXT_BYTES = 8192
-_PROSE = ("title", "description")
+_PROSE = ("title", "description", "snippet")
 
 
 def _stage(into: str | None, ws: Workspace, given: Json) -> Json:
@@ -28,7 +31,10 @@ def _stage(into: str | None, ws: Workspace, given: Json) -> Json:
     plan = applied(ws, lambda: ws.staging.plan_add(content, given["type"], given["session"], into), "agent")
     (staged,) = plan.results
     rivals = [(memory, why) for memory, why in rivals if memory.id != staged.id][:MOST_CONFLICTS]
-    others = [_shown(memory, RESULT_BYTES // len(rivals)) | {"reason": why.reason} for memory, why in rivals]
+    others = [
+        _shown(memory_json(memory), RESULT_BYTES // len(rivals)) | {"reason": why.reason}
+        for memory, why in rivals
+    ]
     return {"candidate": candidate_json(candidate(staged, ws.now())), "may_conflict_with": fitting(others)}
 
 
@@ -44,74 +50,89 @@ def _flag(ws: Workspace, given: Json) -> Json:
 
 def _search(ws: Workspace, given: Json) -> Json:
     limit = int(given.get("limit", DEFAULT_HITS))
-    found = ws.memories.search(given["query"], limit, Filters(status=Status.LIVE))
+    hits = ws.search.find(given["query"], limit, Filters(status=Status.LIVE))
     room = RESULT_BYTES * (1 if limit <= DEFAULT_HITS else 2)
     items = (
-        _shown(memory, room // len(found))
-        | match_json(memory, ws.sections.match(memory, given["query"]))
-        | {"conflicts": _conflicts(ws, memory)}
-        for memory in found
+        _shown(hit_json(hit), room // len(hits))
+        | ({"conflicts": _conflicts(ws, hit.found)} if isinstance(hit.found, Memory) else {})
+        for hit in hits
     )
-    memories = fitting(items, room)
-    return {"project": ws.root.project, "memories": memories, "truncated": len(memories) < len(found)}
+    taken = fitting(items, room)
+    memories, entries = ([item for item in taken if item["kind"] == kind] for kind in (MEMORY, ENTRY))
+    return {
+        "project": ws.root.project,
+        "memories": memories,
+        "entries": entries,
+        "truncated": len(taken) < len(hits),
+    }
+
+
+def _about(ws: Workspace, given: Json) -> Json:
+    found = ws.recall.about([ws.root.folder / path for path in given["paths"]])
+    taken = fitting(_shown(known_json(*each), RESULT_BYTES // DEFAULT_HITS) for each in found)
+    return {"known": taken, "truncated": len(taken) < len(found)}
 
 
 def _conflicts(ws: Workspace, memory: Memory) -> list[Json]:
     return [
-        {"id": pair.id, "kind": pair.kind, "with": pair.other(memory).id, "reason": clip(pair.reason, 500)}
+        {
+            "id": pair.id,
+            "kind": pair.kind,
+            "with": pair.other(memory).id,
+            "reason": clip(redacted(pair.reason), 500),
+        }
         for pair in ws.conflicts.open_for(memory.id)[:MOST_CONFLICTS]
     ]
 
 
-def _shown(memory: Memory, share: int) -> Json:
-    """Its text gets a third of its share of the result; its other fields need the rest."""
-    text = clip_bytes(memory.text, min(share // 3, TEXT_BYTES))
-    shape = {
-        name: clip(value, 500) if name in _PROSE and isinstance(value, str) else value
-        for name, value in memory_json(memory).items()
-    }
-    return shape | {"text": text, "text_truncated": text != memory.text}
+def _shown(shape: Json, share: int) -> Json:
+    """With credentials masked. Its text gets a third of its share; its other fields need the rest."""
+    text = clip_bytes(whole := redacted(shape["text"]), min(share // 3, TEXT_BYTES))
+    prose = {name: clip(redacted(shape[name]), 500) for name in _PROSE if shape.get(name)}
+    return shape | prose | {"text": text, "text_truncated": text != whole}
 
 
 def stage(into: str | None) -> Tool:
     return Tool(
         "memory_stage",
-        "Propose something to remember. This is the only way to add a memory: the candidate waits in "
-        "staging.md, and the person may promote it once two sessions have observed it. Stage the same words "
-        "again when they come up in a later session; repeating them in one session changes nothing. Gives "
-        "the candidate, and the memories that it may contradict: tell the person about those.",
+        "Propose something to remember. The person may promote it once two sessions have seen it, so stage "
+        "it again when it comes up in a later session. Tell the person of any may_conflict_with.",
         partial(_stage, into),
         {
             "content": schema.text("One lasting fact in one line, best within 200 characters."),
             "type": schema.choice(
                 TYPES,
-                "persona: who the owner is and how they work. project: decisions, architecture, people, "
-                "deadlines. reference: where things are in other systems. correction: behaviour to change.",
+                "persona: how the owner works. project: decisions, people, deadlines. "
+                "reference: where things are elsewhere. correction: behaviour to change.",
             ),
-            "session": schema.text("The id of this conversation: one word, the same in each of its calls."),
+            "session": schema.text("This conversation's id: one word, the same in each call."),
         },
     )
 
 
 FLAG_CONFLICT = Tool(
     "memory_flag_conflict",
-    "Report two live memories that cannot both be true. The pair goes to the person, who decides; neither "
-    "memory changes. A pair that the person has chosen to keep is refused.",
+    "Report two memories that cannot both be true. The person decides; neither changes.",
     _flag,
     {
-        "a": schema.text("A memory's id, from memory_search."),
-        "b": schema.text("The other memory's id."),
-        "reason": schema.text("How they disagree, in a sentence."),
+        "a": schema.text("A memory's id."),
+        "b": schema.text("The other's id."),
+        "reason": schema.text("How they disagree."),
     },
 )
 SEARCH = Tool(
     "memory_search",
-    "Search the project's live memories by their words, best match first. Each comes with when it was "
-    "written and revised (null if unknown), its sources, and its open conflicts: do not rely on a memory "
-    "that has one before you have checked. A long text is cut, and its path has the rest. Timeline entries "
-    "are not searched; read those with memory_timeline.",
+    "Search live memories and the timeline's decisions (entries), best first. Check a hit with doubts or "
+    "conflicts before you rely on it. A long text is cut; its path has the rest.",
     _search,
-    {"query": schema.text("Words that must all occur. Any text is safe; there are no operators.")},
-    {"limit": schema.integer(f"How many; {DEFAULT_HITS} by default.", minimum=1, maximum=MOST_HITS)},
+    {"query": schema.text("A question in plain words, or keywords.")},
+    {"limit": schema.integer(f"{DEFAULT_HITS} by default.", minimum=1, maximum=MOST_HITS)},
+    read_only=True,
+)
+ABOUT = Tool(
+    "memory_about",
+    "The decisions, memories and rules about some source files. Ask before you change them.",
+    _about,
+    {"paths": schema.texts("Files or folders, from the project's root.") | {"minItems": 1, "maxItems": 100}},
     read_only=True,
 )

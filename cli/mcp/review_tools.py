@@ -87,9 +87,7 @@ def _answer(ws: Workspace, given: Json) -> Json:
 
 REVIEW = Tool(
     "memory_review",
-    "The next memories to verify, each with why: it cites code that is gone or has changed much, or another "
-    "memory disagrees. Read the code, then answer with memory_propose. A memory for which a proposal waits "
-    "is not listed again.",
+    "The next memories to verify, each with why. Read the code, then answer with memory_propose.",
     _review,
     optional={
         "limit": schema.integer(f"How many; {_DEFAULT_MEMORIES} by default.", minimum=1, maximum=50),
@@ -100,8 +98,7 @@ REVIEW = Tool(
 PROPOSE = Tool(
     "memory_propose",
     "Propose a correction to a memory or instruction file: give path, old and new. Or propose to archive or "
-    "confirm a whole memory: give id and action. No file changes; the person sees the diff with your reason "
-    "and evidence, and decides. A change that they have rejected is refused.",
+    "confirm a whole memory: give id and action. No file changes until the person agrees.",
     _propose,
     optional={
         "path": schema.text("The file, as memory_review or memory_search gives it."),
@@ -117,8 +114,8 @@ PROPOSE = Tool(
 )
 AUDIT = Tool(
     "memory_audit",
-    "The next packet of memory to read for contradictions, or none once all has been read. Do what its "
-    "prompt asks, send the result to memory_audit_answer, and call this again.",
+    "The next packet of memory to read for contradictions. Do what its prompt asks, send the result to "
+    "memory_audit_answer, and repeat until none is left.",
     _audit,
     read_only=True,
 )

@@ -1,4 +1,4 @@
-"""The tools that read and write the timeline. Their names and shapes are Lambda Memory's."""
+"""The tools that read and write the timeline. All but memory_decide have Lambda Memory's names and shapes."""
 
 from memdesk.cli.mcp.tool import Tool
 from memdesk.core.plan import Plan
@@ -24,6 +24,15 @@ def _write(ws: Workspace, given: Json) -> Json:
         return wire.write_receipt(ws.timeline.head(entry.id), ws.root.project, not plan.empty) | remarks
 
 
+def _decide(ws: Workspace, given: Json) -> Json:
+    with ws.lock:
+        id, plan = ws.deciding.plan(given["title"], given["summary"], given.get("files", []))
+        remarks = {} if plan.empty else _apply(ws, plan)
+        receipt = wire.write_receipt(ws.timeline.head(id), ws.root.project, not plan.empty) | remarks
+    ws.recall.keep_up()
+    return receipt
+
+
 def _apply(ws: Workspace, plan: Plan) -> Json:
     remarks: Json = {"warnings": list(plan.notes)} if plan.notes else {}
     if ws.writer.apply(plan, actor="agent") is None:
@@ -41,24 +50,28 @@ def _purge(ws: Workspace, given: Json) -> Json:
     return ws.purges.purge(given["sources"]).counts()
 
 
+DECIDE = Tool(
+    "memory_decide",
+    "Record a decision in one call. It is proposed until the person adopts it, and is shown to agents that "
+    "touch its files.",
+    _decide,
+    {"title": schema.text("The decision in one line."), "summary": schema.text("What was decided and why.")},
+    {"files": schema.texts("The files or folders that it concerns.")},
+)
 CAPTURE = Tool(
     "memory_capture",
-    "Store a piece of evidence (an attempt, a result, an error or a decision) for timeline entries to cite. "
-    "Capture a decision when it is made, then record it with memory_timeline_write. Sending the same source "
-    "again is harmless; other content under the same id is a conflict.",
+    "Store evidence for memory_timeline_write to cite. Sending it again is harmless; other content under the "
+    "same id is a conflict.",
     _capture,
     schema.SOURCE_FIELDS,
     strict=True,
 )
 WRITE = Tool(
     "memory_timeline_write",
-    "Record a decision on the project's timeline, or append a version to one. Capture its sources first. "
-    "Always send every field. For a new entry leave expected_version out; to edit, read the entry with "
-    "memory_timeline and send its newest version as expected_version. On a Conflict, read it again and "
-    "reconcile; never guess a version. Repeating a write is safe: it answers already_recorded. To supersede, "
-    "write the successor with supersedes set, then restate the old entry with status superseded. Nothing is "
-    "deleted: retract an entry that was wrong. A diagnostics_warning means that the write stands and only "
-    "its note in the journal is missing.",
+    "Write a timeline entry in full, after capturing its sources; memory_decide is simpler for a new one. "
+    "To edit, read it with memory_timeline and send every field, with its last version as expected_version. "
+    "On a Conflict, read it again; never guess a version. Repeating a write is safe. To supersede, write the "
+    "successor with supersedes, then restate the old entry as superseded. Retract an entry that was wrong.",
     _write,
     schema.ENTRY_FIELDS,
     schema.OPTIONAL_ENTRY_FIELDS
@@ -67,12 +80,9 @@ WRITE = Tool(
 )
 READ = Tool(
     "memory_timeline",
-    "Read the project's decisions: the newest version of each entry, by time and then id. With entry, read "
-    "that entry's versions, oldest first. A first page also lists up to 16 uncovered_decisions, newest "
-    "first: captured or found in the project's files, and cited by no entry yet. Their source ids can be "
-    "cited as they are. While next_cursor is set, pass it as cursor with the same filters; truncated means "
-    "that the 1 MiB budget cut the page. occurred gives a time with its true precision, which may be a day. "
-    "Changes nothing.",
+    "Read the project's decisions: each entry's newest version, in time order. A first page also lists "
+    "uncovered_decisions, which no entry cites yet; their ids can be cited as sources. While next_cursor is "
+    "set, pass it as cursor with the same filters.",
     _read,
     optional={
         "limit": schema.integer("Entries per page; 32 by default.", minimum=1, maximum=PAGE_SIZE),

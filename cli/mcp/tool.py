@@ -12,7 +12,7 @@ from memdesk.store.workspace import Workspace
 
 RESULT_BYTES = 24_000
 """Claude Code warns at 10,000 tokens and stops at 25,000 (https://code.claude.com/docs/en/mcp)."""
-_PROJECT = {"project": schema.text("The authorized project, exactly as this tool's description ends.")}
+_PROJECT = {"project": schema.text("As this tool's description ends.")}
 
 
 def fitting(items: Iterable[Json], room: int = RESULT_BYTES) -> list[Json]:
@@ -42,7 +42,7 @@ class Tool:
     def input_schema(self) -> Json:
         if self.strict:
             return schema.record({**_PROJECT, **self.required}, self.optional)
-        return schema.record(self.required, {**self.optional, **_PROJECT})
+        return schema.record(self.required, {**self.optional, "project": {"type": "string"}})
 
     def call(self, ws: Workspace, arguments: Json) -> Json:
         """Raises Malformed for arguments of the wrong shape, and Refused for a broken rule."""

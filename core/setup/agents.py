@@ -32,6 +32,7 @@ def _group(command: str, **matcher: str) -> list[object]:
 
 _SERVER = {"command": "memdesk", "args": ["mcp"]}
 _CLAUDE, _CODEX, _CURSOR = ".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json"
+_GEMINI = ".gemini/settings.json"
 _IN_PROJECT = 'cd "$CLAUDE_PROJECT_DIR" && memdesk'
 AGENTS = {
     "claude": Agent(
@@ -40,6 +41,9 @@ AGENTS = {
             Addition(_CLAUDE, ("hooks", "SessionStart"), _group(f"{_IN_PROJECT} brief")),
             Addition(
                 _CLAUDE, ("hooks", "PostToolUse"), _group(f"{_IN_PROJECT} scan", matcher="Write|Edit|Bash")
+            ),
+            Addition(
+                _CLAUDE, ("hooks", "PostToolUse"), _group("memdesk hook claude", matcher="Read|Edit|Write")
             ),
         ],
         "Claude Code asks you to approve the server when it next starts here",
@@ -63,8 +67,29 @@ AGENTS = {
             ),
             Addition(_CODEX, ("hooks", "SessionStart"), _group("memdesk brief")),
             Addition(_CODEX, ("hooks", "PostToolUse"), _group("memdesk scan", matcher="Bash|apply_patch")),
+            # What a hook says after apply_patch does not reach the model.
+            Addition(
+                _CODEX, ("hooks", "PreToolUse"), _group("memdesk hook codex", matcher="Bash|apply_patch")
+            ),
         ],
         "Codex reads these files once you trust the project, and runs the hooks that you trust in /hooks",
+    ),
+    "gemini": Agent(
+        [
+            Addition(_GEMINI, ("mcpServers", "memdesk"), _SERVER),
+            Addition(_GEMINI, ("hooks", "SessionStart"), _group("memdesk brief --for gemini")),
+            Addition(
+                _GEMINI,
+                ("hooks", "AfterTool"),
+                _group("memdesk scan", matcher="^(write_file|replace|run_shell_command)$"),
+            ),
+            Addition(
+                _GEMINI,
+                ("hooks", "AfterTool"),
+                _group("memdesk hook gemini", matcher="^(read_file|write_file|replace)$"),
+            ),
+        ],
+        "Gemini CLI reads this file once you trust the folder",
     ),
     "cursor": Agent(
         [
@@ -80,7 +105,9 @@ AGENTS = {
         "switch the server on in Cursor's MCP settings",
     ),
 }
-_OWN_COMMAND = re.compile(r"\bmemdesk\W* (brief|scan)\b")
+HOOKED = ("claude", "codex", "gemini")
+"""Those that `memdesk hook` answers."""
+_OWN_COMMAND = re.compile(r"\bmemdesk\W* (brief|scan|hook)\b")
 
 
 def add(draft: Draft, addition: Addition) -> None:

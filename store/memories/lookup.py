@@ -114,6 +114,21 @@ class Memories:
             *(*parameters, query.strip(), limit),
         )
 
+    def count_matching(self, expression: str) -> int:
+        return int(self._index.value("SELECT count(*) FROM search WHERE search MATCH ?", expression))
+
+    def ranked(self, expression: str, filters: Filters, limit: int) -> list[tuple[Memory, float]]:
+        """The best matches of a full-text expression, each with a score above 0."""
+        where, parameters = _where(filters)
+        scores = dict(
+            self._index.rows(
+                "SELECT id, -bm25(search, 2, 1) FROM search JOIN memories ON number = search.rowid"
+                f" WHERE search MATCH ? AND {where} ORDER BY 2 DESC, id LIMIT ?",
+                *(expression, *parameters, limit),
+            )
+        )
+        return [(memory, scores[memory.id]) for memory in self.rows(list(scores))]
+
     def first_keys(self, query: str) -> list[str] | None:
         """Some matches, unranked and at once, of a query with too many to rank between two keystrokes."""
         words, filters = split_filters(query)

@@ -1,29 +1,43 @@
 """Findings as an agent is told of them: those to be warned of, those to verify, and those that wait."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from memdesk.core.conflicts.placing import holder
 from memdesk.core.formats.registry import traits
 from memdesk.core.grouping import grouped
-from memdesk.core.health.findings import Finding, Harm, Level, Place
+from memdesk.core.health.findings import Finding, Harm, Level, Place, quoted
 from memdesk.core.memory import CANDIDATE, Memory
 from memdesk.core.secrets import redacted
+from memdesk.core.text import clip, squeeze
 from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.review.registry import all_rules
 from memdesk.store.review.worklist import Health
 
+_ALSO_DOUBTS = ("conflict-marker", "stale", "thread-stale", "timeline-behind")
+_LONGEST_FACT = 400
+
 
 class Doubt(NamedTuple):
-    """One passage of a finding. `message` may hold a model's words."""
+    """One passage of a finding. `message` may hold a model's words; `fact` quotes only files."""
 
     memory: Memory
     line: int
     code: str
     message: str
+    fact: str
+    sure: bool
+    """It is more than a hint."""
+
+
+def told(finding: Finding) -> str:
+    """Which words are doubted, and why, as an agent is told."""
+    fact = squeeze(redacted(finding.fact or finding.message))
+    start = squeeze(redacted(finding.quote))[:30]
+    return clip(fact if start in fact else f"{quoted(finding.quote)}: {fact}", _LONGEST_FACT)
 
 
 @dataclass
@@ -46,6 +60,16 @@ class Doubts:
                 named |= about
         return found
 
+    def open(self, paths: Collection[str] | None = None) -> list[Doubt]:
+        """All that casts doubt on what a memory says, in those files. The surest come first."""
+        return [
+            doubt
+            for finding in self._health.all()
+            if finding.harm in (Harm.WRONG, Harm.UNSURE) or finding.code in _ALSO_DOUBTS
+            if finding.code != "duplicate" and (paths is None or any(path in paths for path in finding.paths))
+            for doubt in self._doubts(finding)
+        ]
+
     def waiting(self) -> list[Finding]:
         """What only the person can settle."""
         rules = all_rules()
@@ -66,17 +90,16 @@ class Doubts:
         return list(by_memory.values())
 
     def _doubts(self, finding: Finding) -> Iterator[Doubt]:
-        message = redacted(finding.message)
-        own = self._health.memory(finding)
-        if (
-            memory := own
-            if own and own.path == finding.path
-            else self._holder(Place(finding.path, finding.line, finding.quote or finding.cited.ref))
-        ):
-            yield Doubt(memory, finding.line, finding.code, message)
+        message, fact, sure = redacted(finding.message), told(finding), finding.level is not Level.HINT
+        memory = self._health.memory(finding)
+        if not memory or memory.path != finding.path:
+            memory = self._holder(Place(finding.path, finding.line, finding.quote or finding.cited.ref))
+        if memory:
+            yield Doubt(memory, finding.line, finding.code, message, fact, sure)
         for other in finding.others:
             if memory := self._holder(other):
-                yield Doubt(memory, other.line, finding.code, f"{finding.place}: {message}")
+                said = f"{quoted(other.quote)}; at {finding.place}, {fact}"
+                yield Doubt(memory, other.line, finding.code, f"{finding.place}: {message}", said, sure)
 
     def _holder(self, place: Place) -> Memory | None:
         """An index line is no memory of its own, yet it loads with every session."""

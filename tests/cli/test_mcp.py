@@ -14,7 +14,8 @@ from tests.support import tree
 CAPTURE, WRITE, READ, PURGE = "memory_capture", "memory_timeline_write", "memory_timeline", "memory_purge"
 STAGE, FLAG, SEARCH = "memory_stage", "memory_flag_conflict", "memory_search"
 REVIEW, PROPOSE, AUDIT, ANSWER = "memory_review", "memory_propose", "memory_audit", "memory_audit_answer"
-TOOLS = {CAPTURE, WRITE, READ, PURGE, STAGE, FLAG, SEARCH, REVIEW, PROPOSE, AUDIT, ANSWER}
+ABOUT, DECIDE = "memory_about", "memory_decide"
+TOOLS = {ABOUT, DECIDE, CAPTURE, WRITE, READ, PURGE, STAGE, FLAG, SEARCH, REVIEW, PROPOSE, AUDIT, ANSWER}
 MARCH_2, DAY = 1_772_409_600_000, 86_400_000
 SOURCE = {
     "source": "new",
@@ -87,6 +88,7 @@ def test_every_tool_takes_the_project_and_names_it(agent):
     assert all(tool.description.endswith(f"Current authorized project: {PROJECT}") for tool in tools.values())
     assert {name for name, tool in tools.items() if tool.annotations.read_only_hint} == {
         READ,
+        ABOUT,
         SEARCH,
         REVIEW,
         AUDIT,
@@ -347,7 +349,7 @@ def test_staging_writes_only_the_queue_and_names_what_it_may_contradict(agent):
     assert {op.actor for op in agent.ws.journal.rows(agent.ws.journal.keys()[:2])} == {"agent"}
 
 
-def test_search_gives_live_memories_with_their_flagged_conflicts_and_no_entries(agent):
+def test_search_gives_live_memories_with_their_flagged_conflicts_and_entries_apart(agent):
     (agent.root / "MEMORY.md").write_text(
         "- Deploys need a review. `[written_at: 2026-03-02 source_event: task:T-1]`\n"
         "- Hotfix deploys go out at once.\n"
@@ -355,6 +357,7 @@ def test_search_gives_live_memories_with_their_flagged_conflicts_and_no_entries(
     (agent.root / "superseded.md").write_text("- Deploys need two reviews.\n")
     write(agent, title="Deploys", summary="Deploys are daily.")
     a, b = sorted(agent.call(SEARCH, query="deploys")["memories"], key=lambda memory: memory["line"])
+    assert [entry["id"] for entry in agent.call(SEARCH, query="how often are deploys?")["entries"]] == ["e"]
     assert (a["written"], a["sources"], a["conflicts"]) == ("2026-03-02", ["task:T-1"], [])
     before = tree(agent.root)
     assert "unknown" in agent.refusal(FLAG, a=a["id"], b="unknown", reason="Why.")
@@ -363,6 +366,37 @@ def test_search_gives_live_memories_with_their_flagged_conflicts_and_no_entries(
     assert (conflict["id"], conflict["with"]) == (flagged["conflict"], a["id"])
     assert "One skips the review." in conflict["reason"] and tree(agent.root) == before
     assert agent.call(SEARCH, query='c++ "( OR')["memories"] == []
+
+
+def test_search_masks_credentials(agent):
+    key = "ghp_" + "a1B2" * 9
+    (agent.root / "MEMORY.md").write_text(f"- The deploy token is {key}\n")
+    result = agent.send(SEARCH, {"query": "deploy"}).content[0].text
+    assert "deploy token" in result and key not in result
+
+
+def test_one_call_records_a_proposed_decision_that_is_then_known_about_its_files(agent):
+    (agent.root / "src").mkdir()
+    (agent.root / "src/tax.py").touch()
+    files = [str(agent.root / "src/tax.py"), "new/Make file"]
+    decision = {"title": "Round down", "summary": "The law says so.", "files": files, "project": ABSENT}
+    first, again = (agent.call(DECIDE, **decision) for _ in range(2))
+    assert (first["write"], again["write"], again["entry"]) == (
+        "recorded",
+        "already_recorded",
+        first["entry"],
+    )
+    assert first["entry"]["status"] == "proposed" and str(agent.root) not in first["entry"]["summary"]
+    for path in files:
+        (known,) = agent.call(ABOUT, paths=[path])["known"]
+        assert (known["kind"], known["id"], known["status"]) == ("entry", first["entry"]["entry"], "proposed")
+    for wrong in ({"files": ["../x"]}, {"title": " "}, {"summary": ""}, {"files": ["a`b"]}):
+        assert next(iter(wrong)) in agent.refusal(DECIDE, **decision | wrong)
+
+
+def test_the_tool_list_stays_short(agent):
+    listed = [tool.model_dump_json(by_alias=True, exclude_none=True) for tool in agent.tools().values()]
+    assert sum(len(tool) for tool in listed if PURGE not in tool) < 11_500
 
 
 def test_stdout_holds_only_protocol_and_purge_is_off_by_default(root, write):

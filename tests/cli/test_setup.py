@@ -27,6 +27,7 @@ def read(root, name):
     [
         ("claude", ".mcp.json", "mcpServers", ".claude/settings.json", "SessionStart"),
         ("codex", ".codex/config.toml", "mcp_servers", ".codex/hooks.json", "SessionStart"),
+        ("gemini", ".gemini/settings.json", "mcpServers", ".gemini/settings.json", "SessionStart"),
         ("cursor", ".cursor/mcp.json", "mcpServers", ".cursor/hooks.json", "sessionStart"),
     ],
 )
@@ -59,11 +60,12 @@ def test_other_hooks_and_a_persons_own_registration_stay(run, write, root):
     write({".mcp.json": own, ".claude/settings.json": "\ufeff" + json.dumps(settings, indent="\t")})
     assert ".mcp.json has its own mcpServers.memdesk" in run("setup", "claude").err
     hooks = read(root, ".claude/settings.json")["hooks"]
-    assert (hooks["PostToolUse"], hooks["SessionStart"][:1], len(hooks["SessionStart"])) == (
+    assert (hooks["PostToolUse"][:-1], hooks["SessionStart"][:1], len(hooks["SessionStart"])) == (
         theirs,
         theirs,
         2,
     )
+    assert "memdesk hook claude" in str(hooks["PostToolUse"][-1])
     assert files(root)[".mcp.json"] == own.encode()
 
 
