@@ -25,6 +25,7 @@ MODULES = {
     "staging": "staging",
     "proposals": "propose proposals",
     "brief": "brief",
+    "about": "about hook",
     "conflicts": "conflicts",
     "audit": "audit",
     "timeline": "timeline",

@@ -8,9 +8,9 @@ from memdesk.cli.hits import hit_json
 from memdesk.cli.mcp.tool import RESULT_BYTES, Tool, fitting
 from memdesk.cli.shapes import candidate_json, memory_json
 from memdesk.core.conflicts.model import pair_id
+from memdesk.core.masking import masked
 from memdesk.core.memory import Memory, Status
 from memdesk.core.search import Filters
-from memdesk.core.secrets import redacted
 from memdesk.core.staging import TYPES, candidate
 from memdesk.core.text import clip, clip_bytes
 from memdesk.core.timeline import rules, schema
@@ -79,7 +79,7 @@ def _conflicts(ws: Workspace, memory: Memory) -> list[Json]:
             "id": pair.id,
             "kind": pair.kind,
             "with": pair.other(memory).id,
-            "reason": clip(redacted(pair.reason), 500),
+            "reason": clip(masked(pair.reason), 500),
         }
         for pair in ws.conflicts.open_for(memory.id)[:MOST_CONFLICTS]
     ]
@@ -87,8 +87,8 @@ def _conflicts(ws: Workspace, memory: Memory) -> list[Json]:
 
 def _shown(shape: Json, share: int) -> Json:
     """With credentials masked. Its text gets a third of its share; its other fields need the rest."""
-    text = clip_bytes(whole := redacted(shape["text"]), min(share // 3, TEXT_BYTES))
-    prose = {name: clip(redacted(shape[name]), 500) for name in _PROSE if shape.get(name)}
+    text = clip_bytes(whole := masked(shape["text"]), min(share // 3, TEXT_BYTES))
+    prose = {name: clip(masked(shape[name]), 500) for name in _PROSE if shape.get(name)}
     return shape | prose | {"text": text, "text_truncated": text != whole}
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from memdesk.core.markdown.passages import Passage, passages
 from memdesk.core.markdown.prose import Form
+from memdesk.core.masking import masked
 from memdesk.core.search import SNIPPET_LENGTH, from_word
-from memdesk.core.secrets import redacted
 from memdesk.core.text import clip
 
 _PATH = re.compile(r"\S*[/.]\w\S*|\S*/")
@@ -28,9 +28,9 @@ class Remark(NamedTuple):
 def remarks(lines: Sequence[str], cited: Sequence[tuple[int, str]]) -> Iterator[Remark]:
     """The most telling passage for each path. `cited` is as `Paths.cited_in` gives it."""
     by_row: dict[int, list[Passage]] = {}
-    for passage in passages(lines):
-        for row in range(passage.span.start, passage.span.end):
-            by_row.setdefault(row, []).append(passage)
+    for each in passages(lines):
+        for row in range(each.span.start, each.span.end):
+            by_row.setdefault(row, []).append(each)
     best: dict[str, Remark] = {}
     for row, target in cited:
         name = target.rpartition("/")[2]
@@ -42,7 +42,7 @@ def remarks(lines: Sequence[str], cited: Sequence[tuple[int, str]]) -> Iterator[
 
 
 def _excerpt(text: str, name: str) -> str:
-    text = redacted(text)
+    text = masked(text)
     return clip(from_word(text, name, 80) if text[SNIPPET_LENGTH:] else text, SNIPPET_LENGTH)
 
 

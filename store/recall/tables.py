@@ -12,11 +12,11 @@ from memdesk.core.drift.paths import Paths
 from memdesk.core.formats.loading import Loads
 from memdesk.core.formats.registry import traits
 from memdesk.core.markdown.document import Document
+from memdesk.core.masking import masked
 from memdesk.core.memory import CANDIDATE, MemoryFile, is_outside
 from memdesk.core.recall.citing import remarks
 from memdesk.core.recall.deciding import listed_files
 from memdesk.core.search import SNIPPET_LENGTH
-from memdesk.core.secrets import redacted
 from memdesk.core.setup.agents import HOOKED
 from memdesk.core.text import clip, digest, is_utf8, squeeze
 from memdesk.store.agents.contexts import Contexts
@@ -115,7 +115,7 @@ class RecallTables:
             if memories := list(
                 self._index.memories("path = ? AND status = 'live' ORDER BY line LIMIT 8", path)
             ):
-                text = squeeze(redacted(" ".join(memory.text for memory in memories)))
+                text = squeeze(masked(" ".join(memory.text for memory in memories)))
                 yield path, memories[0].id, memories[0].line, clip(text, SNIPPET_LENGTH), json.dumps(globs)
 
     def _loaded_files(self) -> Iterator[_Row]:

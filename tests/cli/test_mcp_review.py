@@ -2,6 +2,7 @@
 
 import pytest
 
+from memdesk.cli.mcp.memory_tools import SEARCH
 from memdesk.cli.mcp.review_tools import AUDIT, AUDIT_ANSWER
 from memdesk.core.timeline.wire import dumps
 from tests.cli.mcp_client import ABSENT, serving
@@ -68,6 +69,16 @@ def test_an_agent_reviews_proposes_and_audits_and_the_person_decides(agent, root
     finally:
         ui.close()
     assert tree(root) == before
+
+
+def test_claims_handed_in_without_a_packet_get_the_same_checks_and_mark_the_search(write, ws, root):
+    write({"CLAUDE.md": "- Uploads are retried three times.\n", "src/up.py": "RETRIES = 9\n"})
+    commit(root)
+    claim = {"path": "CLAUDE.md", "quote": "retried three times", "verdict": "false", "reason": "It is nine."}
+    claims = [claim | {"proof": {"path": "src/up.py", "quote": f"RETRIES = {n}"}} for n in (7, 9)]
+    receipt = AUDIT_ANSWER.call(ws, {"answer": {"claims": claims}})
+    assert (receipt["accepted"], len(receipt["dropped"]), receipt["still_waits"]) == (1, 1, False)
+    assert [hit["doubts"] for hit in SEARCH.call(ws, {"query": "uploads"})["memories"]] == [["disproved"]]
 
 
 @pytest.mark.parametrize("words", ["Rye and spelt are milled here. ", "黑麦面包在这里烘烤。"])
