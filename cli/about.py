@@ -55,6 +55,10 @@ def hook_command(agent: str) -> None:
     """For an agent's hook after a read or an edit: what it should know about that file. `setup` installs it.
 
     It takes the agent's JSON on stdin, answers from the index as it stands, and always exits 0.
+
+    \b
+    Examples:
+      memdesk hook claude < tool-call.json
     """
     try:
         call = json.loads(sys.stdin.buffer.read())

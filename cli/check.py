@@ -15,6 +15,8 @@ from memdesk.store.review.registry import all_rules
 from memdesk.store.workspace import Workspace
 
 _CODE = click.Choice(list(all_rules()))
+_DAMAGE = ("unreadable", "shared-file")
+"""Such a file was not checked for any other code, so it fails every gate."""
 
 
 def _in_files(ws: Workspace, findings: Sequence[Finding], files: Sequence[Path]) -> list[Finding]:
@@ -68,21 +70,20 @@ def check_command(
         raise ws.discovery.nothing_found()
     gate = (strict or bool(fail_on)) and not hidden
     failing = (Level.ERROR, Level.WARNING) if strict or pre_commit else (Level.ERROR,)
+    damage = _DAMAGE if gate else ()
 
     def fails(finding: Finding) -> bool:
-        return not hidden and (finding.level in failing or finding.code in fail_on)
+        return not hidden and (finding.level in failing or finding.code in (*fail_on, *damage))
 
-    # A file that could not be read was not checked for any other code.
-    wanted = (*codes, *fail_on, *["unreadable"] * gate)
+    wanted = (*codes, *fail_on, *damage)
     findings = [f for f in health.all(hidden=hidden) if not codes or f.code in wanted]
     findings = _in_files(ws, findings, files) if files else findings
     faults = [f"there is no {file}" for file in gates.unknown_files(ws, files, since)]
     if pre_commit:
-        findings, damage = gates.broken_by_commit(ws, list(filter(fails, findings)))
-        faults += damage
+        findings = gates.broken_by_commit(ws, list(filter(fails, findings)))
     elif gate:
         covered = (*codes, *fail_on) if codes or not strict else all_rules()
-        faults += gates.obstacles(ws, covered, (*codes, *fail_on))
+        faults += gates.unchecked(ws, covered, (*codes, *fail_on))
     if since is not None:
         findings = gates.change_since(ws, since).new(findings)
     findings = list(map(shown, findings))

@@ -1,13 +1,12 @@
 """`check` as a gate: what a change broke, and what keeps a check from vouching for the memory."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import chdir, closing
 from functools import partial
 from pathlib import Path
 
 from memdesk.core.health.findings import Finding
-from memdesk.core.text import counted
 from memdesk.store.files.git import git, git_text
 from memdesk.store.review.baseline import Change
 from memdesk.store.review.registry import all_rules
@@ -26,37 +25,27 @@ def _findings_at(ws: Workspace, path: Path, home: Path) -> list[Finding]:
         return [*other.health.all(), *other.health.all(hidden=True)]
 
 
-def broken_by_commit(ws: Workspace, findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
-    """What the commit under way, or pre-commit's range of commits, broke: findings, and shared files."""
+def broken_by_commit(ws: Workspace, findings: Sequence[Finding]) -> list[Finding]:
+    """What the commit under way, or pre-commit's range of commits, broke."""
     ref, folder = "HEAD", ws.root.folder
     if start := os.environ.get("PRE_COMMIT_FROM_REF"):  # pre-commit reads its range as FROM...TO
         end = os.environ.get("PRE_COMMIT_TO_REF") or "HEAD"
         commits = (change_since(ws, name).commit for name in (start, end))
         ref = git_text(folder, "merge-base", *commits, ok=(0, 1)) or start
-    change = change_since(ws, ref, untracked=False)
-    new = change.new(findings)
+    new = change_since(ws, ref, untracked=False).new(findings)
     if not start and git_text(folder, "rev-parse", "-q", "--verify", "MERGE_HEAD", ok=(0, 1)):
         # What the other branch removed looks uncommitted here, and was judged when that was committed.
         new = change_since(ws, "MERGE_HEAD", untracked=False).new([f for f in new if not f.removed])
-    touched = {ws.disk.shown(ws.project.shared_path.parent / path) for path in change.paths}
-    return new, _shared_damage(ws, touched)
+    return new
 
 
-def obstacles(ws: Workspace, codes: Collection[str], named: Collection[str]) -> Iterator[str]:
-    """Why a gate must fail though no finding does. It covers `codes`; the person `named` some."""
-    rules = all_rules()
+def unchecked(ws: Workspace, codes: Collection[str], named: Collection[str]) -> list[str]:
+    """Why a gate could not check the `codes` that it covers, of which the person `named` some."""
     # Outside git there is no code to check against, unless the person asks for just that.
     wanted = codes if ws.git.of(ws.root.folder) else named
-    if ws.drift.limit and any(rules[code].against_code for code in wanted):
-        yield ws.drift.limit
-    yield from _shared_damage(ws)
-
-
-def _shared_damage(ws: Workspace, among: Collection[str] | None = None) -> list[str]:
-    """Each file is named by the warning that any command gives."""
-    problems = ws.shared_cache.problems() if os.path.lexists(ws.project.shared_path) else []
-    paths = {p.path for p in problems if p.code and (among is None or p.path in among)}
-    return [f"{counted(len(paths), 'file')} in .memdesk/ could not be used"] if paths else []
+    return (
+        [ws.drift.limit] if ws.drift.limit and any(all_rules()[code].against_code for code in wanted) else []
+    )
 
 
 def unknown_files(ws: Workspace, files: Sequence[Path], since: str | None) -> list[Path]:

@@ -171,9 +171,9 @@ def test_a_gate_fails_on_a_fork_or_a_damaged_shared_file(write, run, root):
     git(root, "checkout", "-q", base)
     damaged = next((root / ".memdesk/sources").iterdir())
     damaged.write_text("<<<<<<<")
-    for flag in ("--strict", "--pre-commit"):
-        outcome = run("check", flag)
-        assert (outcome.code, outcome.err.count(damaged.name)) == (1, 1)
+    for flags in (["--strict"], ["--pre-commit"], ["--fail-on", "orphan"]):
+        outcome = run("check", *flags)
+        assert (outcome.code, damaged.name in outcome.out) == (1, True)
 
 
 HOOKS = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())

@@ -71,9 +71,10 @@ def test_an_agent_reviews_proposes_and_audits_and_the_person_decides(agent, root
     assert tree(root) == before
 
 
-def test_claims_handed_in_without_a_packet_get_the_same_checks_and_mark_the_search(write, ws, root):
+def test_claims_without_a_packet_get_the_same_checks_and_mark_the_search(write, root, request):
     write({"CLAUDE.md": "- Uploads are retried three times.\n", "src/up.py": "RETRIES = 9\n"})
     commit(root)
+    ws = request.getfixturevalue("ws")  # once there is a repository
     claim = {"path": "CLAUDE.md", "quote": "retried three times", "verdict": "false", "reason": "It is nine."}
     claims = [claim | {"proof": {"path": "src/up.py", "quote": f"RETRIES = {n}"}} for n in (7, 9)]
     receipt = AUDIT_ANSWER.call(ws, {"answer": {"claims": claims}})
