@@ -1,4 +1,4 @@
-"""Commands that slim notes without losing a line: split, merge, rename and fit."""
+"""Commands that slim notes without losing a line: split, merge, rename, fit and slim."""
 
 import sys
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ import click
 
 from memdesk.cli.common import Run, command
 from memdesk.cli.editing import write_typed
+from memdesk.core.formats.layouts import NAMES
 from memdesk.core.memory import Memory
 from memdesk.core.text import printable
 
@@ -80,3 +81,24 @@ def fit_command(run: Run, path: str | None) -> None:
       memdesk fit .claude/memory/MEMORY.md
     """
     run.write(lambda: run.ws.tidying.plan_fit(path))
+
+
+@command(None, "slim", writes=True)
+@click.option("--agent", type=click.Choice(list(NAMES), case_sensitive=False), help="Only this agent.")
+@click.option(
+    "--to",
+    type=click.IntRange(min=0),
+    metavar="CHARS",
+    help="The size to reach. By default, a start that is over `context_budget` is at least halved.",
+)
+def slim_command(run: Run, agent: str | None, to: int | None) -> None:
+    """Make what an agent starts with smaller, by moving sections to where they load when needed.
+
+    A section is scoped to the paths that it cites, or becomes a skill or a note with one line left behind.
+    A repeat is dropped. Nothing is reworded, and rules that say "never" or "always" stay.
+
+    Examples:
+      memdesk slim --dry-run
+      memdesk slim --agent claude --to 20000
+    """
+    run.write(lambda: run.ws.slimming.plan(agent, to))

@@ -6,6 +6,7 @@ from datetime import tzinfo
 
 from memdesk.core.formats.entries import is_decision_title
 from memdesk.core.formats.note_sections import section_decisions
+from memdesk.core.formats.use_footer import use_footer_line
 from memdesk.core.markdown import stamps
 from memdesk.core.markdown.blocks import fenced_lines
 from memdesk.core.markdown.document import Document
@@ -59,10 +60,12 @@ def whole_file_memory(
 
 
 def note_body(lines: Sequence[str], header: Header) -> Words:
-    stamped = set(body_stamp_lines(lines, header))
-    return Words(
-        lines, header.end, len(lines), False, lambda n, line: stamp_span(n, line) if n in stamped else None
-    )
+    stamped, footer = set(body_stamp_lines(lines, header)), use_footer_line(lines)
+
+    def metadata(number: int, line: str) -> tuple[int, int] | None:
+        return (0, len(line)) if number == footer else stamp_span(number, line) if number in stamped else None
+
+    return Words(lines, header.end, len(lines), False, metadata)
 
 
 def body_stamp_lines(lines: Sequence[str], header: Header) -> list[int]:

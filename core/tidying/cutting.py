@@ -25,8 +25,10 @@ class Excerpt(NamedTuple):
     start: int
 
 
-def excerpt(document: Document, spans: Iterable[Span], titled: bool = True) -> Excerpt:
-    """Without `titled`, the body does not repeat the title of the file."""
+def excerpt(
+    document: Document, spans: Iterable[Span], titled: bool = True, kept_heading: int = -1
+) -> Excerpt:
+    """Without `titled`, the body lacks the file's title. The heading on line `kept_heading` stays."""
     lines, outline = document.lines, sections(document.lines)
     title = title_section(outline)
     asked = {number for span in spans for number in range(*span)}
@@ -35,7 +37,9 @@ def excerpt(document: Document, spans: Iterable[Span], titled: bool = True) -> E
         raise Refused("these lines only define links or footnotes that the rest of the file uses")
     lead_ins = [(unit.start, unit.lead_in_end, unit.end) for unit in units(lines) if unit.lead_in_end]
     # A lead-in or heading that would be left over nothing goes too.
-    inner = [(s.start, s.body, s.end) for s in reversed(outline) if s is not title]
+    inner = [
+        (s.start, s.body, s.end) for s in reversed(outline) if s is not title and s.start != kept_heading
+    ]
     for start, body, end in (*lead_ins, *inner):
         content = [number for number in range(body, end) if lines[number].strip("-*_ \t")]
         if content and moving.issuperset(content):

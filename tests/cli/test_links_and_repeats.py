@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import tree
+from tests.support import commit, tree
 
 
 def findings(run, *keys):
@@ -16,6 +16,18 @@ def test_a_link_matches_across_dashes_case_and_a_type_prefix(run, write, root, l
     assert (root / "a.md").read_text() == "[[tabs]]\n"
     run("undo"), run("archive", "feedback_b.md")
     assert (root / "MEMORY.md").read_text() == "- [A](a.md)\n"
+
+
+def test_only_a_link_to_a_note_that_once_existed_is_a_warning(run, write, root):
+    write(
+        {".claude/memory/a.md": "See [[not-yet]]\nand [[old-one]].\n", ".claude/memory/old_one.md": "Old.\n"}
+    )
+    commit(root)
+    (root / ".claude/memory/old_one.md").unlink()
+    assert [row for row in findings(run, "line", "level") if row[0] == "dangling"] == [
+        ("dangling", 2, "warning"),
+        ("dangling", 1, "hint"),
+    ]
 
 
 def test_a_loose_name_that_another_note_has_does_not_follow_a_merge(run, write, root):

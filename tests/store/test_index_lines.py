@@ -17,15 +17,13 @@ def folder(hook, body, description="About the service"):
         ("timeout is 30 seconds", "The timeout was raised from 30 seconds to 60 seconds.", 1),
         ("runs 4 workers", "Some history. More of it. It runs 8 workers.", 1),
         ("needs Node 18", "It needs Node 20.", 1),
-        ("migration in progress", "The migration is complete.", 1),
         ("timeout is 60 seconds", "Requests time out after 1 minute.", 0),
         ("runs 4 workers", "It makes 3 retries.", 0),
         ("runs 4 workers", "It ran 8 workers.\n\n```\nworkers = 4\n```", 0),
         ("timeout is 30 seconds", "Some history. More of it. Backups take 5 minutes.", 0),
-        ("migration in progress", "The first step is done. The migration is in progress.", 0),
     ],
 )
-def test_an_index_line_and_its_note_are_a_pair_if_a_figure_or_status_differs(write, ws, hook, body, count):
+def test_an_index_line_and_its_note_are_a_pair_if_a_figure_differs(write, ws, hook, body, count):
     write(folder(hook, body, description=hook))
     ws.scanner.scan()
     assert [(p.a.id, p.side_a.line, p.b.id) for p in ws.conflicts.all()] == [

@@ -105,7 +105,9 @@ def dead_wiki_link(survey: Survey) -> Iterator[Hit]:
             if wanted in seen or wanted in known() or survey.surroundings.knows(wanted):
                 continue
             seen.add(wanted)
-            yield _dead(note.path, line, note, f"[[{clip(name, 80)}]] names nothing", name, guess(name))
+            hit = _dead(note.path, line, note, f"[[{clip(name, 80)}]] names nothing", name, guess(name))
+            # Agents are told to link to notes that are yet to be written.
+            yield hit if survey.surroundings.knew(wanted) else hit._replace(level=Level.HINT)
 
 
 def _note_links(survey: Survey, note: Memory) -> Iterator[tuple[int, str]]:

@@ -1,16 +1,18 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from memdesk.core.formats import roles
 from memdesk.core.formats.imports import Outcome
 from memdesk.core.formats.layouts import IMPORTS
+from memdesk.core.formats.registry import traits
 from memdesk.core.health import room
 from memdesk.core.health.findings import Cause, Harm, Level
 from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.health.rule import Hit, Rule, about
 from memdesk.core.health.survey import AgentSurvey, Survey
-from memdesk.core.memory import MemoryFile, relative
+from memdesk.core.memory import Memory, MemoryFile, is_outside, relative
 from memdesk.core.text import counted
 from memdesk.core.tidying.fitting import fit
+from memdesk.store.review.rules.heavy_context import SLIM
 
 _FEW_LINES = 10
 
@@ -86,6 +88,12 @@ def past_load_limit(survey: Survey) -> Iterator[Hit]:
                 )
 
 
+def _fixes(lost: Sequence[Memory]) -> tuple[Fix, ...]:
+    if lost and lost[0].file.role == roles.OPENCLAW_INDEX:
+        return (FIT,)
+    return (SLIM,) if lost and traits(lost[0].file).instructions and not is_outside(lost[0].path) else ()
+
+
 def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
     for context in agents.contexts:
         for part in context.parts:
@@ -98,7 +106,10 @@ def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
                 ]
                 hits = [about(memory, message) for memory in lost] or [Hit(part.path, first, message)]
                 cause = _cause(part.path, len(part.lost), context.name)
-                yield from (hit._replace(detail=context.agent, cause=cause) for hit in hits)
+                agent, fixes = context.agent, _fixes(lost)
+                yield from (
+                    hit._replace(fixes=fixes, suggestion=agent, detail=agent, cause=cause) for hit in hits
+                )
         for step in context.imports:
             if step.outcome is Outcome.TOO_DEEP and context.agent != "kiro":
                 hops = IMPORTS[context.agent].hops
@@ -114,7 +125,7 @@ RULE = Rule(
     explanation="The file is over its agent's limit, so this text is never read. Make room for it, or "
     "move it to where it loads on demand.",
     title=("passage is cut and never loads", "passages are cut and never load"),
-    fixes=(MOVE_UP, FIT, MOVE_TO_NOTE),
+    fixes=(MOVE_UP, FIT, MOVE_TO_NOTE, SLIM),
     in_folder=past_load_limit,
     for_agents=cut_text,
 )

@@ -1,0 +1,90 @@
+"""What must stay in a file that loads in every session."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from memdesk.core.drift.citations import cited_paths
+from memdesk.core.markdown.blocks import mask_code_spans
+from memdesk.core.markdown.prose import Form, paragraphs, sentence_spans
+from memdesk.core.markdown.words import BULLET
+
+SHORT = 300
+"""In a passage up to this long, any "never" or "always" is taken for a rule."""
+LONG = 800
+_FRAGMENT = 60
+_LEANS = re.compile(r"\W*+(?:\w++ )?(?:its?|th(?:is|at|ese|ose|ey|em|en)|so|otherwise|neither|both)\b", re.I)
+_ABSOLUTE = re.compile(r"(?<![\w-])(?:never|always)(?![\w-])", re.I)
+# An order, as against an account such as "the cache never expires".
+_ORDER = re.compile(
+    r"\b(?:NEVER|ALWAYS|Never|Always)\b(?!-)|\b(?i:must|should|shall|may|you|we|please) (?:never|always)\b"
+    r"|(?:^|[,;:(—–])[\s*_]*+(?:never|always) (?!\w++(?<=ed)|\w++(?<=[^s]s))"
+)
+_INSISTENT = re.compile(
+    r"\b(?:must|do not|don't|mandatory|required|forbidden|critical|important|never|always)\b", re.I
+)
+_PATH = re.compile(r"\w/$|/[\w.*-]*\.\w{1,5}$")
+_OPENS = re.compile(r"\s*+<!--.*(?<![a-z])(?:begin|start)(?![a-z])", re.I)
+_CLOSES = re.compile(r"\s*+<!--\s*+(?:/|.*(?<![a-z])end(?![a-z]))", re.I)
+
+
+def rules_that_stay(lines: Sequence[str], heading: str, scoped: bool) -> list[str] | None:
+    """For a passage that is to leave: the rules in it that say never or always, which must stay behind.
+
+    None if the whole passage must: only a long one is worth quoting from. When it is `scoped` to paths, a
+    rule that cites one may go.
+    """
+    chars = sum(map(len, lines))
+    if (
+        _ABSOLUTE.search(heading) and chars <= SHORT and BULLET.match(lines[0])
+    ):  # under "Never do this", each bullet is a rule
+        return None
+    rules = list(_rules(lines, scoped)) if any(map(_ABSOLUTE.search, lines)) else []
+    leads_in = any(rule.rstrip("*_").endswith(":") for rule in rules)
+    return None if rules and (chars < LONG or leads_in or sum(map(len, rules)) > chars / 2) else rules
+
+
+def _rules(lines: Sequence[str], scoped: bool) -> Iterator[str]:
+    """Each with as much of the text before it as it needs to be understood."""
+    for form, _, words in paragraphs(lines):
+        text = " ".join(words)
+        short = len(text) <= SHORT
+        wanted = _ABSOLUTE if short and form is not Form.ROW else _ORDER
+        spans = [] if form is Form.CODE else [(0, len(text))] if short else list(_sentences(text))
+        chosen: list[tuple[int, int]] = []
+        for position, (start, end) in enumerate(spans):
+            sentence = text[start:end]
+            if wanted.search(mask_code_spans(sentence)) and not (scoped and _cites_a_path(sentence)):
+                if position and (len(sentence) < _FRAGMENT or _LEANS.match(sentence)):
+                    start = spans[position - 1][0]
+                chosen.append((chosen.pop()[0] if chosen and start <= chosen[-1][1] else start, end))
+        yield from (text[start:end].strip() for start, end in chosen)
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    """None ends within bold text or brackets."""
+    start = 0
+    for _, end in sentence_spans(text):
+        own = mask_code_spans(text[start:end])
+        if end == len(text) or not (own.count("**") % 2 or own.count("(") > own.count(")")):
+            yield start, end
+            start = end
+
+
+def _cites_a_path(sentence: str) -> bool:
+    return any(_PATH.search(cited.text) for cited in cited_paths([sentence]))
+
+
+def insistence(text: str) -> float:
+    """How often the text insists, to 1,000 characters."""
+    return 1000 * len(_INSISTENT.findall(text)) / max(len(text), 1)
+
+
+def marked_blocks(lines: Sequence[str]) -> Iterator[range]:
+    """Lines between a `<!-- start -->` and an `<!-- end -->`, which a tool may look for or write anew."""
+    start = None
+    for number, line in enumerate(lines):
+        if start is not None and _CLOSES.match(line):
+            yield range(start, number + 1)
+            start = None
+        elif start is None and _OPENS.match(line):
+            start = number

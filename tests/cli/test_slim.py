@@ -1,0 +1,140 @@
+import pytest
+
+from tests.support import commit, tree
+
+TABLE = "| Code | Meaning |\n|---|---|\n" + "".join(f"| E{n} | Meaning number {n} |\n" for n in range(30))
+API = "Handlers live in `src/api/users.py`.\n\n" + "".join(
+    f"- Handler habit number {n}.\n" for n in range(30)
+)
+STEPS = "".join(f"{n}. Do release step number {n}.\n" for n in range(1, 31))
+HEAVY = (
+    "# Shop\n\nA small shop.\n\n"
+    f"## API\n\n{API}- Never log a password.\n\n"
+    f"## Error codes\n\n{TABLE}\nSee [the guide](docs/guide.md).\n\n"
+    f"## Releasing\n\n{STEPS}"
+)
+
+
+@pytest.fixture
+def shop(write):
+    write({"CLAUDE.md": HEAVY, "src/api/users.py": "\n", "docs/guide.md": "G\n"})
+    write({".memdesk.toml": "context_budget = 1000\n"})
+
+
+def start(run, agent="claude"):
+    rows = run("context", "--agent", agent, "--json").json
+    return {row["path"]: row["chars"] for row in rows if row["loads"] == "always"}
+
+
+def test_slim_scopes_a_section_and_loads_others_on_demand(run, root, shop):
+    before = tree(root)
+    done = run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text() == (
+        "# Shop\n\nA small shop.\n\n## API\n\n"
+        "Read `.claude/rules/api.md` when this applies, and before working in `src/api/`.\n\n"
+        "- Never log a password.\n\n"
+        "## Error codes\n\nRead `.agents/notes/error-codes.md` when this applies.\n\n"
+        "## Releasing\n\nRead `.claude/skills/releasing/SKILL.md` when this applies.\n"
+    )
+    assert (
+        root / ".claude/rules/api.md"
+    ).read_text() == f'---\npaths:\n  - "src/api/**"\n---\n\n## API\n\n{API}'
+    assert (root / ".agents/notes/error-codes.md").read_text() == (
+        f"## Error codes\n\n{TABLE}\nSee [the guide](../../docs/guide.md).\n"
+    )
+    skill = (root / ".claude/skills/releasing/SKILL.md").read_text()
+    assert skill.startswith("---\nname: releasing\ndescription: ") and skill.endswith(STEPS)
+    assert "Claude Code loads it on reading a file in src/api/" in done.err
+    assert list(start(run)) == ["CLAUDE.md"] and run("check", "--strict").code == 0
+    assert run("undo").code == 0 and tree(root) == before and not (root / ".agents").exists()
+
+
+def test_a_start_over_the_budget_is_a_hint_whose_fix_halves_it(run, shop):
+    (finding,) = (row for row in run("check", "--json").json if row["code"] == "heavy-context")
+    assert (finding["level"], finding["path"]) == ("hint", "CLAUDE.md")
+    assert run("fix", "heavy-context").code == 0 and start(run)["CLAUDE.md"] < 1000
+    assert "heavy-context" not in run("check", "--json").out
+    assert run("slim").out == "nothing to slim: no agent starts with more than 1,000 characters\n"
+
+
+def test_slim_moves_no_more_than_it_takes(run, root, shop):
+    run("slim", "--to", len(HEAVY) - 100)
+    assert TABLE in (root / "CLAUDE.md").read_text() and API not in (root / "CLAUDE.md").read_text()
+
+
+def test_the_preview_says_when_each_agent_gets_the_words(run, root, shop, write):
+    write({"AGENTS.md": HEAVY, "CLAUDE.md": "@AGENTS.md\n"})
+    before = tree(root)
+    said = run("slim", "--agent", "claude", "--dry-run").err
+    assert "in src/api/; Codex reads it when the line left behind applies" in said and tree(root) == before
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "header"),
+    [
+        ("GEMINI.md", "src/api/GEMINI.md", "## API"),
+        ("AGENTS.md", ".agents/notes/api.md", "## API"),
+        (".cursorrules", ".cursor/rules/api.mdc", "---\nglobs: src/api/**\nalwaysApply: false\n"),
+        (".github/copilot-instructions.md", ".github/instructions/api.instructions.md", "---\napplyTo: "),
+    ],
+)
+def test_each_agent_gets_a_scope_in_its_own_form(run, root, shop, write, source, target, header):
+    (root / "CLAUDE.md").unlink()
+    write({source: HEAVY})
+    assert run("slim").code == 0 and (root / target).read_text().startswith(header)
+    assert target not in {row["path"] for row in run("context", "--json").json if row["loads"] == "always"}
+
+
+def test_a_repeat_goes_from_the_file_that_fewer_read(run, root, write):
+    rule = "- Use pnpm, and pin every dependency.\n"
+    write({"AGENTS.md": f"## Tools\n\n{rule}", "CLAUDE.md": f"## Tools\n\n{rule}- Mine.\n\n@AGENTS.md\n"})
+    write({"CLAUDE.local.md": f"## Tools\n\n- Private.\n{rule}"})
+    run("slim", "--to", "0")
+    assert [rule in (root / name).read_text() for name in ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md")] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_the_same_words_under_another_heading_of_a_file_are_no_repeat(run, root, write):
+    text = "".join(f"## {place}\n\n- Back up the database first.\n\n" for place in ("Staging", "Production"))
+    write({"CLAUDE.md": text})
+    assert "stays above 0" in run("slim", "--to", "0").err and (root / "CLAUDE.md").read_text() == text
+
+
+def test_a_long_passage_leaves_its_rule_behind(run, root, write):
+    passage = "**Caching.** " + "The cache holds pages for a day. " * 20
+    rule = "Never cache a page for somebody who has signed in, whatever its headers say."
+    write({"CLAUDE.md": f"## Speed\n\n{passage}{rule} The cache never grows past a gigabyte. {passage}\n"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().endswith(f"It covers: Caching.\n\n- Caching: {rule}\n")
+    assert f"{passage}{rule}" in (root / ".agents/notes/speed.md").read_text()
+
+
+def test_imports_generated_blocks_and_the_persons_own_files_stay(run, root, write, scratch):
+    kept = f"## A\n\n@docs/a.md\n\n## B\n\n<!-- BEGIN tool -->\n{TABLE}<!-- END tool -->\n"
+    write({"CLAUDE.md": kept, "docs/a.md": "Always be kind.\n", scratch / "claude/CLAUDE.md": HEAVY})
+    before = tree(root)
+    run("slim", "--to", "0")
+    assert tree(root) == before and (scratch / "claude/CLAUDE.md").read_text() == HEAVY
+
+
+def test_an_imported_document_is_named_instead_and_stays_whole(run, root, write):
+    write({"CLAUDE.md": "See @README.md for the codes.\n", "README.md": f"# Shop\n\n## Codes\n\n{TABLE}"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text() == "See `README.md` for the codes.\n"
+    assert (root / "README.md").read_text().endswith(TABLE)
+
+
+def test_committed_text_does_not_go_where_git_ignores_it(run, root, shop, write):
+    write({".gitignore": ".claude/\n"})
+    commit(root)
+    run("slim", "--to", "0")
+    assert not (root / ".claude").exists() and len(list((root / ".agents/notes").iterdir())) == 3
+
+
+def test_what_codex_cuts_is_one_cause_that_slimming_mends(run, write):
+    write({"AGENTS.md": "".join(f"## Part {n}\n\n{TABLE.replace('E', f'E{n}.')}\n" for n in range(38))})
+    assert run("check", "--strict").code == 1
+    assert run("fix", "not-loaded").code == 0 and run("check", "--strict").code == 0
