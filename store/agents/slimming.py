@@ -9,7 +9,6 @@ from typing import NamedTuple
 from memdesk.core.agents.context import Context
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused, Stale
-from memdesk.core.formats.imports import written_imports
 from memdesk.core.formats.layouts import IMPORTS, NAMES
 from memdesk.core.formats.loading import Loads
 from memdesk.core.formats.registry import traits
@@ -117,7 +116,7 @@ class Slimming:
         text = draft.text(path) or ""
         generated = (n for part in generated_parts(self._project.disk, path, text) for n in part.lines)
         syntaxes = (IMPORTS[agent] for agent in readers if agent in IMPORTS)
-        imports = (found for syntax in syntaxes for found in written_imports(text, syntax))
+        imports = (found for syntax in syntaxes for found in syntax.find(text))
         return {*generated, *(line - 1 for line, name in imports if "." in name or name.isupper())}
 
     def _real(self, path: str) -> str:
