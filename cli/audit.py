@@ -15,7 +15,8 @@ from memdesk.core.audit.packing import CONTRADICTIONS
 from memdesk.core.errors import Refused
 from memdesk.core.packets import SIZE, Packet, Scope
 from memdesk.core.text import counted, printable
-from memdesk.store.audit.program import PRESETS, SECONDS, configured, custom, preset
+from memdesk.store.audit.presets import PRESETS, configured, custom, preset
+from memdesk.store.audit.program import SECONDS
 from memdesk.store.audit.sending import Sending
 
 audit_command = click.Group(
@@ -31,6 +32,8 @@ audit_command = click.Group(
 _ALL_READ = "nothing waits; `--again` starts over"
 _CHOOSING = (
     click.argument("paths", nargs=-1),
+    click.option("--code", is_flag=True, help="Read the memory against the code, which is sent too."),
+    click.option("--chats", is_flag=True, help="Read your chats for what you keep telling your agent."),
     click.option("--budget", type=click.IntRange(1), metavar="CHARS", help="Send no more than this in all."),
     click.option(
         "--size", type=click.IntRange(1000), default=SIZE, show_default=True, help="Characters in a packet."
@@ -45,7 +48,7 @@ def _choosing(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-@command(audit_command, "packets")
+@command(audit_command, "packets", needs_layout=False)
 @_choosing
 def list_packets(run: Run, **choice: Any) -> None:
     """List the packets that wait, or those for PATHS. With --json each has its prompt. Nothing is sent.
@@ -57,7 +60,7 @@ def list_packets(run: Run, **choice: Any) -> None:
     run.emit([{"id": p.id, "paths": p.paths, "prompt": p.prompt} for p in packets], _listing(packets))
 
 
-@command(audit_command, "answer")
+@command(audit_command, "answer", needs_layout=False)
 @click.argument("packet")
 @click.argument("file", type=click.File("rb"))
 def answer(run: Run, packet: str, file: BinaryIO) -> None:
@@ -81,7 +84,7 @@ def answer(run: Run, packet: str, file: BinaryIO) -> None:
     )
 
 
-@command(audit_command, "run")
+@command(audit_command, "run", needs_layout=False)
 @click.option("--with", "name", metavar="NAME[:MODEL]", help=f"A preset with no tools: {', '.join(PRESETS)}.")
 @click.option("--command", "words", metavar="CMD", help="Any program that takes a prompt on stdin.")
 @click.option("--yes", is_flag=True, help="Send without asking.")
@@ -98,6 +101,7 @@ def send(run: Run, name: str | None, words: str | None, yes: bool, timeout: floa
 
     Examples:
       memdesk audit run --with claude
+      memdesk audit run --code --with gemini --budget 400000
       memdesk audit run --with ollama:qwen3 --size 60000
     """
     if name and words:
@@ -143,8 +147,15 @@ def status(run: Run) -> None:
     )
 
 
-def _chosen(run: Run, paths: tuple[str, ...], budget: int | None, size: int, again: bool) -> list[Packet]:
-    return run.ws.audit.packets(size, again, kind=CONTRADICTIONS, paths=_shown(run, paths), budget=budget)
+def _chosen(
+    run: Run, paths: tuple[str, ...], code: bool, chats: bool, budget: int | None, size: int, again: bool
+) -> list[Packet]:
+    if code and chats:
+        raise click.UsageError("Give --code or --chats, not both: each asks its own question.")
+    if run.ws.index.empty and not chats:
+        raise run.ws.discovery.nothing_found()
+    kind = "code" if code else "chats" if chats else CONTRADICTIONS
+    return run.ws.audit.packets(size, again, kind=kind, paths=_shown(run, paths), budget=budget)
 
 
 def _shown(run: Run, paths: tuple[str, ...]) -> tuple[str, ...]:

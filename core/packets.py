@@ -91,6 +91,9 @@ class PacketKind(Protocol):
     def packets(self, scope: Scope) -> Iterable[Packet]:
         """Those that wait, the most important first."""
 
+    def renewed(self, packet: Packet) -> Packet:
+        """As it should be sent now that the packets before it are answered."""
+
     def disclosure(self, packets: Sequence[Packet]) -> list[str]:
         """What the person should know of this kind before agreeing to send it."""
 

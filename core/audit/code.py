@@ -25,6 +25,12 @@ class Code(Protocol):
     def text(self, path: str) -> str:
         """Not masked. Empty for a file that may not be read."""
 
+    def masked(self, path: str) -> str:
+        """Its text as it may be sent."""
+
+    def naming(self, name: str) -> list[str]:
+        """The files that have this identifier as a whole word."""
+
     def has_path(self, path: str) -> bool:
         """Whether git tracks a file or folder whose path ends so, readable or not."""
 
@@ -70,9 +76,9 @@ def grep_pattern(words: str) -> re.Pattern[str]:
 
 def whole_word(words: str) -> re.Pattern[str]:
     """A plain word matches any case, and a name such as BATCH_SIZE only its own."""
-    start, end = (r"(?<!\w)" * words[0].isalnum(), r"(?!\w)" * words[-1].isalnum())
-    plain = words.isalpha() and words[1:].islower()
-    return re.compile(f"{start}{re.escape(words)}{end}", re.I * plain)
+    literal = re.escape(words)  # first in the pattern, which makes the search many times quicker
+    start, end = rf"(?<!\w{literal})" * words[0].isalnum(), r"(?!\w)" * words[-1].isalnum()
+    return re.compile(literal + start + end, re.I * (words.isalpha() and words[1:].islower()))
 
 
 def lines_with(pattern: re.Pattern[str], path: str, text: str) -> Iterator[Line]:

@@ -3,13 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from memdesk.core.audit.code import Code, Line, lines_with, source_first, tidy_path, whole_word
-from memdesk.core.audit.requests import Served, file_block, shown_line
+from memdesk.core.audit.requests import Served, shown_line
 from memdesk.core.grouping import grouped
-from memdesk.core.masking import masked
-from memdesk.core.packets import Block
+from memdesk.core.packets import Block, named
 from memdesk.core.text import counted
 
 _MANIFEST = re.compile(
@@ -18,13 +16,15 @@ _MANIFEST = re.compile(
     r"|requirements\.txt|setup\.(?:py|cfg)|CMakeLists\.txt|Makefile|[Jj]ustfile|Taskfile\.ya?ml|Dockerfile"
     r"|\.nvmrc|\.tool-versions|\.(?:python|node|ruby)-version|rust-toolchain(?:\.toml)?|\.?mise\.toml"
 )
-_LARGEST_MANIFEST, _NAMES_IN_A_FOLDER, _FILES_TRIED = 4000, 40, 12
+_LARGEST_MANIFEST, _NAMES_IN_A_FOLDER, _FILES_TRIED = 3500, 40, 25
+_REMARK = re.compile(r"\s*(?:#|//|$)")
 _CODE_SPAN = re.compile(r"`([^`\n]{2,200}+)`")
 _PATH = re.compile(
     r"(?<![\w/:.~$-])\.?\w[\w.-]*+(?:/[\w.\[\]-]++)++(?![*{<])|(?<![\w/.*-])[\w-]++\.[a-z]{1,5}\b(?![.(])"
 )
 _NAME = re.compile(
-    r"(?<![\w/-])(?=\w*(?:[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]))[A-Za-z]\w{4,}+(?![/-])|(?<![\w-])--[a-z][\w-]++"
+    r"(?<![\w/-])(?=\w*(?:[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]))[A-Za-z]\w{4,}+(?![/-])|(?<![\w-])--[a-z][\w-]++",
+    re.A,
 )
 _DEFINES = (
     r"\b(?:def|fn|func|fun|function|class|classdef|struct|enum|interface|type|trait|const|val|let|var)\b"
@@ -57,7 +57,10 @@ def tree(code: Code, memory: str, room: int) -> Block:
 def manifests(code: Code, room: int) -> Iterator[Served]:
     found = (path for path in code.files if _MANIFEST.fullmatch(posixpath.basename(path)))
     for path in sorted(found, key=lambda path: (path.count("/"), source_first(path)))[:30]:
-        block = file_block(code, path, limit=_LARGEST_MANIFEST)
+        lines = [line for line in code.masked(path).splitlines() if not _REMARK.match(line)]
+        text = _fitting(lines, _LARGEST_MANIFEST if "/" in path else 2 * _LARGEST_MANIFEST)
+        extent = "its start" if text.count("\n") + 1 < len(lines) else "whole"
+        block = Block(f"CODE {named(path)}, {extent}, without comments", text)
         if block.text and block.size <= room:
             room -= block.size
             yield Served(block, [path])
@@ -70,25 +73,27 @@ def citations(code: Code, memory: str, room: int) -> Iterator[Served]:
     written = (tidy_path(path).rstrip(".") for path in _PATH.findall(memory))
     paths = [p for p in written if posixpath.splitext(p)[1] in endings or ("/" in p and p in spans)]
     names = list(dict.fromkeys([*_NAME.findall(spans), *_NAME.findall(memory)]))
-    holders, text = code.holding(names), cache(lambda path: masked(code.text(path)))
+    flags = code.holding([name for name in names if name.startswith("--")])
     missing = [_missing_path(path, code) for path in dict.fromkeys(paths) if not code.has_path(path)]
     found: list[tuple[str, Line]] = []
     for name in names:
-        pattern, files = whole_word(name), sorted(holders[name], key=source_first)
-        files.sort(key=lambda path: name not in path or source_first(path)[0])
-        lines = [line for path in files[:_FILES_TRIED] for line in lines_with(pattern, path, text(path))]
+        files = flags[name] if name in flags else code.naming(name)
+        files = sorted(files, key=lambda path: (source_first(path)[0], f"/{name}." not in path, path))
+        pattern = whole_word(name)
+        lines = (line for path in files[:_FILES_TRIED] for line in lines_with(pattern, path, code.text(path)))
         best = min(lines, key=lambda line: _definition_first(name, line), default=None)
-        if best is None and not files[_FILES_TRIED:]:
+        if best is None:
             missing.append(f"{name}: in no file")
-        elif best and source_first(best.path)[0]:
+        elif source_first(best.path)[0]:
             missing.append(f"{name}: only in tests or docs, such as {best.path}")
-        elif best:
-            found.append((shown_line(best, pattern, 130), best))
+        elif not any(_definition_first(name, best)):
+            text = code.masked(best.path).split("\n")[best.number - 1]
+            found.append((shown_line(best._replace(text=text), pattern, 130), best))
     notes = Block("NOT FOUND: things that the memory cites", _fitting(missing, room // 2))
     rows = _fitting(list(dict.fromkeys(row for row, _ in found)), room - notes.size)
     yield Served(notes, [])
     shown = [line.path for row, line in found if row in rows]
-    yield Served(Block("FOUND: one line for each other name that it cites", rows), shown)
+    yield Served(Block("FOUND: where some other names that it cites are defined", rows), shown)
 
 
 def _missing_path(path: str, code: Code) -> str:

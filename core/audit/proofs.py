@@ -59,7 +59,7 @@ def confirmed(given: Any, code: Code) -> Proof:
         raise Refused(f"its proof is over the limit of {MAX_WORDS:,} characters")
     if reason := code.refusal(path):
         raise Refused(f"its proof is not from the code: {reason}")
-    lines = masked(code.text(path)).split("\n")  # so that no credential is ever stored as a proof
+    lines = code.masked(path).split("\n")  # so that no credential is ever stored as a proof
     quote = quote if MASK in quote else as_written(quote, lines)
     if not (spans := list(find_quote(lines, quote))):
         raise Refused(f"its proof “{echoed(quote)}” does not stand in {path}")
@@ -147,12 +147,12 @@ class Search:
             longest = max(proof.words.replace(MASK, " ").split(), key=len, default=" ")
             paths = sorted(code.holding([longest])[longest], key=source_first)  # the file may have moved
         for path in paths:
-            lines = (masked(code.text(path)) if MASK in proof.words else code.text(path)).split("\n")
+            lines = (code.masked(path) if MASK in proof.words else code.text(path)).split("\n")
             spans = list(find_quote(lines, proof.words))
             if spans and _outside_comments(lines, spans) >= proof.times:
                 first = min(spans, key=lambda span: bool(_COMMENT.match(lines[span.start])))
                 return Sought(True, shown._replace(path=path, line=first.start + 1))
-        return Sought(False, shown, _nearest(proof, code.text(proof.path)))
+        return Sought(False, shown, _nearest(proof, code.masked(proof.path)))
 
     def _holders(self, words: str, folder: str) -> list[str]:
         return [path for path in self._holding[words] if is_within(path, folder)]
@@ -167,7 +167,7 @@ def _nearest(proof: Proof, text: str) -> Shown | None:
     """The line that the quote has most likely become."""
     from rapidfuzz import fuzz, process
 
-    lines = [line.strip() for line in masked(text).split("\n")]
+    lines = [line.strip() for line in text.split("\n")]
     long_enough = [line if len(line) >= len(proof.words) / 2 else "" for line in lines]
     found = process.extractOne(squeeze(proof.words), long_enough, scorer=fuzz.partial_ratio, score_cutoff=65)
     return Shown(proof.path, found[2] + 1, clip(found[0], 300)) if found else None

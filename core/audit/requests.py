@@ -17,13 +17,12 @@ from memdesk.core.audit.code import (
     tidy_path,
 )
 from memdesk.core.errors import Refused
-from memdesk.core.masking import masked
 from memdesk.core.packets import Block, Json, named
 from memdesk.core.text import counted
 
 GREP, FILE, LIST = "grep", "file", "list"
 _MOST_HITS, _HITS_WITH_CONTEXT, _LINES_AFTER = 25, 6, 4
-_LONGEST_LINE, _LONGEST_WORDS, _FILES_MASKED = 220, 200, 40
+_LONGEST_FILE, _LONGEST_LINE, _LONGEST_WORDS, _FILES_MASKED = 12_000, 220, 200, 40
 
 
 class Request(NamedTuple):
@@ -101,13 +100,13 @@ def _result(request: Request, code: Code, holders: Mapping[str, list[str]]) -> S
         return Served(Block(f"LIST {named(request.path)}: {len(entries):,} entries", "\n".join(names)), [])
     if reason := code.refusal(request.path):
         return Served(Block(f"CODE {named(request.path)}", f"[{reason}]"), [])
-    return Served(file_block(code, request.path, request.first, request.last), [request.path])
+    return Served(_file(code, request.path, request.first, request.last), [request.path])
 
 
-def file_block(code: Code, path: str, first: int = 1, last: int = 0, limit: int = 12_000) -> Block:
-    lines = masked(code.text(path)).replace("\r\n", "\n").removesuffix("\n").split("\n")
+def _file(code: Code, path: str, first: int = 1, last: int = 0) -> Block:
+    lines = code.masked(path).replace("\r\n", "\n").removesuffix("\n").split("\n")
     text = "\n".join(line[: 4 * _LONGEST_LINE] for line in lines[first - 1 : last or None])
-    text = text if len(text) <= limit else text[:limit].rpartition("\n")[0]
+    text = text if len(text) <= _LONGEST_FILE else text[:_LONGEST_FILE].rpartition("\n")[0]
     end = min(first + text.count("\n"), len(lines))
     return Block(f"CODE {named(path)}, lines {first}-{end} of {len(lines)}", text)
 
@@ -116,7 +115,7 @@ def _grep(request: Request, code: Code, holders: list[str]) -> Served:
     pattern = grep_pattern(request.words)
     paths = sorted((path for path in holders if is_within(path, request.path)), key=source_first)
     # The first files are searched as masked, so that a count cannot confirm a guess at a credential.
-    texts = {path: masked(code.text(path)) for path in paths[:_FILES_MASKED]}
+    texts = {path: code.masked(path) for path in paths[:_FILES_MASKED]}
     hits = {path: list(lines_with(pattern, path, texts.get(path) or code.text(path))) for path in paths}
     total, files = sum(map(len, hits.values())), sum(map(bool, hits.values()))
     in_turn = ((source_first(path)[0], nth, line) for path in texts for nth, line in enumerate(hits[path]))

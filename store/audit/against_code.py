@@ -17,10 +17,10 @@ from memdesk.core.audit.inquiry import (
     packet_of,
     piece_limit,
 )
-from memdesk.core.audit.pieces import Genre, Piece, Source, cut
+from memdesk.core.audit.pieces import Piece, Source, cut
 from memdesk.core.audit.requests import Request, read_request
 from memdesk.core.errors import Refused
-from memdesk.core.memory import is_outside
+from memdesk.core.formats.registry import traits
 from memdesk.core.packets import Json, Packet, Receipt, Scope
 from memdesk.core.text import clip, squeeze
 from memdesk.store.audit.checked import CheckedClaims
@@ -51,7 +51,7 @@ class AgainstCode:
         if not code.top:
             raise Refused("there is no code to read, since this folder is in no git repository")
         # One's own instructions are for every project, so no project's code can disprove them.
-        sources = [s for s in self._sources.within(scope) if not _is_users_own(s)]
+        sources = [s for s in self._sources.within(scope) if not self._is_users_own(s.path)]
         begun = [] if scope.again else [each for each in self._begun() if any(map(scope.covers, each.reads))]
         for inquiry in begun:
             yield from filter(None, [self._packet(inquiry, code)])
@@ -72,6 +72,9 @@ class AgainstCode:
         doubts.sort(key=lambda doubt: doubt.key in asked)
         for inquiry, own in inquiries(self.name, pieces, doubts, scope.size):
             yield packet_of(inquiry, own, code)
+
+    def renewed(self, packet: Packet) -> Packet:
+        return packet
 
     def disclosure(self, packets: Sequence[Packet]) -> list[str]:
         if not self._code().top:
@@ -138,16 +141,16 @@ class AgainstCode:
         paths = self._sources.sendable({path for doubt in doubts for path, _ in doubt.places})
         return [doubt for doubt in doubts if all(path in paths for path, _ in doubt.places)]
 
+    def _is_users_own(self, path: str) -> bool:
+        file = self._index.file(path)
+        return bool(file and traits(file).users_own)
+
     def _begun(self) -> list[Inquiry]:
         states = self._index.column("SELECT state FROM audit_rounds WHERE kind = ? ORDER BY rowid", self.name)
         return [decode_inquiry(json.loads(state)) for state in states]
 
     def _code(self) -> TrackedCode:
         return TrackedCode(self._project, self._index)
-
-
-def _is_users_own(source: Source) -> bool:
-    return source.genre is Genre.INSTRUCTIONS and is_outside(source.path)
 
 
 def _in_order(sources: Iterable[Source], doubts: Sequence[Doubt]) -> list[Source]:

@@ -29,6 +29,9 @@ class Contradictions:
         read = {} if scope.again else self._sources.read(self.name)
         return packets(self._sources.within(scope), read, scope.size)
 
+    def renewed(self, packet: Packet) -> Packet:
+        return packet
+
     def disclosure(self, packets: Sequence[Packet]) -> list[str]:
         return []
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from memdesk.store.audit.contradictions import Contradictions
     from memdesk.store.audit.privacy import Privacy
     from memdesk.store.audit.sources import AuditSources
+    from memdesk.store.chats.audit import ChatAudit
 
 
 class AuditParts(ChatParts):
@@ -48,9 +49,17 @@ class AuditParts(ChatParts):
 
         return CheckedClaims(self.project, self.index, self.marks, self.pages, lambda: self.writer)
 
+    @part
+    def chat_audit(self) -> ChatAudit:
+        from memdesk.core.packets import Scope
+        from memdesk.store.chats.audit import ChatAudit
+
+        parts = self.project, self.index, self.chats, self.learning
+        return ChatAudit(*parts, lambda: self.audit_sources.within(Scope()))
+
     def packet_kinds(self) -> Kinds:
         """By name. A folder above this one adds its own kinds by extending this."""
-        return {"contradictions": lambda: self.contradictions}
+        return {"contradictions": lambda: self.contradictions, "chats": lambda: self.chat_audit}
 
     @part
     def audit(self) -> Audit:

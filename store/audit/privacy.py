@@ -51,9 +51,9 @@ class Privacy:
         return [path for path in paths if targets[path] in private], outside
 
     def _pointer(self, file: MemoryFile, real: str) -> Path | None:
-        """The link or settings file that leads to it. For an import, the file itself."""
+        """The link or settings file that leads to it; itself, if an agent's file or settings name it."""
         folder, full = self._project.root.folder, Path(self._project.disk.full(file.path))
-        if file.role in IMPORTED.values():
+        if file.role in IMPORTED.values() or file.role.endswith("-named"):
             return Path(real)
         if real != str(full):
             links = (step for step in (*reversed(full.parents), full) if step.is_symlink())

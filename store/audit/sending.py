@@ -1,6 +1,7 @@
 """One run of an audit of any kind: the question, each packet to the program, each answer to the store."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event
 
@@ -65,6 +66,8 @@ class Sending:
         for number, packet in enumerate(self.packets, 1):
             if self.stop.is_set() or in_a_row == _FAILURES_IN_A_ROW:
                 return
+            if self.receipts and (renewed := self.kind.renewed(packet)) != packet and self._stands(packet):
+                [packet] = self.audit.hand_out([renewed])
             if self.budget is not None and self.sent + len(packet.prompt) > self.budget:
                 self.over_budget = len(self.packets) - number + 1
                 return
@@ -84,6 +87,11 @@ class Sending:
         dropped = f", {len(self.dropped):,} dropped" * bool(self.dropped)
         budget = f"; the budget left {self.over_budget:,} waiting" * bool(self.over_budget)
         return f"{self.answered} of {counted(len(self.packets), 'packet')} answered: {new}{dropped}{budget}"
+
+    def _stands(self, packet: Packet) -> bool:
+        with suppress(Refused):
+            return bool(self.audit.handed_out(packet.id))
+        return False
 
     def _send(self, packet: Packet) -> Receipt:
         self.audit.handed_out(packet.id)  # a `forget` since the question withdraws every packet

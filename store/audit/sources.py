@@ -33,7 +33,8 @@ class AuditSources:
 
     def within(self, scope: Scope) -> Iterator[Source]:
         loaded = {part.path for context in self._contexts.summary() for part in context.at_start}
-        for file in self._privacy.sendable([file for file, _, _ in self._files() if scope.covers(file.path)]):
+        wanted = [file for file, _, _ in self._files(bool(scope.paths)) if scope.covers(file.path)]
+        for file in self._privacy.sendable(wanted):
             kind, load = traits(file), self._index.outline(file.path).load
             genre = Genre.INSTRUCTIONS if kind.instructions else Genre.INDEX if load else Genre.MEMORY
             at_start = file.path in loaded if kind.instructions else kind.at_start
@@ -42,7 +43,7 @@ class AuditSources:
             yield Source(file.path, text, genre, at_start, load.cut if load else None, past)
 
     def sendable(self, paths: Collection[str]) -> set[str]:
-        files = [file for file, _, _ in self._files() if file.path in paths] if paths else []
+        files = [file for file, _, _ in self._files(True) if file.path in paths] if paths else []
         return {file.path for file in self._privacy.sendable(files)}
 
     def read(self, kind: str) -> dict[str, set[str]]:
@@ -92,12 +93,16 @@ class AuditSources:
         memories = self._index.memories("path = ? AND status = 'live'", path)
         return coverage(self._project.disk.readable_text(path) or "", memories, read)
 
-    def _files(self) -> Iterator[tuple[MemoryFile, str, int]]:
-        """Those that speak of the present, each with its digest and the number of its live memories."""
+    def _files(self, installed_too: bool = False) -> Iterator[tuple[MemoryFile, str, int]]:
+        """Those that speak of the present, each with its digest and the number of its live memories.
+
+        A skill that was installed from elsewhere is no one's here to correct, and there can be hundreds.
+        """
         live = "SELECT count(*) FROM memories WHERE memories.path = files.path AND status = 'live'"
         for *place, digest, count in self._index.rows(
             f"SELECT path, role, home, digest, ({live}) FROM files"
         ):
             kind = traits(file := MemoryFile(*place))
-            if (count or kind.at_start) and not (kind.past or self._project.settings.excludes(file.path)):
+            left_out = kind.past or (kind.installed and not installed_too)
+            if (count or kind.at_start) and not (left_out or self._project.settings.excludes(file.path)):
                 yield file, digest, count

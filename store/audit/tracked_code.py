@@ -2,11 +2,13 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from memdesk.core.answers import echoed
+from memdesk.core.masking import masked
 from memdesk.core.sharing import FOLDER
 from memdesk.core.text import is_utf8
 from memdesk.store.files.git import GitError, git, ignored
@@ -17,6 +19,7 @@ from memdesk.store.index.tables import Index
 _LARGEST = 2_000_000
 # They quote the memory or hold chats, which have a question of their own.
 _RECORDS = (f"/{FOLDER}/", "/.specstory/", "/.aider.")
+_WORDS_APART = re.sub(rb"\W", b" ", bytes(range(256)))
 _PLAIN_FILE, _SKIPPED = "100", "S"
 
 
@@ -28,7 +31,7 @@ class TrackedCode:
         self._project, self._index, self._checking = project, index, checking
         self.top = repository_top(project.root.folder)
         self._real = project.disk.real_paths()
-        self.text = lru_cache(maxsize=200)(self._text)
+        self._text, self._masked = lru_cache(200)(self._read), lru_cache(500)(self._mask)
 
     @cached_property
     def files(self) -> list[str]:
@@ -51,6 +54,15 @@ class TrackedCode:
             return f"{name} is a link, a submodule or kept from git's sight"
         return ""
 
+    def text(self, path: str) -> str:
+        return self._text(path)
+
+    def masked(self, path: str) -> str:
+        return self._masked(path)
+
+    def naming(self, name: str) -> list[str]:
+        return self._files_by_word.get(name.encode(), [])
+
     def has_path(self, path: str) -> bool:
         return f"/{path}/" in self._all_paths
 
@@ -71,7 +83,10 @@ class TrackedCode:
                     paths.append(path)
         return found
 
-    def _text(self, path: str) -> str:
+    def _mask(self, path: str) -> str:
+        return masked(self.text(path))
+
+    def _read(self, path: str) -> str:
         return "" if self.refusal(path) else self._bytes(path).decode("utf-8-sig", errors="replace")
 
     def _bytes(self, path: str) -> bytes:
@@ -102,6 +117,14 @@ class TrackedCode:
     @cached_property
     def _code(self) -> list[str]:
         return [path for path, plain in self._tracked.items() if plain and not self._is_memory(path)]
+
+    @cached_property
+    def _files_by_word(self) -> dict[bytes, list[str]]:
+        found: dict[bytes, list[str]] = {}
+        for path in self.files:
+            for word in set(self._bytes(path).translate(_WORDS_APART).split()):
+                found.setdefault(word, []).append(path)
+        return found
 
     @cached_property
     def _all_paths(self) -> str:

@@ -252,6 +252,7 @@ def test_paths_narrow_an_audit_and_a_budget_ends_it(write, run, waiting):
             "claude",
             ["-p", "--safe-mode", "--tools", "", "--disallowedTools", "mcp__*", "--no-session-persistence"],
         ),
+        ("gemini", ["-e", "none", "--skip-trust", "--policy", "../deny-tools.toml"]),
         ("llm:fast", ["prompt", "--no-log", "--model=fast"]),
         ("ollama:qwen3:8b", ["run", "--nowordwrap", "qwen3:8b"]),
     ],
@@ -261,6 +262,18 @@ def test_a_preset_runs_with_its_flags_in_an_empty_folder(scratch, run, program, 
     program(f"{seen}; print({answer()!r})", preset.partition(":")[0])
     assert run("audit", "run", "--yes", "--with", preset).code == 0
     assert json.loads((scratch / "seen").read_text()) == [flags, []]
+
+
+def test_gemini_gets_the_sign_in_but_none_of_the_persons_own_files_hooks_or_servers(scratch, run, program):
+    (own := scratch / "home/.gemini").mkdir(parents=True)
+    (own / "settings.json").write_text('{"security": {"auth": 1}, /* mine */ "hooks": {}, "mcpServers": {}}')
+    for name in ("GEMINI.md", "oauth_creds.json"):
+        (own / name).write_text("{}")
+    look = "os.chdir(os.environ['GEMINI_CLI_HOME'] + '/.gemini'); seen = sorted(os.listdir())"
+    note = f"print(*seen, open('settings.json').read(), file=open({str(scratch / 'seen')!r}, 'w'))"
+    program(f"{look}; {note}; print({answer()!r})", "gemini")
+    assert run("audit", "run", "--yes", "--with", "gemini").code == 0
+    assert (scratch / "seen").read_text() == 'oauth_creds.json settings.json {"security": {"auth": 1}}\n'
 
 
 def test_a_missing_program_and_an_unknown_packet_are_named(run):
