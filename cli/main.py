@@ -20,7 +20,7 @@ MODULES = {
     "workbench": "open demo trust",
     "memories": "list search show compare scan",
     "editing": "add edit stamp supersede",
-    "tidying": "split merge rename fit",
+    "tidying": "split merge rename fit slim",
     "decay": "refresh archive reactivate pin review",
     "staging": "staging",
     "proposals": "propose proposals",

@@ -151,12 +151,9 @@ class Workbench(BaseWorkbench):
             self.ws.preferences.set("theme", name)
 
     async def do_context(self) -> None:
-        from memdesk.tui.context_view import context_sections  # with the agents' layouts: slow for a start
+        from memdesk.tui.context_view import show_context  # with the agents' layouts: slow for a start
 
-        if contexts := await self.work("Measuring", self.ws.contexts.all):
-            await self.ask(dialogs.Page(context_sections(contexts)))
-        else:
-            self.say("No agent loads these files by itself.")
+        await show_context(self)
 
     async def do_problems(self) -> None:
         groups = {"Could not be read; the rest is open": self.unreadable, "Warnings": self.warnings}

@@ -109,7 +109,7 @@ class BaseWorkbench(Shell[None]):
                 # Half an index would offer the wrong places, and guard against too little.
                 await self.updater.files_read.wait()
                 await self.view.freshen(self.view.pane)
-            await getattr(self.panes[scope] if scope else self, f"do_{verb}")()
+            await getattr(self.view.pane if scope else self, f"do_{verb}")()
 
     async def reveal(self, pane_name: str, key: str, line: int = 0) -> None:
         self.panes[pane_name].aim(key, line)

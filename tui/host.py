@@ -59,7 +59,7 @@ class Host(Protocol):
     def redraw(self) -> None: ...
 
     async def carry_out(self, action_id: str) -> None:
-        """An action of the key table, of whichever pane."""
+        """An action of the key table, as if its key had been pressed."""
 
     async def reveal(self, pane_name: str, key: str, line: int = 0) -> None:
         """Show one row of a pane, at a line of its file if one is given, lifting what hides it."""

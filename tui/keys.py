@@ -22,8 +22,8 @@ class Action(NamedTuple):
     def meets(self, other: "Action") -> bool:
         """Whether both can be waiting for a key at the same time."""
         scopes = {self.scope, other.scope}
-        if scopes & {"dialog", "form"}:
-            return scopes <= {"dialog", "form", "move"}
+        if scopes & {"dialog", "form", "weights"}:
+            return scopes <= {"dialog", "form", "move"} or scopes <= {"dialog", "weights", "move"}
         return len(scopes - {"general", "go", "move"}) < 2
 
 
@@ -40,6 +40,7 @@ SCOPES = {
     "health": "Health",
     "changes": "Changes",
     "dialog": "In a dialog",
+    "weights": "In the context view",
     "form": "In a form",
 }
 
@@ -58,7 +59,7 @@ _TABLE = (
     ("palette", "ctrl+p", "Find an action by name"),
     ("theme", "ctrl+t", "Choose a theme"),
     ("rescan", "ctrl+r", "Look at the files again"),
-    ("context", "C", "Show what each agent starts with", "context"),
+    ("context", "C", "Show what each agent starts with, and slim it", "context"),
     ("problems", "!", "Show unreadable files and warnings"),
     ("trust", "ctrl+o", "Trust places outside the project that it points to"),
     ("suspend", "ctrl+z", "Suspend; fg comes back"),
@@ -81,6 +82,12 @@ _TABLE = (
     ("overview.apply", "enter", "Apply the fix that is shown, and go on to the next item", "apply"),
     ("overview.sure", "S", "Preview and apply every fix that needs no judgement", "all sure ones"),
     ("overview.more", "m", "Choose another answer", "more"),
+    (
+        "overview.ask",
+        "a",
+        "Ask my agent: send the item and the code; rewrites come back as proposals",
+        "ask my agent",
+    ),
     ("overview.dismiss", "x", "Not a problem: dismiss it, until the text changes", "not a problem"),
     ("overview.list", "l", "Open the item into its list", "list"),
     ("overview.editor", "e", "Edit its file in $EDITOR", "edit"),
@@ -161,6 +168,10 @@ _TABLE = (
     ("changes.forget", "X", "Forget the memory, for good"),
     ("dialog.accept", "enter", "Apply, or choose"),
     ("dialog.cancel", "escape q", "Cancel"),
+    ("weights.other", "m", "Choose another move for this section"),
+    ("weights.slim", "S", "Slim this agent's start in one plan"),
+    ("weights.agent", "tab", "Next agent"),
+    ("weights.files", "f", "List every file, and why it loads"),
     ("form.submit", "ctrl+s", "Go on to the preview (enter too, outside a long field)"),
     ("form.next", "tab", "Next field"),
     ("form.previous", "shift+tab", "Previous field"),

@@ -10,6 +10,7 @@ from memdesk.store.timeline.parts import TimelineParts
 if TYPE_CHECKING:
     from memdesk.store.agents.contexts import Contexts
     from memdesk.store.agents.moving import Moving
+    from memdesk.store.agents.slimming import Slimming
 
 
 class AgentParts(TimelineParts):
@@ -18,6 +19,12 @@ class AgentParts(TimelineParts):
         from memdesk.store.agents.contexts import Contexts
 
         return Contexts(self.project, self.index, self.discovery)
+
+    @part
+    def slimming(self) -> Slimming:
+        from memdesk.store.agents.slimming import Slimming
+
+        return Slimming(self.project, self.index, self.contexts)
 
     @part
     def moving(self) -> Moving:

@@ -11,6 +11,7 @@ from memdesk.core.inbox_item import USUAL, Item
 from memdesk.core.plan import Plan
 from memdesk.core.progress import Progress
 from memdesk.store.agents.contexts import Contexts
+from memdesk.store.chats.note_use import NoteUse
 from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.review.checker import Checker
 from memdesk.store.review.fixes import Fixes
@@ -24,6 +25,7 @@ class Inbox:
     _jobs: JobRunner
     _overview: Overview
     _contexts: Contexts
+    _note_use: NoteUse
     _checker: Checker
     _health: Health
     _get_fixes: Callable[[], Fixes]
@@ -73,5 +75,7 @@ class Inbox:
         self._overview.put_items(self.grouped(self._health.all()), checked=True)
 
     def _grouping(self) -> Grouping:
-        loadings = self._contexts.loadings()
-        return Grouping(all_rules(), cache(lambda path: loadings.of(path).loads), lambda _: 0)
+        loadings, opened = self._contexts.loadings(), self._note_use.opened()
+        return Grouping(
+            all_rules(), cache(lambda path: loadings.of(path).loads), lambda path: opened.get(path, 0)
+        )

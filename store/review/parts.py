@@ -8,6 +8,9 @@ from memdesk.store.conflicts.parts import ConflictParts
 from memdesk.store.lazy import part
 
 if TYPE_CHECKING:
+    from memdesk.store.audit.against_code import AgainstCode
+    from memdesk.store.audit.audit import Kinds
+    from memdesk.store.review.asking import Asking
     from memdesk.store.review.baseline import Baseline
     from memdesk.store.review.checker import Checker
     from memdesk.store.review.doubts import Doubts
@@ -59,6 +62,7 @@ class ReviewParts(ConflictParts):
             self.decay,
             self.evidence,
             self.drift,
+            self.checked,
             lambda: self.checker,
         )
 
@@ -90,7 +94,15 @@ class ReviewParts(ConflictParts):
     def inbox(self) -> Inbox:
         from memdesk.store.review.inbox import Inbox
 
-        return Inbox(self.jobs, self.overview, self.contexts, self.checker, self.health, lambda: self.fixes)
+        return Inbox(
+            self.jobs,
+            self.overview,
+            self.contexts,
+            self.note_use,
+            self.checker,
+            self.health,
+            lambda: self.fixes,
+        )
 
     @part
     def figure_jobs(self) -> FigureJobs:
@@ -99,3 +111,21 @@ class ReviewParts(ConflictParts):
         return FigureJobs(
             self.jobs, self.overview, self.contexts, self.audit, self.changes, self.periods, self.evidence
         )
+
+    @part
+    def against_code(self) -> AgainstCode:
+        from memdesk.store.audit.against_code import AgainstCode
+        from memdesk.store.review.asking import open_doubts
+
+        parts = self.project, self.index, self.audit_sources, self.checked
+        return AgainstCode(*parts, lambda: open_doubts(self.health.all()))
+
+    @part
+    def asking(self) -> Asking:
+        from memdesk.store.review.asking import Asking
+
+        parts = self.project, self.index, self.audit_sources, self.checked
+        return Asking(*parts, list, lambda: self.proposals, self.writer)
+
+    def packet_kinds(self) -> Kinds:
+        return {**super().packet_kinds(), "code": lambda: self.against_code, "ask": lambda: self.asking}

@@ -10,6 +10,7 @@ from memdesk.core.dismissal import Dismissal
 from memdesk.core.formats.mentions import Mention, names_of
 from memdesk.core.health.findings import Finding, Level
 from memdesk.core.memory import Memory
+from memdesk.store.audit.checked import CheckedClaims
 from memdesk.store.files.project import Project
 from memdesk.store.git.times import Evidence
 from memdesk.store.index.jobs import Input, Job, JobRunner
@@ -18,6 +19,7 @@ from memdesk.store.memories.decay import Decay
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.record.dismissals import Dismissals
 from memdesk.store.review.drift import Drift
+from memdesk.store.review.proved import proved_findings
 from memdesk.store.review.results import COLUMNS, decode_finding
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ class Health:
     _decay: Decay
     _evidence: Evidence
     _drift: Drift
+    _checked: CheckedClaims
     _get_checker: Callable[[], "Checker"]
 
     def __post_init__(self) -> None:
@@ -92,7 +95,7 @@ class Health:
         sql = """SELECT findings.key, dismissed_as, fingerprint, coalesce(logs, 0) FROM json_each(?)
                  CROSS JOIN findings ON findings.key BETWEEN value AND value || '~~' AND dismissed_as = value
                  LEFT JOIN layers USING (home)"""
-        return {
+        return proved_findings(self._index, self._checked) | {
             key: dismissals[filed]
             for key, filed, fingerprint, logs in self._index.rows(sql, json.dumps(list(dismissals)))
             if dismissals[filed].holds(now, fingerprint, logs)

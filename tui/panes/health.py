@@ -11,6 +11,7 @@ from memdesk.core.memory import Memory
 from memdesk.store.index.jobs import Job
 from memdesk.store.review.registry import all_rules, fix_named
 from memdesk.tui import dialogs
+from memdesk.tui.copies_view import copies_diff
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.lines import Line, Row, Section, brief, facts, join, labelled, plain
 from memdesk.tui.panes import drift_view, memory_view
@@ -107,6 +108,8 @@ class HealthPane(Pane[Finding]):
         yield Section(f"{item.level.capitalize()}: {item.code}", lines)
         if item.removed:
             yield drift_view.context(self.ws, item)
+        elif item.code == "copies-differ":
+            yield copies_diff(self.ws, item)
         elif memory is None or item.code == "secret-material":
             yield Section(
                 "Where", facts(("File", item.place), ("Link", item.target), ("Perhaps", item.suggestion))

@@ -18,8 +18,14 @@ if TYPE_CHECKING:
     from memdesk.core.health.fix import Fix
     from memdesk.core.plan import Plan
     from memdesk.tui.host import Host
+    from memdesk.tui.panes.auditing import Auditing
 
 SNOOZE, DISMISS = "snooze", "dismiss"
+_AUDITS = [
+    Option("code", "check the memory against the code"),
+    Option("contradictions", "read the memory for contradictions"),
+    Option("chats", "read your chats for what you keep telling it"),
+]
 
 
 class Answer(NamedTuple):
@@ -37,6 +43,7 @@ class InboxActions(Pane[Item]):
         self.opened: Item | None = None
         """The item whose list is in view."""
         self.answers: list[Answer] = []
+        self.audit_asked = False
         self._previewed: tuple[Item, Plan] | None = None
 
     def answered_ids(self) -> set[str]:
@@ -170,6 +177,8 @@ class InboxActions(Pane[Item]):
 
     async def do_open(self) -> None:
         pane, finding = self.current.pane, await self._first_finding()
+        if pane == "context":
+            return await self.app.carry_out(pane)
         await self.app.reveal(pane, finding.key if pane == "health" else finding.target or finding.id)
 
     async def do_editor(self) -> None:
@@ -189,8 +198,21 @@ class InboxActions(Pane[Item]):
             }
             self._note([item], _corrections(each for each in findings if each.key not in left), writes)
 
+    def auditing(self, kind: str = "code") -> "Auditing":
+        from memdesk.tui.panes.auditing import Auditing
+
+        self.audit_asked = True
+        return Auditing(self.app, kind, key="overview.audit")
+
+    async def do_ask(self) -> None:
+        findings = await self.app.work("Looking", partial(self.ws.inbox.findings, *self._items_chosen))
+        await self.auditing().ask(findings)
+
     async def do_audit(self) -> None:
-        await self.app.carry_out("conflicts.audit")
+        if self.auditing().progress():
+            return await self.auditing().start_or_stop()
+        if kind := await self.app.ask(dialogs.Choice("Have your own agent", _AUDITS)):
+            await self.auditing(kind).start_or_stop()
 
 
 def _fix(name: str, findings: "Sequence[Finding]") -> "Fix | None":

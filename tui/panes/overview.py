@@ -79,6 +79,8 @@ class OverviewPane(InboxActions, Pane[Item]):
         return [*fixed, *(key for key in keys if key not in fixed)]
 
     def banner(self, query: str) -> list[Line]:
+        if self.audit_asked and (running := self.auditing().progress()):
+            return running
         if self._has_memory and not self._checked:
             return [plain("Still reading git's history. More may follow.", "muted")] if self._items else []
         return [plain("✓ Nothing needs you.", "good")] if self._has_memory and not self._items else []

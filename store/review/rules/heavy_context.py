@@ -43,6 +43,7 @@ RULE = Rule(
     summary="An agent starts with more characters than `context_budget`.",
     explanation="The more an agent is told in every session, the more of it goes unheeded. Slimming moves "
     "sections, word for word, to where they load when they are needed.",
+    pane="context",
     title=("agent starts with too much", "agents start with too much"),
     fixes=(SLIM,),
     in_project=over_budget,
