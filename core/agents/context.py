@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memdesk.core.formats.globs import Globs
-from memdesk.core.formats.imports import Import, Outcome
+from memdesk.core.formats.imports import Files, Import, Outcome
 from memdesk.core.formats.layouts import NAMES
 from memdesk.core.formats.loading import Limit, Loads
 from memdesk.core.text import counted
@@ -54,6 +54,7 @@ class Context:
     """`parts` are in load order, with those that do not load at the start last."""
 
     agent: str
+    disk: Files = field(compare=False, repr=False)
     parts: list[Part] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
 

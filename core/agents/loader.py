@@ -52,7 +52,7 @@ class Loader:
     settings: Settings
 
     def context(self, id: str) -> Context:
-        agent, context = BY_ID.get(id) or Agent(id, id), Context(id)
+        agent, context = BY_ID.get(id) or Agent(id, id), Context(id, self.disk)
         found = self._instructions(agent)
         parts: list[tuple[Match | None, Part]] = [
             (each, self._instruction(agent, each, found)) for each in found

@@ -287,3 +287,8 @@ def match(path: str) -> Match | None:
 def is_standing_name(name: str) -> bool:
     """Such a file is no note, wherever it lies."""
     return name.lower() in _LONE_NAMES
+
+
+def holds_instructions(folder: str) -> bool:
+    """Whether an agent would look into a folder of this name."""
+    return any(match(f"{folder}/{inner}") for inner in ("a.md", "a.mdc", "SKILL.md", "a/SKILL.md"))

@@ -61,7 +61,8 @@ def cursor_rule(file: Source) -> When:
         return When(Loads.ALWAYS, "alwaysApply: true", misread=misread if overruled else "")
     when = _scoped(patterns) if patterns else _unscoped(file, header, ON_REQUEST, "globs")
     if in_quotes:
-        return when._replace(misread="alwaysApply is in quotes, so the rule does not load in every session")
+        misread = "alwaysApply is in quotes, so the rule does not load in every session"
+        return when._replace(misread=misread, unmet="")
     if header.body.strip() and not (header.fields or when.unmet):
         cause = header.fault or "no header gives alwaysApply, globs or a description"
         return when._replace(unmet=f"{cause}, so it waits to be named in a chat")

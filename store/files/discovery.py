@@ -7,7 +7,7 @@ from pathlib import Path
 from memdesk.core.errors import NoMemoryFound, Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import Tree
-from memdesk.core.formats.layouts import is_standing_name
+from memdesk.core.formats.layouts import holds_instructions, is_standing_name
 from memdesk.core.formats.registry import claim_files, outside, roles_with, traits
 from memdesk.core.memory import MemoryFile, is_markdown, is_outside
 from memdesk.store.files import claude, instructions
@@ -44,8 +44,9 @@ class Discovery:
             walk.add(folder)
         self._leaving = [Path(self._disk.real(path)) for path in walk.leaving]
         files = self._narrowed(claim_files(tree := self._tree(walk)))
-        for path in sorted(files.keys() & walk.broken):
-            self._warn(f"{files.pop(path).path}: the symlink leads nowhere; mend or remove it")
+        for path in sorted(walk.broken):
+            if files.pop(path, None) or (not self._root.only and holds_instructions(path)):
+                self._warn(f"{path}: the symlink leads nowhere; mend or remove it")
         if not self._root.only:
             self._complete_instructions(files, walk, tree)
         return files

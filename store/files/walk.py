@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memdesk.core.formats.base import join
-from memdesk.core.formats.layouts import match
+from memdesk.core.formats.layouts import holds_instructions, match
 from memdesk.core.formats.registry import endings
 from memdesk.core.memory import is_markdown
 from memdesk.core.text import is_utf8
@@ -136,7 +136,7 @@ class Walk:
         target = Path(self.disk.real(path))
         if not any(target.is_relative_to(folder) for folder in self.allowed):
             signs = path.endswith(LAYOUT_SIGNS) or any(os.path.exists(target / sign) for sign in LAYOUT_SIGNS)
-            if signs or any(match(path + inner) for inner in ("", "/a.md", "/a.mdc", "/SKILL.md")):
+            if signs or match(path) or holds_instructions(path):
                 self.leaving.append(path)
             return False
         if target.is_dir():
