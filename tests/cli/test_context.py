@@ -49,7 +49,7 @@ def test_only_the_agents_in_use_are_shown_and_a_symlink_serves_each(run, root, w
     ("path", "header", "loads"),
     [
         (".cursor/rules/a.mdc", "globs: *.rs\nalwaysApply: false", "glob"),
-        (".cursor/rules/a.mdc", "globs: *.rs\nalwaysApply: true", "always"),
+        (".cursor/rules/a.mdc", "globs: **/*\nalwaysApply: true", "always"),
         (".cursor/rules/a.mdc", "description: Use: rarely\nglobs: []", "demand"),
         (".github/instructions/a.instructions.md", 'applyTo: "**"', "always"),
         (".github/instructions/a.instructions.md", "applyTo: **/*.go", "glob"),
