@@ -80,7 +80,7 @@ def fit_command(run: Run, path: str | None) -> None:
       memdesk fit --dry-run
       memdesk fit .claude/memory/MEMORY.md
     """
-    run.write(lambda: run.ws.tidying.plan_fit(path))
+    run.write(lambda: run.ws.tidying.plan_fit(path, run.ws.note_use.opened))
 
 
 @command(None, "slim", writes=True)

@@ -1,5 +1,6 @@
 """Removing a dead link, or pointing it elsewhere."""
 
+import re
 from collections.abc import Sequence
 
 from memdesk.core.draft import Draft
@@ -15,6 +16,7 @@ from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.links import LEADING_NAME, WIKI_LINK, link_target, links_in, spliced, wiki_name
 from memdesk.core.markdown.words import BULLET
 from memdesk.core.memory import IndexLine, MemoryFile, beside, stem
+from memdesk.core.rewording import reword
 
 
 def fix_links(draft: Draft, file: MemoryFile, links: Sequence[tuple[Finding, str]]) -> None:
@@ -40,6 +42,28 @@ def fix_links(draft: Draft, file: MemoryFile, links: Sequence[tuple[Finding, str
     touched = [m for m in draft.reading(file).memories if not changed.isdisjoint(range(m.start, m.end))]
     for old, now in zip(touched, draft.edit(file, edits, touched, len(touched)), strict=True):
         draft.moved(old, now)
+
+
+def fix_imports(draft: Draft, file: MemoryFile, imports: Sequence[tuple[Finding, str]]) -> None:
+    """Each finding with its new spelling, or with none to take the import out and keep the other words."""
+    document = draft.document(file.path)
+    changed: dict[int, str] = {}
+    removed = []
+    for finding, new in imports:
+        number, written = finding.line - 1, re.escape(finding.target).replace(r"\ ", r"\\? ")
+        line = changed.get(number, "".join(document.lines[number : number + 1]))
+        mention = re.compile(rf"@{written}(?![\w/-]|\.\w)|#\[\[file:\s*{written}[^\]]*\]\]")
+        if not (found := mention.search(line)):
+            raise Stale(f"{finding.place}: the import of {finding.target} is no longer there")
+        if new:
+            spelled = "@" + new.replace(" ", "\\ ") if found[0][0] == "@" else f"#[[file:{new}]]"
+            changed[number] = spelled.join(mention.split(line))
+        elif mention.sub("", line).strip(" \t-*+"):
+            changed[number] = f"`{finding.target}`".join(mention.split(line))
+        else:
+            removed.append((number, number + 1))
+    edits = (Edit(number, number + 1, [line]) for number, line in changed.items())
+    reword(draft, file, [*document.removals(removed), *edits])
 
 
 def _fix_index(

@@ -9,10 +9,6 @@ from urllib.parse import quote, unquote
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans, without_fences
 from memdesk.core.markdown.inline_links import find_in_line, read_definition
 
-LINK = re.compile(
-    r"\[(?P<title>(?:[^\[\]\n\\]|\\.|\[[^\[\]\n]*+\])*+)\]"
-    r"\(\s*+(?P<target><[^<>\n]*+>|(?:[^()\n]|\([^()\n]*+\))*+)\)"
-)
 WIKI_LINK = re.compile(r"\[\[(?!:\w+:\]\])(?! [^\[\]\n]* \]\])([^\[\]\n]++)\]\]")
 # Instructions and a project's own documents are the subject of a memory, and not listed as notes.
 LEADING_NAME = re.compile(
@@ -151,11 +147,6 @@ def without_links(line: str, words: Callable[[Link], str] = lambda link: link.ti
     if "](" not in line:
         return line
     return "\n".join(spliced([line], (link.replaced(words(link)) for link in links_in([line]))))
-
-
-def note_target(link: re.Match[str]) -> str | None:
-    found = first_link(link[0])
-    return found.note if found else None
 
 
 def wiki_name(inner: str) -> str:

@@ -28,6 +28,9 @@ def apply(draft: Draft, start: Start, offers: Sequence[Offer]) -> None:
         _write_target(draft, files[offer.piece.path], offer, cuts[offer], moves)
     for path, own in grouped(moving, lambda offer: offer.piece.path).items():
         draft.replace(path, _without(draft.document(path), {offer: cuts[offer] for offer in own}))
+    for offer in (offer for offer in offers if offer.header and not offer.units):
+        header = Edit(0, 0, ["---", *offer.header, "---", ""])
+        draft.replace(offer.target, draft.document(offer.target).edited([header]))
     for step in (step for step in start.context.imports if step.path in linked):
         _unimport(draft, step.origin, step.written, step.path)
     if moves.sections:

@@ -25,9 +25,9 @@ def choose(
         chosen += _enough(own, part.cut + int((part.chars - part.cut) * _HEADROOM) - (start.chars - chars))
     chosen += _enough((offer for offer in willing if offer not in chosen), chars - saved(chosen) - goal)
     least = max(goal, int(start.chars * _UNDER_HALF))
-    return chosen + _enough(
-        (offer for offer in offers if offer not in willing), chars - saved(chosen) - least
-    )
+    if chars - saved(chosen) <= least:
+        return chosen
+    return _enough([*chosen, *(offer for offer in offers if offer not in chosen)], chars - least)
 
 
 def saved(offers: Iterable[Offer]) -> int:

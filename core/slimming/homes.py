@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-NOTES = ".agents/notes/{}.md"
+NOTES = (".agents/notes/{}.md", "agent-notes/{}.md")
+"""The first that git does not ignore is used."""
 SKILLS = {
     "claude": ".claude/skills/{}/SKILL.md",
     "codex": ".agents/skills/{}/SKILL.md",

@@ -9,6 +9,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.formats.instructions import IMPORTED
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.blocks import Kind
+from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.markdown.units import Unit
 from memdesk.core.memory import MemoryFile, is_markdown, is_reserved
 from memdesk.core.slimming import homes
@@ -41,9 +42,11 @@ class Offers:
         copies = grouped(repeats(start, self._texts, found), lambda repeat: repeat.piece)
         every = [repeat for own in copies.values() for repeat in own]
         settled = {(repeat.piece.path, repeat.unit) for repeat in every}
-        # What stood under two headings now serves both, so it cannot leave with one.
-        settled |= {(own.kept_in, own.kept) for own in every if not own.same_heading}
-        places = [own.format("x") for own in (homes.SKILLS.get(self._agent), self._rule_path()) if own]
+        # What stood under two subjects now serves both, so it cannot leave with one.
+        settled |= {(own.kept_in, own.kept) for own in every if not own.same_subject}
+        places = [
+            own.format("x") for own in (homes.SKILLS.get(self._agent), self._rule_path(), *homes.NOTES) if own
+        ]
         self._hidden = start.ignored([*self._texts, *places])
         self.by_piece: dict[Piece, list[Offer]] = {}
         for piece in found:
@@ -74,12 +77,13 @@ class Offers:
 
     def _moves(self, piece: Piece, units: Sequence[Unit]) -> Iterator[Offer]:
         lines = self._texts[piece.path]
-        if piece.whole_file and (link := self._link(piece)):
+        if piece.whole_file and len(units) == len(piece.movable) and (link := self._link(piece)):
             yield link
         if piece.opening or not units:
             return
         own = [[piece.title], *(lines[unit.start : unit.end] for unit in units)]
-        if folders := scope(own, piece.path, self._start.folder_of):
+        general = _ESSENTIAL.search(piece.title) and not piece.whole_file
+        if not general and (folders := scope(own, piece.path, self._start.folder_of)):
             yield from self._scoped(piece, units, folders)
         rank = _rank(lines, piece, units)
         steps = any(block.kind is Kind.NUMBERED for unit in units for block in unit.blocks)
@@ -92,8 +96,8 @@ class Offers:
             yield self._offer(
                 Way.SKILL, piece, units, path, header, Rank.REFERENCE if rank == Rank.PROSE else rank
             )
-        else:
-            yield self._offer(Way.NOTE, piece, units, self._free(homes.NOTES, piece), (), rank)
+        elif notes := next((place for place in homes.NOTES if self._is_shared(place, piece)), None):
+            yield self._offer(Way.NOTE, piece, units, self._free(notes, piece), (), rank)
 
     def _scoped(self, piece: Piece, units: Sequence[Unit], folders: tuple[str, ...]) -> Iterator[Offer]:
         globs, pattern = homes.globs_for(folders), self._rule_path()
@@ -103,11 +107,25 @@ class Offers:
         if pattern and globs and self._is_shared(pattern, piece):
             header = homes.SCOPED_RULES[self._agent].header(globs)
             folders = tuple(glob.removesuffix("/**") for glob in globs)
-            yield self._offer(
+            offer = self._offer(
                 Way.SCOPE, piece, units, self._free(pattern, piece), header, Rank.SCOPED, folders
             )
+            in_place = offer._replace(units=(), saves=piece.chars, target=piece.path, left=())
+            yield in_place if self._needs_only_a_header(offer, pattern) else offer
         elif name and len(folders) == 1 and self._claim(path := f"{folders[0]}/{name}"):
             yield self._offer(Way.SCOPE, piece, units, path, (), Rank.SCOPED, folders)
+
+    def _needs_only_a_header(self, offer: Offer, pattern: str) -> bool:
+        """It is one of the agent's rule files already, and nothing in it must stay."""
+        piece, lines = offer.piece, self._texts[offer.piece.path]
+        own = piece.path.startswith(pattern.partition("{")[0]) and len(self._start.readers[piece.path]) == 1
+        bare = piece.whole_file and not (read_header(lines).end or self._start.fixed[piece.path])
+        return (
+            own
+            and bare
+            and offer.units == piece.movable
+            and rules_that_stay(lines, piece.title, scoped=True) == []
+        )
 
     def _link(self, piece: Piece) -> Offer | None:
         """An imported file can stay as it is, and be named instead."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memdesk.core.markdown.blocks import Kind
 from memdesk.core.markdown.units import Unit
 from memdesk.core.slimming.model import Start
-from memdesk.core.slimming.pieces import Piece
+from memdesk.core.slimming.pieces import Piece, is_on_one_topic
 
 _SHORTEST, _SHORTEST_UNDER_ANOTHER_HEADING = 20, 60
 
@@ -22,6 +22,10 @@ class Repeat(NamedTuple):
     @property
     def same_heading(self) -> bool:
         return self.unit.blocks[0].headings[-1:] == self.kept.blocks[0].headings[-1:]
+
+    @property
+    def same_subject(self) -> bool:
+        return self.same_heading and not any(map(is_on_one_topic, (self.piece.path, self.kept_in)))
 
 
 def repeats(start: Start, texts: Mapping[str, Sequence[str]], pieces: Sequence[Piece]) -> Iterator[Repeat]:

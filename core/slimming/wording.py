@@ -21,7 +21,9 @@ _FILLERS = ("the", "a", "an", "any", "that", "of", "to", "for", "and", "or", "is
 def file_name(piece: Piece) -> str:
     """A skill's name must be ASCII, so a title without any gives a hash."""
     title = stem(piece.path).removesuffix(".mdc") if piece.whole_file else piece.title
-    words = slug(re.split(r"[:,] | [—–-] ", _short(title))[0], 20, ascii_only=True).split("-")
+    words = slug(
+        re.split(r"[:,] | [—–-] ", _short(title))[0].lstrip("0123456789. "), 20, ascii_only=True
+    ).split("-")
     telling = [word for word in words if word not in _FILLERS] if len(words) > _NAME_WORDS else words
     return "-".join((telling or words)[:_NAME_WORDS])
 
@@ -92,6 +94,8 @@ def account(offer: Offer, start: Start) -> str:
     }
     whens = [f"{NAMES[agent]} {own[offer.way]}"] if offer.way in own else []
     if led := [NAMES.get(name, name) for name in start.readers[piece.path] if name != agent or not whens]:
-        whens.append(f"{' and '.join(led)} read{'s' * (len(led) == 1)} it when the line left behind applies")
+        names = " and ".join(filter(None, (", ".join(led[:-1]), led[-1])))
+        whens.append(f"{names} read{'s' * (len(led) == 1)} it when the line left behind applies")
     place = "is no longer imported" if offer.way is Way.LINK else f"goes to {offer.target}"
+    place = "gets a header" if offer.way is Way.SCOPE and not offer.units else place
     return f"{what} {place}; {'; '.join(whens)}"

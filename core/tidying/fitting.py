@@ -36,13 +36,18 @@ class _Piece(NamedTuple):
     span: Span
 
 
-def fit(draft: Draft, index: MemoryFile, spared: Collection[str] = ()) -> list[Memory]:
-    """Returns the new notes. Blocks that start with a `spared` line are the last to go."""
+def fit(
+    draft: Draft, index: MemoryFile, spared: Collection[str] = (), opened: Mapping[str, int] | None = None
+) -> list[Memory]:
+    """Returns the new notes. Blocks that start with a `spared` line are the last to go.
+
+    `opened` has how many sessions opened each note. The lines of those least opened go first.
+    """
     notes: list[Memory] = []
     tried: set[tuple[int, str]] = set()
     while (load := _measured(draft, index)) and any(used > limit for _, used, limit in load):
         lines = draft.document(index.path).lines
-        pieces = _pieces(lines, draft.reading(index), load, spared)
+        pieces = _pieces(lines, draft.reading(index), load, spared, opened or {})
         groups = groupby(pieces, lambda ranked: (ranked[0], ranked[1].title))
         rank_and_title, own = next((group for group in groups if group[0] not in tried), (None, ()))
         if not rank_and_title:
@@ -88,16 +93,21 @@ def _unloaded(index: Reading) -> set[str]:
 
 
 def _pieces(
-    lines: Sequence[str], index: Reading, load: Sequence[Measure], spared: Collection[str]
+    lines: Sequence[str],
+    index: Reading,
+    load: Sequence[Measure],
+    spared: Collection[str],
+    opened: Mapping[str, int],
 ) -> Iterator[tuple[int, _Piece]]:
     """All that could move, each with its rank, in the order in which it should."""
     outline = sections(lines)
-    listing = {link.start for link in index.outline.links if link.leads}
+    listing = {link.start: opened.get(link.target, 0) for link in index.outline.links if link.leads}
     found = list(_movable(lines, listing))
     free = [block for block in found if lines[block.start] not in spared]
+    used_last = sorted(free, key=lambda block: listing.get(block.start, -1))
     own = grouped(free, lambda block: section_at(outline, block.start))
     units_over = any(name != "lines" and used > limit for name, used, limit in load)
-    items = (block for block in free if block.kind is Kind.ITEM)
+    items = (block for block in used_last if block.kind is Kind.ITEM)
     long = [block for block in items if _is_long(lines, block, units_over)]
     written = {memory.start: memory.stamp.written.position for memory in index.memories}
     entries = sorted((b for b in long if b.start not in listing), key=lambda b: written.get(b.start, 0))
@@ -106,6 +116,7 @@ def _pieces(
         (_Piece(_LONG, block[1:3]) for block in entries),
         (_Piece(_FULL, b[1:3]) for b in long if b.start in listing),
         _largest_first(lines, own, listing, title_section(outline)),
+        (_Piece(_MORE, block[1:3]) for block in used_last),
         (_Piece(_MORE, block[1:3]) for block in found),
     )
     return ((rank, piece) for rank, pieces in enumerate(ranks) for piece in pieces)
@@ -156,9 +167,12 @@ def _number(section: Section) -> int:
 
 
 def _largest_first(
-    lines: Sequence[str], own: Mapping[Section | None, list[Block]], listing: set[int], title: Section | None
+    lines: Sequence[str],
+    own: Mapping[Section | None, list[Block]],
+    listing: Collection[int],
+    title: Section | None,
 ) -> Iterator[_Piece]:
-    """Sections that list notes come last. A list gives up its first items; anything else goes whole."""
+    """A list gives up its first items, but for index lines; anything else goes whole."""
 
     def size(blocks: Sequence[Block]) -> int:
         return sum(
@@ -169,7 +183,7 @@ def _largest_first(
         large = section and section is not title and size(blocks) >= _OWN_NOTE_LINES
         name = clip(headline(section.title), 60) if section and large else _MORE
         if all(block.kind is Kind.ITEM for block in blocks) or section is title:
-            yield from (_Piece(name, b[1:3]) for b in sorted(blocks, key=lambda b: b.start in listing))
+            yield from (_Piece(name, b[1:3]) for b in blocks if b.start not in listing)
         else:
             yield _Piece(name, (blocks[0].start, blocks[-1].end))
 

@@ -1,7 +1,7 @@
 """Plans that split, merge, rename and fit."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from memdesk.core.errors import Message, Refused
@@ -57,16 +57,19 @@ class Tidying:
         new = rename(draft, note, name, self._notes(note.file.home), self._mentioning(names_of(note)))
         return draft.plan(f"renamed {note.path} to {new.path}", [new])
 
-    def plan_fit(self, path: str | None = None) -> Plan:
-        """`path` is an index or a folder above it. Without it, every index that is past its limit."""
+    def plan_fit(self, path: str | None = None, opened: Callable[[], Mapping[str, int]] = dict) -> Plan:
+        """`path` is an index or a folder above it. Without it, every index that is past its limit.
+
+        `opened` gives how many sessions opened each note.
+        """
         indexes = [file for role in INDEXES for file in self._index.files(role)]
         if path is not None:
             shown = self._project.disk.shown(path)
             indexes = [index for index in indexes if within(index.path, "" if shown == "." else shown)]
             if not indexes:
                 raise Refused(f"{path} is no index that notes can relieve; name a MEMORY.md or its folder")
-        draft = self._project.draft()
-        made = {index.path: notes for index in indexes if (notes := fit(draft, index))}
+        draft, counts = self._project.draft(), opened()
+        made = {index.path: notes for index in indexes if (notes := fit(draft, index, opened=counts))}
         if not made:
             return draft.plan("nothing to fit: every line loads")
         notes = [note for own in made.values() for note in own]

@@ -30,6 +30,15 @@ def test_only_a_link_to_a_note_that_once_existed_is_a_warning(run, write, root):
     ]
 
 
+def test_a_dead_import_is_respelled_or_taken_out(run, write, root):
+    text = "- Read @docs/a.md first.\n- Then @gone.md, twice.\n- Be brief.\n\n@lost.md\n"
+    write({".claude/CLAUDE.md": text, "docs/a.md": "A.\n"})
+    assert run("fix", "dangling").code == 0 and findings(run) == []
+    assert (root / ".claude/CLAUDE.md").read_text().rstrip() == (
+        "- Read @../docs/a.md first.\n- Then `gone.md`, twice.\n- Be brief."
+    )
+
+
 def test_a_loose_name_that_another_note_has_does_not_follow_a_merge(run, write, root):
     write({f".claude/memory/{name}.md": f"Of {name}, [[b]].\n" for name in ("a", "b", "c", "feedback_b")})
     run("merge", ".claude/memory/a.md", ".claude/memory/feedback_b.md")

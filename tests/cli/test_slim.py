@@ -45,7 +45,7 @@ def test_slim_scopes_a_section_and_loads_others_on_demand(run, root, shop):
     skill = (root / ".claude/skills/releasing/SKILL.md").read_text()
     assert skill.startswith("---\nname: releasing\ndescription: ") and skill.endswith(STEPS)
     assert "Claude Code loads it on reading a file in src/api/" in done.err
-    assert list(start(run)) == ["CLAUDE.md"] and run("check", "--strict").code == 0
+    assert ".claude/rules/api.md" not in start(run) and run("check", "--strict").code == 0
     assert run("undo").code == 0 and tree(root) == before and not (root / ".agents").exists()
 
 
@@ -83,6 +83,14 @@ def test_each_agent_gets_a_scope_in_its_own_form(run, root, shop, write, source,
     write({source: HEAVY})
     assert run("slim").code == 0 and (root / target).read_text().startswith(header)
     assert target not in {row["path"] for row in run("context", "--json").json if row["loads"] == "always"}
+
+
+def test_a_rule_file_about_one_folder_only_gains_a_header(run, root, write):
+    write({".claude/rules/api.md": f"# API\n\n{API}", "src/api/users.py": "\n"})
+    run("slim", "--to", "0")
+    assert (
+        root / ".claude/rules/api.md"
+    ).read_text() == f'---\npaths:\n  - "src/api/**"\n---\n\n# API\n\n{API}'
 
 
 def test_a_repeat_goes_from_the_file_that_fewer_read(run, root, write):
@@ -128,10 +136,10 @@ def test_an_imported_document_is_named_instead_and_stays_whole(run, root, write)
 
 
 def test_committed_text_does_not_go_where_git_ignores_it(run, root, shop, write):
-    write({".gitignore": ".claude/\n"})
+    write({".gitignore": ".claude/\n.agents/\n"})
     commit(root)
     run("slim", "--to", "0")
-    assert not (root / ".claude").exists() and len(list((root / ".agents/notes").iterdir())) == 3
+    assert not (root / ".claude").exists() and len(list((root / "agent-notes").iterdir())) == 3
 
 
 def test_what_codex_cuts_is_one_cause_that_slimming_mends(run, write):

@@ -135,6 +135,14 @@ def test_fit_keeps_steps_together_and_gives_moved_items_their_lead_in(run, write
     assert "Never delete these:\n- Thing " in index and "Step" not in index.partition("more_memories")[0]
 
 
+def test_fit_moves_the_lines_of_the_least_opened_notes_first(ws, write):
+    write({"MEMORY.md": "".join(f"- [N](n{n}.md)\n" for n in range(205))})
+    ws.scanner.scan()
+    plan = ws.tidying.plan_fit(opened=lambda: {f"n{n}.md": 3 for n in range(100)})
+    index = next(change.after for change in plan.changes if change.path == "MEMORY.md")
+    assert "(n0.md)" in index and "(n100.md)" not in index
+
+
 def merged(run, write, keep, other):
     write({".claude/memory/a.md": keep, ".claude/memory/b.md": other})
     assert run("merge", ".claude/memory/a.md", ".claude/memory/b.md").code == 0

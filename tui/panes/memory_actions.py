@@ -131,7 +131,7 @@ class MemoryActions(MemoryTree):
         )
 
     async def do_fit(self) -> None:
-        await self.app.write(self.ws.tidying.plan_fit)
+        await self.app.write(lambda: self.ws.tidying.plan_fit(opened=self.ws.note_use.opened))
 
     async def do_history(self) -> None:
         memory = self.current if self.current.format == FILE else self.memory

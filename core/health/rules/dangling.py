@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
@@ -19,7 +19,7 @@ from memdesk.core.formats.registry import traits
 from memdesk.core.health.findings import Finding, Harm, Level
 from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.health.guessing import differs_only_in_form, guesser
-from memdesk.core.health.link_fixes import fix_links
+from memdesk.core.health.link_fixes import fix_imports, fix_links
 from memdesk.core.health.rule import Hit, Rule
 from memdesk.core.health.survey import AgentSurvey, Survey
 from memdesk.core.markdown.blocks import without_fences
@@ -64,6 +64,28 @@ RETARGET = Fix(
     proposed=lambda _, finding: finding.suggestion,
 )
 REMOVE_LINK = Fix("remove-link", "remove the link", "remove {}", "dead link", _remove, Stage.LINES)
+
+
+def _fix_imports(repair: Repair[object], respell: bool) -> None:
+    for file, own in repair.by_file():
+        fix_imports(repair.draft, file, [(finding, finding.suggestion * respell) for finding in own])
+
+
+RESPELL_IMPORT = Fix(
+    "respell-import",
+    "import the file that was meant",
+    "respell {}",
+    "import",
+    partial(_fix_imports, respell=True),
+)
+DROP_IMPORT = Fix(
+    "remove-import",
+    "remove the import",
+    "remove {}",
+    "dead import",
+    partial(_fix_imports, respell=False),
+    Stage.LINES,
+)
 
 
 def dead_links(survey: Survey) -> Iterator[Hit]:
@@ -167,11 +189,16 @@ def dead_import(agents: AgentSurvey) -> Iterator[Hit]:
     dead = (
         step for context in agents.contexts for step in context.imports if step.outcome is Outcome.MISSING
     )
-    for (origin, line, written), path in {step[:3]: step.path for step in dead}.items():
+    for (origin, line, written), step in {step[:3]: step for step in dead}.items():
         message = f"it imports {clip(written, 80)}, which is not there"
-        if path != written.removeprefix("./") and not written.startswith(("~", "/")):
-            message += f"; from this file that means {clip(path, 120)}"
-        yield Hit(origin, line, message, target=written)
+        if step.path != written.removeprefix("./") and not written.startswith(("~", "/")):
+            message += f"; from this file that means {clip(step.path, 120)}"
+        if step.meant:
+            message += f"; did it mean {clip(step.meant, 120)}?"
+        fixes = (RESPELL_IMPORT, DROP_IMPORT)[not step.meant :]
+        # The very path, but written from the project's top.
+        sure = step.meant.endswith(written.rpartition("/")[2]) and "/" in written.removeprefix("./")
+        yield Hit(origin, line, message, None, fixes, written, step.meant, sure=sure)
 
 
 RULE = Rule(
@@ -183,7 +210,7 @@ RULE = Rule(
     explanation="The agent is sent to something that is not there. Point the link at what was meant, or "
     "remove it.",
     title=("link leads nowhere", "links lead nowhere"),
-    fixes=(RETARGET, REMOVE_LINK),
+    fixes=(RETARGET, REMOVE_LINK, RESPELL_IMPORT, DROP_IMPORT),
     in_folder=dead_links,
     for_agents=dead_import,
     quotes_text=True,

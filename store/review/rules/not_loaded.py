@@ -12,6 +12,7 @@ from memdesk.core.health.survey import AgentSurvey, Survey
 from memdesk.core.memory import Memory, MemoryFile, is_outside, relative
 from memdesk.core.text import counted
 from memdesk.core.tidying.fitting import fit
+from memdesk.store.review.parts import ReviewParts
 from memdesk.store.review.rules.heavy_context import SLIM
 
 _FEW_LINES = 10
@@ -33,9 +34,9 @@ def _move_to_note(repair: Repair[object]) -> None:
         room.move_into_note(repair.draft, index, spans, repair.argument)
 
 
-def _fit(repair: Repair[object]) -> None:
+def _fit(repair: Repair[ReviewParts]) -> None:
     for file, _ in repair.by_file():
-        fit(repair.draft, file)
+        fit(repair.draft, file, opened=repair.store.note_use.opened())
 
 
 MOVE_UP = Fix(
