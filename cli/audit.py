@@ -34,6 +34,9 @@ _CHOOSING = (
     click.argument("paths", nargs=-1),
     click.option("--code", is_flag=True, help="Read the memory against the code, which is sent too."),
     click.option("--chats", is_flag=True, help="Read your chats for what you keep telling your agent."),
+    click.option(
+        "--item", metavar="ID", help="Ask about one item of the inbox; with --code, check its files."
+    ),
     click.option("--budget", type=click.IntRange(1), metavar="CHARS", help="Send no more than this in all."),
     click.option(
         "--size", type=click.IntRange(1000), default=SIZE, show_default=True, help="Characters in a packet."
@@ -115,7 +118,7 @@ def send(run: Run, name: str | None, words: str | None, yes: bool, timeout: floa
         click.echo(printable("\n".join(sending.question())), err=True)
         if not (yes or _agreed()):
             raise Refused("nothing was sent; answer y, or give --yes")
-        if choice["again"]:
+        if choice["again"] and not choice["item"]:
             sending.kind.start_over(Scope(paths=_shown(run, choice["paths"])))
     with suppress(KeyboardInterrupt):
         for number in sending.steps():
@@ -148,12 +151,29 @@ def status(run: Run) -> None:
 
 
 def _chosen(
-    run: Run, paths: tuple[str, ...], code: bool, chats: bool, budget: int | None, size: int, again: bool
+    run: Run,
+    paths: tuple[str, ...],
+    code: bool,
+    chats: bool,
+    item: str | None,
+    budget: int | None,
+    size: int,
+    again: bool,
 ) -> list[Packet]:
     if code and chats:
         raise click.UsageError("Give --code or --chats, not both: each asks its own question.")
     if run.ws.index.empty and not chats:
         raise run.ws.discovery.nothing_found()
+    if item:
+        if chats or paths:
+            raise click.UsageError("--item goes with neither --chats nor paths.")
+        findings = run.ws.inbox.findings(run.ws.inbox.get(item))
+        if not code:
+            return run.ws.audit.hand_out(
+                run.ws.asking.packets_about(findings, min(size, budget or size)), budget
+            )
+        paths = tuple(path for finding in findings for path in finding.paths)
+        return run.ws.audit.packets(size, True, kind="code", paths=paths, budget=budget)
     kind = "code" if code else "chats" if chats else CONTRADICTIONS
     return run.ws.audit.packets(size, again, kind=kind, paths=_shown(run, paths), budget=budget)
 

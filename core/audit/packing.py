@@ -1,16 +1,18 @@
 """Sharing the memory out among packets, so that texts which may disagree meet in one."""
 
+import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from memdesk.core.audit.pieces import Genre, Piece, Read, Source, blocks, cut, keys_by_path
 from memdesk.core.audit.prompt import words
 from memdesk.core.audit.similarity import SimilarTexts
+from memdesk.core.grouping import grouped
 from memdesk.core.packets import SIZE, Packet, Task, make_packet
 
 CONTRADICTIONS = "contradictions"
 NEIGHBOURS = 8
-_LARGEST_PIECE = 6000
+_LARGEST_PIECE, _FEWEST_REPEATS = 6000, 15_000
 # An audit sends at most this many times the memory's size. A small one may add a few packets instead.
 _MOST_SENT, _SMALL_ALLOWANCE = 1.4, 2 * SIZE
 
@@ -45,46 +47,63 @@ class _Packer:
         if self._size(everything) < min(self._room, 2 * self._size(self._news)):
             yield self._packet(list(self._news), everything)
             return
-        repeats = self._room_for_repeats()
+        growth, overhead = self._growth(), task().size
+        repeats = min(self._room - int((self._room + overhead) / growth), self._room * 3 // 4)
         start = {number for number in everything if self._pieces[number].at_start}
         riders = start if self._size(start) <= repeats else set()
         room = self._room - self._size(riders)
-        spare = min(repeats - self._size(riders), room // 3)
+        share = room - max(min(repeats - self._size(riders), room // 3), 0)
         changed_riders = [number for number in self._news if number in riders]
         waiting = {number: None for number in self._news if number not in riders}
         while waiting or changed_riders:
-            own = [*self._group(waiting, room - spare), *changed_riders]
-            left = room - self._size(number for number in own if number not in riders)
-            yield self._packet(own, [*riders, *self._neighbours(own, riders, left)])
+            own = [*self._group(waiting, share), *changed_riders]
+            most = self._room
+            if not changed_riders or waiting:
+                most = min(most, int(self._size(own) * growth) - overhead)
+            riding = riders if self._size({*own, *riders}) <= most or not waiting else set()
+            present = self._size({*own, *riding})
+            if not waiting:  # the last packet may be a single new paragraph, which needs its neighbours
+                most = min(max(most, present + _FEWEST_REPEATS), self._room)
+            yield self._packet(own, [*riding, *self._neighbours(own, riding, most - present)])
             changed_riders = []
 
-    def _room_for_repeats(self) -> int:
-        """How much of each packet may go to text that another packet reads.
+    def _growth(self) -> float:
+        """How many times the size of what it reads a packet may be. The rest is text that others read.
 
         It depends on the whole memory alone, so that answering one packet leaves the others as they are.
         """
-        text, once = sum(len(piece.text) for piece in self._pieces), sum(self._sizes)
-        most = max(_MOST_SENT * text, text + _SMALL_ALLOWANCE)
-        own = (self._room + task().size) * once / most
-        return int(min(max(self._room - own, self._room / 10), self._room * 3 / 4))
+        text = sum(len(piece.text) for piece in self._pieces)
+        return max(_MOST_SENT * text, text + _SMALL_ALLOWANCE) / sum(self._sizes)
 
     def _group(self, waiting: dict[int, None], room: int) -> list[int]:
-        """Takes pieces out of `waiting`, each time the one most like those taken so far."""
+        """Takes pieces out of `waiting`, each time those most like the ones taken so far.
+
+        Notes of one folder speak of the same things in words of their own, so a small folder stays whole.
+        """
+        folders = grouped(waiting, lambda number: posixpath.dirname(self._pieces[number].path))
+        whole = {number: own for own in folders.values() if self._size(own) <= room for number in own}
         group: list[int] = []
         pull: dict[int, float] = {}
-        while waiting:
-            number = next(iter(waiting))
+        left = dict(waiting)
+        while left:
+            number = next(iter(left))
             if pull and not self._pieces[number].at_start:
                 number = max(pull, key=pull.__getitem__)
-            room -= self._sizes[number]
-            if group and room < 0:
+            unit = whole.get(number, [number])
+            for each in unit:
+                del left[each]
+                pull.pop(each, None)
+            if group and self._size(unit) > room:
+                if number in whole:
+                    continue
                 break
-            group.append(number)
-            del waiting[number]
-            pull.pop(number, None)
-            for other, score in self._similar(number).items():
-                if other in waiting and self._pieces[other].source.past <= self._pieces[number].source.past:
-                    pull[other] = pull.get(other, 0) + score
+            room -= self._size(unit)
+            group += unit
+            for each in unit:
+                del waiting[each]
+                for other, score in self._similar(each).items():
+                    if other in left and self._pieces[other].source.past <= self._pieces[each].source.past:
+                        pull[other] = pull.get(other, 0) + score
         return group
 
     def _neighbours(self, own: Sequence[int], riders: Collection[int], room: int) -> list[int]:

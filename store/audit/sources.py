@@ -7,9 +7,10 @@ from functools import lru_cache
 from memdesk.core.audit.coverage import Coverage, coverage
 from memdesk.core.audit.pieces import Genre, Read, Source, paragraphs, with_wholes
 from memdesk.core.formats.registry import traits
+from memdesk.core.markdown.document import Document
 from memdesk.core.memory import MemoryFile
 from memdesk.core.packets import Scope
-from memdesk.core.past import is_log_file
+from memdesk.core.past import is_log_file, kept_as_history
 from memdesk.store.agents.contexts import Contexts
 from memdesk.store.audit.privacy import Privacy
 from memdesk.store.files.project import Project
@@ -38,7 +39,7 @@ class AuditSources:
             kind, load = traits(file), self._index.outline(file.path).load
             genre = Genre.INSTRUCTIONS if kind.instructions else Genre.INDEX if load else Genre.MEMORY
             at_start = file.path in loaded if kind.instructions else kind.at_start
-            text = self._project.disk.readable_text(file.path) or ""
+            text = self._text(file.path)
             past = genre is Genre.MEMORY and is_log_file(file.path)
             yield Source(file.path, text, genre, at_start, load.cut if load else None, past)
 
@@ -52,10 +53,10 @@ class AuditSources:
 
     def mark_read(self, kind: str, read: Read) -> None:
         """Paragraphs that a file no longer has are let go."""
-        disk, earlier = self._project.disk, self.read(kind)
+        earlier = self.read(kind)
         with self._durable.transaction():
             for path, keys in read.items():
-                present = {paragraph.key for paragraph in paragraphs(disk.readable_text(path) or "")}
+                present = {paragraph.key for paragraph in paragraphs(self._text(path))}
                 known = with_wholes({*keys, *earlier.get(path, ())})
                 self._store(kind, path, {key for key in known if key.partition("/")[0] in present})
 
@@ -85,13 +86,19 @@ class AuditSources:
         ]
         return Coverage(*map(sum, zip(*counts, strict=True)))
 
+    def _text(self, path: str) -> str:
+        """What the person has kept as history is blanked, so that the other lines keep their numbers."""
+        text = self._project.disk.readable_text(path) or ""
+        past = kept_as_history(lines := Document(text).lines)
+        return "\n".join("" if row in past else line for row, line in enumerate(lines)) if past else text
+
     def _store(self, kind: str, path: str, keys: set[str]) -> None:
         row = {"kind": kind, "path": self._project.disk.real(path), "paragraphs": " ".join(sorted(keys))}
         self._durable.table(_TABLE).insert(row, replace=True)
 
     def _cover(self, path: str, _digest: str, read: frozenset[str]) -> Coverage:
         memories = self._index.memories("path = ? AND status = 'live'", path)
-        return coverage(self._project.disk.readable_text(path) or "", memories, read)
+        return coverage(self._text(path), memories, read)
 
     def _files(self, installed_too: bool = False) -> Iterator[tuple[MemoryFile, str, int]]:
         """Those that speak of the present, each with its digest and the number of its live memories.

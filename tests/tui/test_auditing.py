@@ -1,9 +1,11 @@
 import asyncio
+import json
 
 import pytest
 from textual import events
 
 from tests.cli.test_audit import DIET, FILES
+from tests.cli.test_audit_code import RETRIES, commit, git
 from tests.stand_ins import answer, installer
 from tests.support import tree
 
@@ -42,3 +44,21 @@ def test_the_same_key_stops_an_audit_and_its_packet_still_waits(ws, program, sta
     ui.run(send())
     assert "0 of 1 packet answered" in ui.press("a").status
     assert len(ws.audit.packets()) == 1
+
+
+def test_a_claim_stands_beside_its_proof_and_asking_the_agent_brings_a_proposal(
+    root, ws, write, read, start, tmp_path, monkeypatch
+):
+    write({"CLAUDE.md": "- The client makes 3 retries, 2s apart.\n", "src/app.ts": "retryForever(1000)\n"})
+    git(root, "init")
+    commit(root)
+    ws.scanner.scan()
+    ws.checked.hand_in([RETRIES])
+    rewrite = {"path": "CLAUDE.md", "old": "3 retries, 2s apart", "new": "endless tries", "reason": "So."}
+    installer(tmp_path, monkeypatch)(f"print({json.dumps({'rewrites': [rewrite]})!r})", "claude")
+    ui = start().press("0")
+    assert all(words in ui.text for words in ("3 retries", "retryForever(1000)", "retries without end"))
+    assert "CODE IS SENT" in ui.press("a").text
+    assert "1 new proposal" in ui.press("enter").status
+    assert [each.proposal.new for each in ws.proposals.all()] == ["endless tries"]
+    assert "3 retries" in read("CLAUDE.md")
