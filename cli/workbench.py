@@ -112,7 +112,7 @@ def demo_command(folder: Path | None, write_only: bool, as_json: bool) -> None:
       memdesk demo
       memdesk demo sample --write-only
     """
-    from memdesk.cli.sample import seed_store, write_sample
+    from memdesk.cli.demo_project import seed_store, write_project
     from memdesk.core.formats.registry import outside
 
     if write_only and folder is None:
@@ -122,15 +122,16 @@ def demo_command(folder: Path | None, write_only: bool, as_json: bool) -> None:
     if not write_only:
         _need_terminal()
     with tempfile.TemporaryDirectory(prefix="memdesk-demo-", ignore_cleanup_errors=True) as scratch:
-        folder = folder or Path(scratch, "sample")
+        folder = folder or Path(scratch, "larder")
         folder.mkdir(parents=True, exist_ok=True)
-        write_sample(folder, system_clock())
+        write_project(folder, system_clock())
         if write_only:
             click.echo(json.dumps({"path": str(folder)}) if as_json else f"wrote the sample to {folder}")
             return
-        # The sample must not bring in the person's own instruction files.
-        os.environ.update({place.variable: scratch for place in outside() if place.variable})
         ws = Workspace(folder, home=Path(scratch, "store"))
+        # The sample must not bring in the person's own instruction files or chats.
+        os.environ.update({place.variable or "HOME": scratch for place in outside()})
+        os.environ.pop("CLAUDE_CODE_PROJECT_DIR_NAME", None)
         try:
             seed_store(ws)
             _run_workbench(ws)

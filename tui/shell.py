@@ -151,12 +151,12 @@ class Shell(App[Result], inherit_bindings=False):
         await self.pop_screen()
         return answer
 
-    async def settled(self) -> None:
+    async def settled(self, background_too: bool = True) -> None:
         """Wait until every key has had its effect and nothing runs in the background."""
         while True:
             await self._typed.join()
             await self._until_listening()
-            if not self._background:
+            if not (background_too and self._background):
                 return
             await asyncio.wait(self._background)
 

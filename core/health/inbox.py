@@ -1,5 +1,6 @@
 """Turns any number of findings into a few decisions, the most harmful first."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -140,19 +141,21 @@ class Grouping:
         return f"{where}: {what}" if len(paths) == 1 else f"{what}, in {where}"
 
     def _fixes(self, findings: Sequence[Finding]) -> list[Action]:
-        """The usual one first, and then the others that all of them have."""
-        first, usual = findings[0], {finding.usual for finding in findings}
-        labels = {
-            fix.name: fix.label for code in {f.code for f in findings} for fix in self.rules[code].fixes
-        }
-        labels |= {fix.name: fix.label for fix in self.rules[first.code].fixes}
-        shared = [name for name in first.fixes if all(name in finding.fixes for finding in findings)]
-        sure = all(finding.sure for finding in findings)
-        if len(usual) == 1:
-            leading = [Action(name, labels[name], sure) for name in usual if name]
-        else:
-            leading = [Action(USUAL, ", or ".join(labels[name] for name in sorted(usual - {""})), sure)]
-        return [*leading, *(Action(name, labels[name]) for name in shared if {name} != usual)]
+        """The usual one first. A fix that only some of them have is for those, and says how many."""
+        rules = (self.rules[code] for code in dict.fromkeys(finding.code for finding in reversed(findings)))
+        labels = {fix.name: fix.label for rule in rules for fix in rule.fixes}
+        offered = Counter(name for finding in findings for name in finding.fixes)
+        usual = sorted({finding.usual for finding in findings} - {""})
+
+        def action(name: str, label: str, count: int, sure: bool = False) -> Action:
+            return Action(name, label + f" ({count:,} of {len(findings):,})" * (count < len(findings)), sure)
+
+        others = [action(name, labels[name], count) for name, count in offered.items() if [name] != usual]
+        if not usual:
+            return others
+        name, label = usual[0] if len(usual) == 1 else USUAL, ", or ".join(labels[name] for name in usual)
+        ready, sure = sum(bool(f.usual) for f in findings), all(finding.sure for finding in findings)
+        return [action(name, label, ready, sure), *others]
 
 
 def short_name(path: str) -> str:

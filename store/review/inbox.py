@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from memdesk.core.errors import Coded, Refused
+from memdesk.core.errors import Coded, Refused, Stale
 from memdesk.core.health.findings import Finding
 from memdesk.core.health.inbox import Grouping
 from memdesk.core.inbox_item import USUAL, Item
@@ -61,8 +61,14 @@ class Inbox:
         raise Refused(cause, remedy="`memdesk inbox` lists them")
 
     def plan(self, items: Sequence[Item], action: str | None = None, argument: str = "") -> Plan:
-        keys = [key for item in items for key in item.keys]
-        return self._get_fixes().plan_fix(keys, None if action == USUAL else action, argument)
+        """The action is for those of their findings that have it."""
+        findings = self.findings(*items)
+        if len(findings) < sum(len(item.keys) for item in items):
+            raise Stale("that item has changed meanwhile", remedy="`memdesk inbox` lists it afresh")
+        if action == USUAL or (not argument and all(action == item.usual for item in items)):
+            action = None
+        having = [finding for finding in findings if action in finding.fixes]
+        return self._get_fixes().plan(having or findings, action, argument)
 
     def _before_history(self, progress: Progress | None) -> None:
         """So that the first items can be decided while a long history is still being read."""

@@ -41,7 +41,15 @@ class ReviewParts(ConflictParts):
     def drift(self) -> Drift:
         from memdesk.store.review.drift import Drift
 
-        return Drift(self.project, self.index, self.jobs, self.git, self.decay, self.evidence)
+        return Drift(
+            self.project,
+            self.index,
+            self.jobs,
+            self.git,
+            self.decay,
+            self.evidence,
+            lambda: self.ledger if self.project.shared_path.is_dir() else self.own_ledger,
+        )
 
     @part
     def checker(self) -> Checker:

@@ -1,12 +1,14 @@
-"""Writes the command table of docs/commands.md: python -m tests.cli.reference"""
+"""Writes the tables of docs/commands.md and docs/checks.md: python -m tests.cli.reference"""
 
 from pathlib import Path
 
 import click
 
 from memdesk.cli.main import main
+from memdesk.store.review.registry import all_rules
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
+CHECKS = PAGE.with_name("checks.md")
 HEADING = "## Reference\n"
 SHARED_OPTIONS = {"root", "project", "everywhere", "as_json", "dry_run"}
 
@@ -37,5 +39,15 @@ def page():
     return f"{written}{HEADING}\n{table}{''.join(row(*found) for found in commands())}"
 
 
+def checks_page():
+    rows = (
+        f"| `{rule.code}` | {rule.level} | {rule.summary} | {', '.join(f'`{fix.name}`' for fix in rule.fixes)} |\n"
+        for rule in all_rules().values()
+    )
+    written = CHECKS.read_text(encoding="utf-8").partition(HEADING)[0]
+    return f"{written}{HEADING}\n| Code | Level | When | Fixes |\n|---|---|---|---|\n{''.join(rows)}"
+
+
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8")
+    CHECKS.write_text(checks_page(), encoding="utf-8")

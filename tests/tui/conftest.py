@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from memdesk.cli.sample import seed_store, write_sample
+from tests.sample import seed_store, write_sample
 from tests.support import NOW
 from tests.tui.driver import Driver
 

@@ -30,8 +30,9 @@ def painted(screen):
 class Driver:
     """Keys are sent in one burst, as from a fast typist, and then everything is waited for."""
 
-    def __init__(self, app, size=(120, 36)):
-        self.app = app
+    def __init__(self, app, size=(120, 36), settles=True):
+        """Without `settles`, nothing waits for the work in the background."""
+        self.app, self._settles = app, settles
         self._runner = asyncio.Runner()
         self._session = app.run_test(size=size, notifications=True)
         self.pilot = self.run(self._session.__aenter__())
@@ -57,7 +58,7 @@ class Driver:
         for _ in range(2):
             if self.app.return_code is None:
                 await self.pilot.pause(0)
-                await self.app.settled()
+                await self.app.settled(self._settles)
 
     def settle(self):
         self.run(self._settled())
@@ -77,7 +78,7 @@ class Driver:
                 is_sign = len(key) == 1 and not key.isalnum()  # Textual spells these out
                 name = unicodedata.name(key).lower().replace(" ", "_") if is_sign else key
                 await self.app.on_event(events.Key(name, character))
-            await self.app.settled()
+            await self.app.settled(self._settles)
 
         self.run(send())
         self.settle()

@@ -4,8 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from memdesk.cli.sample import seed_store, write_sample
 from memdesk.store.workspace import Workspace
+from tests.sample import seed_store, write_sample
 from tests.support import NOW
 from tests.tui.driver import Driver
 

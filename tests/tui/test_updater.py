@@ -5,9 +5,9 @@ import threading
 
 from textual import events
 
-from memdesk.cli.sample import write_sample
 from memdesk.store.index.jobs import Input
 from memdesk.tui.app import Workbench
+from tests.sample import write_sample
 from tests.support import NOW
 
 

@@ -218,7 +218,8 @@ class InboxActions(Pane[Item]):
 def _fix(name: str, findings: "Sequence[Finding]") -> "Fix | None":
     from memdesk.store.review.registry import fix_named
 
-    return None if name == USUAL else fix_named(name, findings[0])
+    having = [finding for finding in findings if name in finding.fixes] or findings
+    return None if name == USUAL else fix_named(name, having[0])
 
 
 def _corrections(findings: "Iterable[Finding]") -> Counter[str]:

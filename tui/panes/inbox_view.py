@@ -1,14 +1,13 @@
 """An item of the inbox in the detail: why it matters, its proof, and the diff of its fix."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 
 from rich.text import Text
 
 from memdesk.core.grouping import grouped
 from memdesk.core.health.findings import Finding, Place, shown
+from memdesk.core.health.inbox import short_name
 from memdesk.core.inbox_item import Item
-from memdesk.core.markdown.document import Document
 from memdesk.core.plan import Plan
 from memdesk.core.secrets import redacted
 from memdesk.core.text import counted
@@ -22,50 +21,41 @@ LOADS = {
     "demand": "loads on demand",
     "never": "never loads",
 }
-_MOST_SHOWN, _AROUND = 3, 100
+_MOST_SHOWN, _BEFORE_A_DIFF, _AROUND = 12, 2, 100
 
 
 def summary(item: Item, key: Callable[[str], str]) -> Section:
     lines: list[Line] = [plain(item.title, "strong"), plain(item.why, "muted")]
-    usual = (join((key("apply"), "key"), f" {a.label}") for a in item.actions if a.name == item.usual)
-    others = ", or ".join(action.label for action in item.actions[:-2] if action.name != item.usual)
-    lines += [*usual, *([join((key("more"), "key"), f" {others}")] if others else [])]
+    if not item.usual:
+        ways = [action.label for action in item.actions[:-2]]
+        lines += [join((key("more"), "key"), f" {', or '.join(ways)}")] if ways else []
     return Section(LOADS[item.loads].capitalize(), lines)
 
 
-def proof(ws: Workspace, item: Item, findings: Sequence[Finding], key: Callable[[str], str]) -> Section:
-    """A few of each proof, so that the diff stays in sight."""
-    lines_of = cache(lambda path: Document(ws.disk.readable_text(path) or "").lines)
+def proof(ws: Workspace, item: Item, findings: Sequence[Finding], list_key: str) -> Section:
+    """One finding for each thing cited. Where a diff follows, it shows the memory's own lines."""
+    by_target = grouped(findings, lambda finding: finding.target or finding.key)
+    chosen = [shown(own[0]) for own in by_target.values()][: _BEFORE_A_DIFF if item.usual else _MOST_SHOWN]
+    lines: dict[object, Line] = {}
+    for finding in chosen:
+        if finding.proof:
+            lines[finding.proof] = _quoted(finding.proof, finding.proof.quote, "good")
+        own = Place(finding.path, finding.line, finding.quote or finding.cited.ref)
+        for place in (own, *finding.others) if finding.others or not item.usual else ():
+            lines[place[:2]] = _quoted(
+                place, _line_at(ws, place) if place.quote or finding.target else "", "accent"
+            )
+        if not item.title.endswith(finding.message):
+            lead = "  " if own[:2] in lines else f"{short_name(finding.path)}:{finding.line} "
+            lines[finding.message] = join((lead, "accent"), (finding.message[:1000], "warn"))
+    if more := len(findings) - len(chosen):
+        lines["more"] = join((f"and {more:,} more; ", "muted"), (list_key, "key"), (" lists them", "muted"))
+    return Section("Proof", list(lines.values()))
 
-    def lines() -> Iterator[Line]:
-        said: set[object] = set()
-        by_target = grouped(map(shown, findings), lambda finding: finding.target or finding.key)
-        firsts = [own[0] for own in by_target.values()]
-        chosen = [*firsts, *(f for f in map(shown, findings[: 2 * _MOST_SHOWN]) if f not in firsts)][
-            :_MOST_SHOWN
-        ]
-        for finding in chosen:
-            if finding.proof and finding.proof not in said:
-                yield _quoted(finding.proof, finding.proof.quote, "good")
-            for place in (
-                Place(finding.path, finding.line, finding.quote or finding.cited.ref),
-                *finding.others,
-            ):
-                if place[:2] not in said and finding.code != "secret-material":
-                    line = (
-                        "".join(lines_of(place.path)[place.line - 1 : place.line])
-                        if ws.index.file(place.path)
-                        else ""
-                    )
-                    yield _quoted(place, redacted(line) if place.quote or finding.target else "", "accent")
-                said.add(place[:2])
-            if finding.message not in said and not item.title.endswith(finding.message):
-                yield Hanging(plain("  "), plain(finding.message[:1000], "warn"))
-            said.update((finding.proof, finding.message))
-        if more := len(findings) - len(chosen):
-            yield join((f"and {more:,} more; ", "muted"), (key("list"), "key"), (" lists them", "muted"))
 
-    return Section("Proof", list(lines()))
+def _line_at(ws: Workspace, place: Place) -> str:
+    lines = ws.pages.of(place.path).lines if ws.index.file(place.path) else []
+    return redacted("".join(lines[place.line - 1 : place.line]))
 
 
 def _quoted(place: Place, line: str, style: str) -> Text:
@@ -79,9 +69,9 @@ def _quoted(place: Place, line: str, style: str) -> Text:
     return join((f"{place} ", style), text)
 
 
-def preview(plan: Plan) -> Section:
+def preview(plan: Plan, key: str) -> Section:
     def lines() -> Iterator[Line]:
-        yield from (Hanging(plain("• ", "accent"), plain(note)) for note in plan.notes[:_MOST_SHOWN])
+        yield from (Hanging(plain("• ", "accent"), plain(note)) for note in plan.notes[:_BEFORE_A_DIFF])
         for path, before, after in plan.changes:
             yield plain(
                 path + (" (new)" if before is None else " (deleted)" if after is None else ""), "accent"
@@ -89,9 +79,9 @@ def preview(plan: Plan) -> Section:
             yield from text_diff(before, after, context=0)
         for part in plan.timeline.describe() if plan.timeline else ():
             yield from field_diff(*part)
-        yield from (Hanging(plain("• ", "accent"), plain(note)) for note in plan.notes[_MOST_SHOWN:])
+        yield from (Hanging(plain("• ", "accent"), plain(note)) for note in plan.notes[_BEFORE_A_DIFF:])
         if not (plan.changes or plan.timeline):
             yield plain("No memory file changes.", "muted")
 
     files = f", in {counted(len(plan.changes), 'file')}" * (len(plan.changes) > 1)
-    return Section(f"{plan.summary}{files}", lines())
+    return Section(f"{key}: {plan.summary}{files}", lines())

@@ -116,9 +116,11 @@ class OverviewPane(InboxActions, Pane[Item]):
     def late(self, item: Item) -> list[Section]:
         from memdesk.tui.panes import inbox_view
 
-        sections = [inbox_view.proof(self.ws, item, self.ws.inbox.findings(item), self.key)]
+        proof = inbox_view.proof(self.ws, item, self.ws.inbox.findings(item), self.key("list"))
+        sections = [proof] if proof.lines else []
         try:
-            return [*sections, inbox_view.preview(self.previewed(item))] if item.usual else sections
+            plans = [self.previewed(item)] if item.usual else []
+            return [*sections, *(inbox_view.preview(plan, self.key("apply")) for plan in plans)]
         except MemdeskError as error:
             return [*sections, Section("The fix cannot be made", [plain(self.app.explain(error), "warn")])]
 

@@ -1,10 +1,9 @@
-"""The demo's project: files and a little history, dated relative to today."""
+"""A project with every memory format and no git, for the tests of the panes."""
 
 import re
 import tomllib
 from dataclasses import replace
 from datetime import datetime, timedelta
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ _DAYS_AGO = re.compile(r"\{-(\d+)\}")
 
 def _sample(now: datetime) -> dict[str, Any]:
     """In the file, `{-12}` stands for the date twelve days ago."""
-    text = (files("memdesk.cli") / "sample.toml").read_text(encoding="utf-8")
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
     return tomllib.loads(_DAYS_AGO.sub(lambda found: str(today(now) - timedelta(int(found[1]))), text))
 
 
