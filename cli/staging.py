@@ -8,7 +8,7 @@ from memdesk.cli.common import Run, command
 from memdesk.cli.memories import warn_of_problems
 from memdesk.cli.shapes import candidate_json
 from memdesk.core.plan import Plan
-from memdesk.core.staging import candidate
+from memdesk.core.staging import Candidate, candidate
 
 
 @click.group("staging")
@@ -26,13 +26,20 @@ def _pass(run: Run, planner: Callable[[], Plan]) -> None:
     run.write(planner, lambda plan: plan.counts)
 
 
+def _sightings(run: Run, staged: Candidate) -> list[dict[str, str | None]]:
+    found = run.ws.sightings.of(staged.memory)
+    return [{"session": each.session, "time": each.time.text, "quote": each.said} for each in found]
+
+
 @command(staging_command, "list")
 def list_command(run: Run) -> None:
     """List the candidates and their states."""
     warn_of_problems(run)
     found = run.ws.staging.candidates()
     run.emit(
-        [candidate_json(staged) for staged in found],
+        [candidate_json(staged) | {"sightings": _sightings(run, staged)} for staged in found]
+        if run.json
+        else None,
         (f"{c.id}  {c.state:<9}  {c.count or '?'}×  {c.type:<10}  {c.content}  ({c.reason})" for c in found),
     )
 

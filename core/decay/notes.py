@@ -33,6 +33,11 @@ class UsedNote(NamedTuple):
         """Whether it has a footer, and that is out of date."""
         return self.old not in ("", self.new)
 
+    @property
+    def idle(self) -> int:
+        """The sessions since it was last opened, or else since it was written."""
+        return self.chart.logs if self.chart.idle is None else self.chart.idle
+
     def describe(self) -> str:
         """Never "unused": an index line can do its work unopened."""
         sessions, idle = self.chart.logs, self.chart.idle

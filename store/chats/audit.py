@@ -58,7 +58,7 @@ class ChatAudit:
         """The same messages, with the candidates that the packets before it have added."""
         own = set(packet.about["messages"])
         waiting = {file: messages & own for file, messages in self._chats.waiting().items()}
-        fresh = list(self._packets(waiting, packet.about["size"] * 11 // 10, packet.paths))
+        fresh = list(self._packets(waiting, packet.about["size"] * 9 // 8, packet.paths))
         return fresh[0] if len(fresh) == 1 else packet
 
     def disclosure(self, packets: Sequence[Packet]) -> list[str]:
@@ -67,7 +67,7 @@ class ChatAudit:
         return [
             f"THESE ARE YOUR CHATS: {counted(len(digests), 'message')} that you typed in "
             f"{counted(len(sessions), 'session')} of this project, each with the end of the reply that it "
-            "answers. Long pastes are cut, and no tool's output is sent.",
+            "answers, and the waiting candidates. Long pastes are cut, and no tool's output is sent.",
             self._learning.destination(),
         ]
 

@@ -89,9 +89,23 @@ class NoteUse:
     def plan_refresh(self, paths: Collection[str] | None = None) -> Plan:
         """The footers that notes have. Those with these `paths` gain one if they lack it."""
         draft = self._project.draft()
-        return draft.plan(refresh_summary(self.refresh(draft, paths)))
+        return draft.plan(refresh_summary(self._refresh(draft, paths)))
 
-    def refresh(self, draft: Draft, paths: Collection[str] | None) -> int:
+    def plan_with_facts(
+        self, facts: Collection[str] | None = None, paths: Collection[str] | None = None
+    ) -> Plan:
+        """One write for footers of facts and of notes; with none named, for all that are out of date."""
+        draft = self._project.draft()
+        count = len(self._decay.refresh(draft, sorted(self._decay.homes()), facts))
+        return draft.plan(refresh_summary(count + self._refresh(draft, paths)))
+
+    def memory(self, note: UsedNote) -> Memory | None:
+        """The first in its file."""
+        return min(self._index.memories("path = ?", note.path), key=lambda memory: memory.start, default=None)
+
+    def _refresh(self, draft: Draft, paths: Collection[str] | None) -> int:
+        if paths is not None and not paths:
+            return 0
         for path in paths or ():
             draft.text(path)  # before its footer is read, so that a rival's change makes the plan stale
         notes = {note.path: note for note in self.notes()}

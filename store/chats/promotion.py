@@ -62,6 +62,12 @@ class Promotion:
             return notes if len(notes) == 1 and type != CORRECTION else [self._first_file()]
         return self._covering(self._options(type, text)) or [self._first_file()]
 
+    def places_besides(self, path: str, text: str, agents: Iterable[str]) -> list[MemoryFile]:
+        """For a rule that stands at `path`: where the agents get it that do not start with that file."""
+        served = set() if path in self._cut else self._readers.get(path, set())
+        self._agents = [agent for agent in dict.fromkeys([*agents, *self._agents]) if agent not in served]
+        return self._covering(self._options(CORRECTION, text)) or [self._first_file()]
+
     def audience(self, places: Sequence[MemoryFile]) -> list[str]:
         """For the preview: which agents will see it, and whether teammates will."""
         lines, reached = [], set[str]()

@@ -18,6 +18,8 @@ from memdesk.store.files.project import Project
 from memdesk.store.git.times import Evidence
 from memdesk.store.index.tables import Index
 
+_CUT = "cuts the file off above this line"
+
 
 class Repeated(NamedTuple):
     """`later` are the sightings that surely came after the rule. `unloaded` says why an agent lacked it."""
@@ -33,6 +35,10 @@ class Repeated(NamedTuple):
     later: list[Sighting]
     unloaded: str
     crowded: str
+
+    @property
+    def is_cut(self) -> bool:
+        return self.unloaded.endswith(_CUT)
 
 
 @dataclass
@@ -103,6 +109,4 @@ class RepeatedRules:
         if part.loads is not Loads.ALWAYS:
             when = "on request" if part.loads is Loads.DEMAND else "for some paths"
             return f"{context.name} loads this file only {when}"
-        return (
-            f"{context.name} cuts the file off above this line" if part.cut and line - 1 in part.lost else ""
-        )
+        return f"{context.name} {_CUT}" if part.cut and line - 1 in part.lost else ""

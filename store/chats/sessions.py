@@ -82,6 +82,13 @@ class Chats:
             found.setdefault(file, set()).add(message)
         return found
 
+    def waiting_sessions(self) -> int:
+        """Those with a message that no model has read, in a transcript that is still there."""
+        waiting = self.waiting()
+        return sum(
+            any(f.number in waiting and os.path.exists(f.path) for f in s.files) for s in self.sessions()
+        )
+
     def mark_read(self, messages: Collection[str]) -> None:
         read = "digest IN (SELECT value FROM json_each(:read))"
         self._rows(

@@ -17,7 +17,6 @@ from memdesk.core.moment import second_of
 from memdesk.core.plan import Plan
 from memdesk.core.staging import (
     CODE,
-    CORRECTION,
     Candidate,
     State,
     Tally,
@@ -86,6 +85,10 @@ class Staging:
         same = self._index.memories("format = ? AND key = ?", CANDIDATE, content_key(text))
         return next((memory.file for memory in same), None) or self._destinations.queue(None)
 
+    def shown_place(self, staged: Candidate) -> str:
+        """The private queue's path tells a person nothing."""
+        return "Candidate" if self._destinations.is_private(staged.memory.file) else staged.memory.place
+
     def sessions(self, staged: Candidate) -> list[str]:
         return self._sessions(staged.memory.path).get(staged.memory.key, "").split()
 
@@ -146,10 +149,10 @@ class Staging:
             draft.notes += (line for line in promotion.audience(places) if line not in draft.notes)
         return promoted
 
-    def add_rule(self, draft: Draft, text: str) -> None:
-        """Writes a rule where a promoted correction would go."""
+    def add_rule(self, draft: Draft, text: str, path: str, agents: Sequence[str]) -> None:
+        """Writes a rule for the agents that lack the one at `path`, those named first."""
         promotion = self._promotion()
-        places = promotion.places(self._destinations.private_queue(), CORRECTION, text, None)
+        places = promotion.places_besides(path, text, agents)
         for place in places:
             moves.added_to(
                 draft, place, [(text, Stamp(second_of(draft.now), sources=("guess",)), "feedback")]

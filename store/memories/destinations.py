@@ -70,7 +70,7 @@ class Destinations:
         if self._project.root.named and not (claude or self._index.files()):
             homes = [""]
         for queue in map(_queue, [*(homes if len(homes) == 1 else ()), *([claude] if claude else ())]):
-            if not (self.git_takes(queue.path) or self._project.disk.exists(queue.path)):
+            if not (self.git_takes(queue.path) or self._index.file(queue.path)):
                 return queue
         return self.private_queue()
 

@@ -3,8 +3,10 @@ import tracemalloc
 
 import pytest
 
+from memdesk.core.timeline.model import Entry, EntryStatus, Source
 from memdesk.store.files import claude
-from tests.support import commit, tree
+from tests.chats import PROGRAMS, Codex
+from tests.support import apply, commit, tree
 
 NOTE = "---\nname: git\ntype: feedback\noriginSessionId: s-1\n---\nNever squash\ncommits.\n"
 SAID = "stop flattening my zebrawood branches"
@@ -106,3 +108,32 @@ def test_words_that_only_a_search_finds_give_their_own_sentence_of_the_line(writ
     write({".claude/memory/a.md": "The port is 81. Mind the **walrus tusks** here.\n"})
     (found,) = run("why", "walrus tusks here", "--json").json
     assert found["text"] == "Mind the **walrus tusks** here."
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_each_programs_chat_tells_what_was_said_before_the_write(run, write, root, program):
+    write({"AGENTS.md": "- Sign each tag.\n"})
+    program(root, "other", "2026-08-01").say("unrelated").write("AGENTS.md", "- Tabs.\n")
+    program(root).say("hello").say("sign your tags").inject("x").write("AGENTS.md", "- Sign each tag.\n").say(
+        "bye"
+    )
+    talk = run("why", "sign each tag", "--json").json[0]["conversation"]
+    assert (talk["id"], talk["said"], talk["time"][:10]) == ("s1", "sign your tags", "2026-08-25")
+    write({".memdesk.toml": "chats = false\n"})
+    assert run("why", "sign each tag", "--json").json[0]["conversation"] is None
+
+
+def test_an_entry_of_the_timeline_is_explained_by_its_versions_and_sources(run, root, ws):
+    Codex(root, "session-42").say("queues lose orders, use the database")
+    apply(
+        ws, ws.timeline.plan_capture(Source("s", "decision", "unknown", "conversation:session-42", "Lost 3."))
+    )
+    entry = Entry(
+        "orders", "Orders go to Postgres", "No more queue.", 1_780_000_000_000, EntryStatus.ADOPTED, ("s",)
+    )
+    apply(ws, ws.timeline.plan_write(entry))
+    for asked in ("orders", "no more queue"):
+        (found,) = run("why", asked, "--json").json
+        assert (found["id"], found["entry"]["versions"]) == ("orders", 1)
+        assert found["sources"] == [{"source": "s", "found": "conversation:session-42: Lost 3."}]
+    assert "use the database" in run("why", "orders").out

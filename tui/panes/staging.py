@@ -1,13 +1,15 @@
 """What waits for the person's yes: changes that agents propose, and candidates for new memories."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from memdesk.core.errors import Refused
 from memdesk.core.plan import Plan
 from memdesk.core.proposals import Open
 from memdesk.core.staging import MAX_PROMOTED_LENGTH, MIN_SESSIONS, TYPES, Candidate, State, Tally
 from memdesk.core.text import counted
+from memdesk.store.index.jobs import Job
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field, Option
 from memdesk.tui.lines import Line, Row, Section, brief, facts, join, labelled, plain, prose
@@ -15,12 +17,16 @@ from memdesk.tui.panes import proposal_view
 from memdesk.tui.panes.base import Pane
 from memdesk.tui.writing import write_form, write_guarded
 
+if TYPE_CHECKING:
+    from memdesk.tui.panes.auditing import Auditing
+
 _SYMBOLS = {
     State.ELIGIBLE: ("●", "good"),
     State.WAITING: ("◐", "warn"),
     State.EXPIRED: ("○", "muted"),
     State.MALFORMED: ("✗", "bad"),
 }
+_REAP = "To reap is to remove every expired candidate; {} does it."
 _QUESTIONS = ("Will this still matter in a month?", "Does the code already say it?")
 
 
@@ -28,10 +34,28 @@ class StagingPane(Pane[Candidate | Open]):
     name = "staging"
     empty = "No candidates and no proposals."
     purpose = (
-        "A remark waits in staging.md until a second session brings it up. Agents add them "
-        "with `memdesk staging add` or through `memdesk mcp`.\n\nCorrections that an agent "
-        "proposes wait here too: ask it to run the prompt review-memory."
+        "What you keep telling your agent. Have it read your chats for such lessons, and each waits here "
+        "until a second session brings it up. Agents can also stage remarks through `memdesk mcp`.\n\n"
+        "Corrections that an agent proposes wait here too: ask it to run the prompt review-memory."
     )
+
+    @cached_property
+    def _reading(self) -> "Auditing":
+        from memdesk.tui.panes.auditing import Auditing
+
+        return Auditing(self.app, kind="chats", key="staging.read_chats")
+
+    def jobs(self) -> list[Job]:
+        return [self.ws.chats.job]
+
+    def banner(self, query: str) -> list[Line]:
+        if "_reading" in vars(self) and (running := self._reading.progress()):
+            return running
+        if not (unread := self.ws.chats.waiting_sessions()):
+            return []
+        return [
+            plain(f"{counted(unread, 'chat')} not read for lessons · {self.key('read_chats')} reads", "muted")
+        ]
 
     def keys(self, query: str) -> Sequence[str]:
         # Finding a proposal's text reads its file, which must not wait until its row is drawn.
@@ -51,24 +75,30 @@ class StagingPane(Pane[Candidate | Open]):
         return Row(join((f"{symbol} {state:13}", style), (count, "muted"), brief(item.content)))
 
     def offers(self, verb: str, item: Candidate | Open | None) -> bool:
+        if verb == "read_chats":
+            return bool(self.shown_banner)
         if item is None or verb == "add":
             return verb == "add"
         if isinstance(item, Open):
             return verb == "reject" or (verb == "apply" and bool(item.line))
+        if verb == "join":
+            return len(self.listing.chosen) > 1
         return verb != "apply" and not (verb in ("promote", "edit") and item.obstacle)
 
     def detail(self, item: Candidate | Open) -> Iterator[Section]:
         if isinstance(item, Open):
             yield from proposal_view.sections(item)
             return
-        yield Section(item.memory.place, prose(item.content))
+        yield Section(self.ws.staging.shown_place(item), prose(item.content))
         seen = "" if item.state is State.MALFORMED else f"{item.first_seen} → {item.last_seen}"
-        sessions = ", ".join(self.ws.staging.sessions(item))
         state = plain(item.obstacle or item.reason, _SYMBOLS[item.state][1])
-        yield Section(
-            item.state.capitalize(),
-            [state, *facts(("Type", item.type), ("Seen", seen), ("Sessions", sessions))],
-        )
+        sightings = self.ws.sightings.of(item.memory)
+        sessions = "" if sightings else ", ".join(self.ws.staging.sessions(item))
+        if sightings:
+            yield Section("You said", [labelled(str(each.time)[:10], f"“{each.said}”") for each in sightings])
+        reaping = [plain(_REAP.format(self.key("reap")), "muted")] * (item.state is State.EXPIRED)
+        table = facts(("Type", item.type), ("Seen", seen), ("Sessions", sessions))
+        yield Section(item.state.capitalize(), [state, *reaping, *table])
         if not item.obstacle:
             yield Section("Before you promote it", [plain(question) for question in _QUESTIONS])
 
@@ -129,6 +159,26 @@ class StagingPane(Pane[Candidate | Open]):
 
     async def do_reap(self) -> None:
         self._count(await self.app.write(self.ws.staging.plan_reap, "No candidate has expired."))
+
+    async def do_read_chats(self) -> None:
+        await self._reading.start_or_stop()
+
+    async def do_join(self) -> None:
+        """The selected candidates, or this one and another that the person picks."""
+        ids, staging = self._only(proposals=False), self.ws.staging
+        every = await self.app.work("Looking", staging.candidates)
+        if len(ids) > 1:
+            options = [Option(each.id, each.content, f"{each.count}×") for each in every if each.id in ids]
+            picked = await self.app.ask(dialogs.Choice("Join them, and keep these words", options))
+            ids = [picked, *ids] if picked else []
+        elif others := [each for each in (*staging.similar(self._candidate), *every) if each.id not in ids]:
+            options = list(
+                {each.id: Option(each.id, each.content, f"{each.count}×") for each in others}.values()
+            )
+            picked = await self.app.ask(dialogs.Choice("Which candidate says the same?", options))
+            ids = [*ids, picked] if picked else []
+        if ids:
+            await self.app.write(partial(staging.plan_join, ids))
 
     async def do_retype(self) -> None:
         item = self._candidate

@@ -38,7 +38,7 @@ def about_rule(rule: "Repeated", message: str, title: str) -> Hit:
         rule.line,
         message,
         rule.memory,
-        (LOAD, REWORD) if rule.unloaded else (REWORD,),
+        (LOAD, REWORD) if rule.unloaded and not rule.is_cut else (REWORD,),
         target=rule.key,
         suggestion=rule.content,
         identity=identity,
@@ -68,8 +68,10 @@ def _contradicted(store: ReviewParts, rule: "Repeated") -> str:
 
 
 def _load(repair: Repair[ReviewParts]) -> None:
-    for content in dict.fromkeys(finding.suggestion for finding in repair.findings):
-        repair.store.staging.add_rule(repair.draft, content)
+    lessons = {lesson.key: lesson for lesson in repair.store.sightings.lessons()}
+    for finding in repair.findings:
+        agents = [each.agent for each in reversed(lessons[finding.target].sightings) if each.agent]
+        repair.store.staging.add_rule(repair.draft, finding.suggestion, finding.path, agents)
 
 
 def _reword(repair: Repair[ReviewParts]) -> None:
