@@ -111,6 +111,8 @@ _TABLE = (
     ("staging.reject", "x", "Reject", "reject"),
     ("staging.reap", "r", "Reap every expired candidate", "reap"),
     ("staging.add", "n", "New candidate", "new"),
+    ("staging.read_chats", "A", "Have your agent read your chats for lessons, or stop it", "read chats"),
+    ("staging.join", "c", "Join two candidates that say one thing", "join"),
     ("staging.retype", "t", "Change the type", "retype"),
     ("conflicts.keep_a", "A", "Keep A; B's passage is changed, or B superseded", "keep A"),
     ("conflicts.keep_b", "B", "Keep B; A's passage is changed, or A superseded", "keep B"),
@@ -180,6 +182,7 @@ _TABLE = (
 NEED_NO_ROW = frozenset(
     (
         *("timeline.add", "timeline.adopt_all", "staging.add", "staging.reap", "conflicts.record"),
+        "staging.read_chats",
         *("conflicts.audit", "conflicts.series", "timeline.share"),
         *("refresh.apply_all", "memories.add", "memories.stamp_index", "memories.as_of"),
         *("health.finish", "health.hidden", "changes.period"),

@@ -134,7 +134,7 @@ class Updater:
                 raise GaveWay
             if (now := time.monotonic()) - drawn >= _REDRAW_SECONDS:
                 drawn = now
-                loop.call_soon_threadsafe(self._view.show_work, (label, done, total))
+                loop.call_soon_threadsafe(self._view.show_work, (self._ws.jobs.doing or label, done, total))
             if not self.files_read.is_set() and now - listed >= _RELIST_SECONDS:
                 listed = now
                 loop.call_soon_threadsafe(self._relist)

@@ -45,6 +45,8 @@ class JobRunner:
         self.added: list[Job] = []
         """Those of the areas in use."""
         self.progress: Progress | None = None
+        self.doing = ""
+        """The label of the job under way."""
         self._here = _OnThisThread()
         self.in_background = False
         """Set by a front end that calls `update` on a thread of its own, so that no read waits."""
@@ -81,14 +83,14 @@ class JobRunner:
             inputs = [self._state(what) for what in job.inputs]
             if inputs == job.seen or job.running:  # a job may read its own result
                 return
-            job.running = True
+            job.running, outer, self.doing = True, self.doing, job.label
             self._here.running.append(progress)
             try:
                 job.run(progress)
                 job.seen = inputs
             finally:
                 self._here.running.pop()
-                job.running = False
+                job.running, self.doing = False, outer
 
     def _state(self, what: Input) -> object:
         return self._moves[what], self._index.generation if what is Input.MEMORY else None

@@ -39,9 +39,13 @@ def page():
     return f"{written}{HEADING}\n{table}{''.join(row(*found) for found in commands())}"
 
 
+def fixes(rule):
+    return ", ".join(dict.fromkeys(f"`{fix.name}`" for fix in rule.fixes))
+
+
 def checks_page():
     rows = (
-        f"| `{rule.code}` | {rule.level} | {rule.summary} | {', '.join(f'`{fix.name}`' for fix in rule.fixes)} |\n"
+        f"| `{rule.code}` | {rule.level} | {rule.summary} | {fixes(rule)} |\n"
         for rule in all_rules().values()
     )
     written = CHECKS.read_text(encoding="utf-8").partition(HEADING)[0]

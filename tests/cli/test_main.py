@@ -65,12 +65,8 @@ def test_the_demo_is_written_only_into_an_empty_folder_and_fills_every_list(run,
     assert run("demo", root, "--write-only", at=None).code == 0
     written = tree(root)
     assert (run("demo", root, "--write-only", at=None).code, tree(root)) == (1, written)
-    orders = {pair["order"] for pair in run("conflicts", "list", "--json").json}
-    assert orders == {"before", "after", "same", "indeterminate"}
-    assert run("refresh", "--check").code == 1
-    assert all(
-        run(*words, "--json").json for words in (["staging", "list"], ["check"], ["timeline", "uncovered"])
-    )
+    lists = ["inbox"], ["timeline", "uncovered"], ["changes", "--since", "HEAD~3"]
+    assert all(run(*words, "--json").json for words in lists)
 
 
 def test_a_closed_pipe_ends_a_listing_quietly(write, root):

@@ -65,7 +65,7 @@ def about_section(ws: Workspace, memory: Memory) -> Section:
             ("Status", status),
             ("Id", "" if memory.id == memory.path else memory.id),
             ("Written", stamp.written.describe()),
-            ("TimeBounds", memory.known.describe() if memory.known else ""),
+            ("Known", memory.known.describe() if memory.known else ""),
             ("Revised", "" if stamp.revised.absent else stamp.revised.describe()),
             ("Sources", ", ".join(stamp.sources)),
             ("Under", " › ".join(memory.headings)),
