@@ -144,9 +144,10 @@ def status(run: Run) -> None:
     coverage, packets = run.ws.audit.coverage(), run.ws.audit.packets()
     size = sum(len(packet.prompt) for packet in packets)
     waiting = f"waiting: {counted(len(packets), 'packet')}, {counted(size, 'character')} ({in_tokens(size)})"
+    code, counts = run.ws.audit.coverage("code"), {"packets": len(packets), "chars": size}
     run.emit(
-        {"memories": coverage.memories, **coverage._asdict(), "packets": len(packets), "chars": size},
-        [str(coverage), waiting if packets else _ALL_READ],
+        {"memories": coverage.memories, **coverage._asdict(), **counts, "code": code._asdict()},
+        [str(coverage), waiting if packets else _ALL_READ, f"against the code: {code}"],
     )
 
 

@@ -1,6 +1,6 @@
 """The claims that a model has checked against the code: only those with a proof are kept."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from memdesk.core.answers import remark, text_field
@@ -63,6 +63,22 @@ def checked_claim(given: Json, page: Callable[[str], Page], code: Code) -> tuple
     old, new = cited.fix or ("", "")
     proof = confirmed(given.get("proof"), code)
     return cited, Claim(path, "", cited.quote, cited.wording, holds, reason, subject, old, new, proof)
+
+
+def copies(
+    cited: Cited, claim: Claim, paths: Iterable[str], page: Callable[[str], Page]
+) -> Iterator[tuple[Cited, Claim]]:
+    """A packet shows a repeated passage once, so its verdict holds for each file about the same folder."""
+    for path in paths:
+        if path != cited.path and _folder_meant(path) == _folder_meant(cited.path):
+            same = still_cited(path, claim.quote, claim.wording, cited.fix, page(path))
+            if same and same.passage.headings[-1:] == cited.passage.headings[-1:]:
+                yield same, claim._replace(path=path)
+
+
+def _folder_meant(path: str) -> str:
+    """`web/.claude/rules/x.md` is about `web/`."""
+    return f"/{path}".rpartition("/")[0].partition("/.")[0]
 
 
 def _safe(fix: Rewording | None) -> Rewording | None:

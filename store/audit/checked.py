@@ -56,7 +56,7 @@ class CheckedClaims:
     def hand_in(self, claims: Sequence[Any], paths: Collection[str] | None = None) -> "Receipt":
         """Keeps those with a proof. `paths` are the memory files that they may be about; by default any."""
         from memdesk.core.answers import MOST_ITEMS, echoed, sifted
-        from memdesk.core.audit.claims import checked_claim
+        from memdesk.core.audit.claims import checked_claim, copies
         from memdesk.core.packets import Receipt
         from memdesk.store.audit.tracked_code import TrackedCode
 
@@ -72,11 +72,13 @@ class CheckedClaims:
             return fresh(path)
 
         accepted, dropped = sifted(claims, "claim", lambda given: checked_claim(given, page, code))
-        marks = list(self._changes(accepted, list(self._sought(self._stored(), fresh)) if accepted else []))
+        repeated = [copy for each in accepted for copy in copies(*each, paths or (), fresh)]
+        known = list(self._sought(self._stored(), fresh)) if accepted else []
+        marks = list(self._changes([*accepted, *repeated], known))
         if new := sum(mark.value is not None for mark in marks):
             plan = Plan(f"checked {counted(new, 'claim')} against the code", marks=tuple(marks))
             self._get_writer().apply(plan, "agent")
-        return Receipt(len(accepted), new, dropped)
+        return Receipt(len(accepted), min(new, len(accepted)), dropped)
 
     def removal(self, claim: "Checked") -> Mark:
         return Mark(claim.path, CLAIM, claim.key, None)

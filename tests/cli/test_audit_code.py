@@ -319,3 +319,9 @@ def test_forget_takes_a_memorys_claims_out_of_the_store_and_the_shared_folder(
 def test_what_is_kept_as_history_is_not_sent(write, waiting):
     write({"CLAUDE.md": FILES["CLAUDE.md"] + "\n# Then\n\n> Kept as history: it is over.\n\nWe used Perl.\n"})
     assert "Perl" not in waiting()[0]["prompt"]
+
+
+def test_a_verdict_holds_for_a_copy_of_its_passage_about_the_same_folder(write, reply, found):
+    write(dict.fromkeys(("GEMINI.md", "web/CLAUDE.md"), FILES["CLAUDE.md"]))
+    reply(RETRIES)
+    assert sorted(each["path"] for each in found("disproved")) == ["CLAUDE.md", "GEMINI.md"]

@@ -46,17 +46,21 @@ def test_the_same_key_stops_an_audit_and_its_packet_still_waits(ws, program, sta
     assert len(ws.audit.packets()) == 1
 
 
-def test_a_claim_stands_beside_its_proof_and_asking_the_agent_brings_a_proposal(
-    root, ws, write, read, start, tmp_path, monkeypatch
-):
+@pytest.fixture
+def repository(root, write):
     write({"CLAUDE.md": "- The client makes 3 retries, 2s apart.\n", "src/app.ts": "retryForever(1000)\n"})
     git(root, "init")
     commit(root)
+
+
+def test_a_claim_stands_beside_its_proof_and_asking_the_agent_brings_a_proposal(
+    repository, ws, read, start, tmp_path, monkeypatch
+):
     ws.scanner.scan()
     ws.checked.hand_in([RETRIES])
     rewrite = {"path": "CLAUDE.md", "old": "3 retries, 2s apart", "new": "endless tries", "reason": "So."}
     installer(tmp_path, monkeypatch)(f"print({json.dumps({'rewrites': [rewrite]})!r})", "claude")
-    ui = start().press("0")
+    ui = start(overview=True)
     assert all(words in ui.text for words in ("3 retries", "retryForever(1000)", "retries without end"))
     assert "CODE IS SENT" in ui.press("a").text
     assert "1 new proposal" in ui.press("enter").status
