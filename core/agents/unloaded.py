@@ -158,7 +158,7 @@ class _Causes:
         else:
             is_aid = part.path in self._loaded_by_others or self._is_named(part.path)
         if not (is_aid or self._is_repeated(text)):
-            message = f"never loads this file: {part.why}; it belongs at {part.belongs}"
+            message = f"does not look for this file here, so it never loads; it belongs at {part.belongs}"
             yield self._said(Why.MISPLACED, part.path, 1, message, part.belongs)
 
     def _header(self, part: Part) -> Iterator[Unloaded]:

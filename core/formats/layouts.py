@@ -254,6 +254,7 @@ AGENTS = (
         notes=(
             Layout("unindexed", ".claude/memory/**/*.md", on_request),
             Layout("agent-note", ".agents/notes/**/*.md", on_request),
+            Layout("agent-note", "agent-notes/*.md", on_request, top_only=True),
         ),
     ),
 )
