@@ -1,6 +1,6 @@
 """`memdesk timeline`: reading and writing entries. Others are in `timeline_upkeep` and `sharing`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -10,9 +10,10 @@ from memdesk.cli.common import Run, command
 from memdesk.cli.timeline_fields import entry_fields, filled
 from memdesk.cli.timeline_upkeep import STATUS, retained
 from memdesk.core.adoption import title_of
-from memdesk.core.moment import milliseconds, order_marks
+from memdesk.core.moment import Precision, milliseconds, order_marks
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
+from memdesk.core.timeline.file_decisions import FileDecision
 from memdesk.core.timeline.form import Form, blank_form, form_of
 from memdesk.core.timeline.model import KINDS, OUTCOMES, SHORT_ID, EntryStatus, Source, Version
 from memdesk.core.timeline.paging import Query
@@ -38,30 +39,52 @@ def timeline_command() -> None:
 @click.option("--order", type=click.Choice(["asc", "desc"]), help="Oldest first (asc) unless told.")
 @click.option("--limit", type=LIMIT, help="Entries per page; all unless told.")
 @click.option("--cursor", help="Go on from an earlier page.")
-def list_entries(run: Run, statuses: tuple[str, ...], **paging: Any) -> None:
+@click.option("--files", is_flag=True, help="Also the decisions that files and git tell of, marked with ○.")
+def list_entries(run: Run, statuses: tuple[str, ...], files: bool, **paging: Any) -> None:
     """List entries in time order. A ? marks one whose order against a neighbour is not known.
 
     Examples:
+      memdesk timeline list --files
       memdesk timeline list --status proposed --status adopted
       memdesk timeline list --order desc --limit 10 --json
     """
     timeline = retained(run).timeline
     query = Query(timeline.project, statuses=tuple(map(EntryStatus, statuses)) or None, **paging)
     page = timeline.page(query, None)
-    run.emit(page, _entry_lines(page["entries"]))
+    told = run.ws.from_files.all() if files and not paging["cursor"] else []
+    told = [each for each in told if not statuses or each.status in statuses][
+        :: -1 if query.descending else 1
+    ]
+    versions = run.ws.from_files.versions(each.source for each in told) if told else {}
+    if files:
+        page["from_files"] = [each.json(len(versions[each.source])) for each in told]
+    run.emit(
+        page, _lines(page["entries"], [(each, len(versions[each.source])) for each in told], query.descending)
+    )
     if not run.json and page["next_cursor"]:
         run.warn(f"there are more; go on with --cursor {page['next_cursor']}")
-    if not run.json and page["uncovered_decisions"]:
+    if not (run.json or files) and page["uncovered_decisions"]:
         waiting = counted(timeline.uncovered_count(), "decision")
         run.warn(f"{waiting} not yet on the timeline; see `memdesk timeline uncovered`")
 
 
-def _entry_lines(listed: list[Json]) -> Iterator[str]:
-    entries = [entry_from(item) for item in listed]
-    marks = order_marks([entry.occurred for entry in entries])
-    for item, entry, mark in zip(listed, entries, marks, strict=True):
+def _lines(listed: list[Json], told: Sequence[tuple[FileDecision, int]], descending: bool) -> Iterator[str]:
+    rows = []
+    for item, entry in ((item, entry_from(item)) for item in listed):
         flags = "".join(f"  ({flag})" for flag in ("forked", "private") if item.get(flag))
-        yield f"{mark} {entry.occurred!s:<20}  {entry.status:<10}  {entry.id}  {entry.title}{flags}"
+        rows.append((entry.occurred, f"{entry.status:<10}  {entry.id}  {entry.title}{flags}"))
+    for each, count in told:
+        versions = f"  ({count} versions)" * (count > 1)
+        rows.append(
+            (each.moment, f"{each.status or 'no status':<10}  ○ {each.source}  {each.title}{versions}")
+        )
+    if told:
+        rows.sort(
+            key=lambda row: row[0].end - 1 if row[0].precision is Precision.BOUNDED else row[0].position,
+            reverse=descending,
+        )
+    for (moment, text), mark in zip(rows, order_marks([moment for moment, _ in rows]), strict=True):
+        yield f"{mark} {moment!s:<20}  {text}"
 
 
 def _heading(version: Version) -> str:

@@ -8,8 +8,9 @@ from datetime import datetime
 from memdesk.core.errors import Refused
 from memdesk.core.formats.record_status import standing
 from memdesk.core.memory import RECORD, Memory, Status
-from memdesk.core.moment import Moment, milliseconds, second_of
+from memdesk.core.moment import Moment, day_of, instant, milliseconds, second_of
 from memdesk.core.text import clip, clip_bytes, digest, headline, squeeze
+from memdesk.core.timeline.file_decisions import DecisionVersion, RuleCommit
 from memdesk.core.timeline.form import Form, named, own_source
 from memdesk.core.timeline.model import DECISION, SETTLED, Entry, EntryStatus, Source, Version
 from memdesk.core.timeline.rules import MOST_LINKS, ORIGIN_BYTES, TITLE_BYTES, time_in_range
@@ -124,7 +125,7 @@ def propose(
         hint = f" It was first committed on {offer}." if offer else ""
         prompt = f'"{title}" ({source.origin}) {cause}. When was it decided?{hint}'
         questions.append(Question(source.id, "occurred", prompt, offer))
-    status = _status(decision)
+    status = decision_status(decision)
     if decision and status is None:
         written = clip(squeeze(decision.get("status_text")), 120)
         cause = f'has the status "{written}"' if written else "has no status"
@@ -140,6 +141,35 @@ def propose(
         memories=memory_id,
     )
     return Proposal(source, form, tuple(questions))
+
+
+def rule_source(id: str, commit: RuleCommit) -> Source:
+    dated = str(day_of(instant(commit.at_ms // 1000).date()))
+    origin, content = clip_bytes(commit.path, ORIGIN_BYTES), f"Commit {commit.commit[:12]}\n\n{commit.text}"
+    return Source(id, DECISION, "unknown", origin, content, from_file=True, dated=dated)
+
+
+def propose_rules(source: Source, commit: RuleCommit, content_cap: int) -> Proposal:
+    """The commit is the decision, so its day is the date and nothing is left to ask."""
+    last = commit.versions[-1]
+    summary = _fitted(last.text or commit.text, content_cap)
+    title = _fitted(_one_line(commit.title), TITLE_BYTES)
+    return Proposal(source, Form("", title, summary, source.dated, last.status or "", source.id))
+
+
+def earlier_entries(
+    entry: Entry, versions: Sequence[DecisionVersion], content_cap: int
+) -> list[tuple[Entry, int]]:
+    """The entry as it would have been at each version but the last, with that version's time."""
+    found, later = [], replace(entry, supersedes=None)
+    for version in reversed(versions[:-1]):
+        text = _fitted((_decision_section(version.text) or version.text).strip(), content_cap)
+        title = _fitted(_one_line(version.title), TITLE_BYTES) or later.title
+        later = replace(
+            later, title=title, summary=text or later.summary, status=version.status or later.status
+        )
+        found.append((later, version.at_ms))
+    return found[::-1]
 
 
 def successor_question(source: str, decision: Memory, rivals: Sequence[str]) -> Question:
@@ -190,7 +220,7 @@ def link_successors(
     return linked, notes
 
 
-def _status(decision: Memory | None) -> EntryStatus | None:
+def decision_status(decision: Memory | None) -> EntryStatus | None:
     if decision and (decision.format == RECORD or decision.get("status_text")):
         return record_status(decision.get("status_text"))
     superseded = decision is not None and decision.status is Status.SUPERSEDED

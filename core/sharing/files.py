@@ -10,7 +10,7 @@ from functools import cached_property
 
 from memdesk.core.errors import Malformed
 from memdesk.core.moment import instant
-from memdesk.core.sharing.marks import check_mark
+from memdesk.core.sharing.marks import check_mark_file
 from memdesk.core.text import digest
 from memdesk.core.timeline import rules
 from memdesk.core.timeline.model import Source, Version
@@ -164,6 +164,6 @@ def _check_version(data: Json) -> None:
 _CHECKS: dict[str, Callable[[Json], None]] = {
     VERSIONS: _check_version,
     SOURCES: lambda data: rules.check_stored_source(source_from(data)),
-    MARKS: lambda data: check_mark(data["kind"], data["value"]),
+    MARKS: check_mark_file,
     MARKERS: lambda _: None,
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from memdesk.core.moment import UNDATED, Moment, day_of, instant
+from memdesk.core.timeline.file_decisions import FileDecision
 from memdesk.core.timeline.model import Entry, EntryStatus, Source, Version
 
 UNCOVERED = "uncovered"
@@ -13,7 +14,7 @@ ENTRY_KEY, SOURCE_KEY = "entry:", "source:"
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """An entry's `head`, or else an uncovered `decision`, whose status is UNCOVERED."""
+    """An entry's `head`, or else an UNCOVERED `decision`, with what files and git have `told` of it."""
 
     key: str
     title: str
@@ -21,6 +22,7 @@ class Row:
     status: str
     head: Version | None = None
     decision: Source | None = None
+    told: FileDecision | None = None
 
 
 @dataclass(frozen=True, slots=True)

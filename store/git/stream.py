@@ -47,15 +47,18 @@ class RevisionStream:
         for step in reversed(self.steps):
             name = names.get(step.id)
             change = next((change for change in step.changes if change.path == name), None)
-            if change and change.blob and step.original:
+            if change and change.blob and len(step.parents) < 2:
                 yield step, change
             if name and (change or all(other.old_path != name for other in step.changes)):
                 for nth, parent in enumerate(step.parents):
                     names.setdefault(parent, change.old_path if change and not nth else name)
 
-    def news(self) -> list[Step]:
-        """The steps in which the files really changed, with only those changes."""
-        own = (step for step in self.steps if step.original and step.changes)
+    def news(self, with_boundary: bool = False) -> list[Step]:
+        """The steps in which the files really changed, with only those changes.
+
+        At the boundary of a shallow clone every file seems to be added.
+        """
+        own = (s for s in self.steps if s.changes and (s.original or (with_boundary and not s.parents)))
         steps = (step._replace(changes=list(filter(self._is_news, step.changes))) for step in own)
         return [step for step in steps if step.changes]
 

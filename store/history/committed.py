@@ -33,6 +33,10 @@ class Committed:
         except GitError as error:
             self.warn(error)
 
+    def forgotten(self) -> frozenset[str]:
+        """It differs when `scrubber` would take out more."""
+        return self._forgotten.keys()
+
     def scrubber(self) -> Callable[[Snapshot], Snapshot]:
         """Takes forgotten memories and their index lines out of a committed text, unless they stand again."""
         forgotten, zone = self._forgotten.keys(), self._project.zone

@@ -50,6 +50,10 @@ class Ledger:
     def stored_among(self, ids: Sequence[str]) -> set[str]:
         return set(self.db.pluck(SOURCES, "source", f"{_ALL} AND source {_AMONG}", self.project, dumps(ids)))
 
+    def covered_among(self, ids: Sequence[str]) -> set[str]:
+        where = f"{_ALL} AND covered AND source {_AMONG}"
+        return set(self.db.pluck(SOURCES, "source", where, self.project, dumps(ids)))
+
     def withdrawn_ids(self) -> set[str]:
         return set(self.db.pluck(SOURCES, "source", f"{_ALL} AND withdrawn", self.project))
 

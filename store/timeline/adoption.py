@@ -8,8 +8,10 @@ from memdesk.core.adoption import (
     Proposal,
     Question,
     Unanswered,
+    earlier_entries,
     link_successors,
     propose,
+    propose_rules,
     successor_question,
 )
 from memdesk.core.errors import Refused
@@ -25,6 +27,7 @@ from memdesk.store.git.first_commits import FirstCommits
 from memdesk.store.index.tables import Index
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.timeline.decisions import Decisions
+from memdesk.store.timeline.from_files import FromFiles
 from memdesk.store.timeline.planner import Planner
 
 
@@ -36,6 +39,7 @@ class Adoption:
     _decisions: Decisions
     _planner: Planner
     _first_commits: FirstCommits
+    _from_files: FromFiles
 
     def draft(self, source: str) -> Proposal:
         """A form to finish and save. Runs git if the decision has no date."""
@@ -54,7 +58,7 @@ class Adoption:
         ]
 
     def plan(self, sources: Sequence[str], answers: Answers | None = None) -> Plan:
-        """One entry for each decision that is still uncovered. Raises Unanswered."""
+        """An entry for each uncovered decision, with its history as its versions. Raises Unanswered."""
         answers = answers or {}
         proposals = [self._proposal(id, lambda _: UNDATED) for id in self._uncovered(sources)]
         if not proposals:
@@ -81,7 +85,14 @@ class Adoption:
             if id in entries or entry != known[id]
         }
         summary = f"Adopt {counted(len(entries), 'decision')} onto the timeline"
-        return self._planner.plan(summary, list(writes.values()), notes=notes)
+        cap = self._project.settings.content_cap
+        earlier = {
+            linked[id].id: earlier_entries(linked[id], versions, cap)
+            for id, versions in self._from_files.versions(entries).items()
+        }
+        if count := sum(map(len, earlier.values())):
+            summary += f", with {counted(count, 'earlier version')} from git"
+        return self._planner.plan(summary, list(writes.values()), notes=notes, earlier=earlier)
 
     def _uncovered(self, sources: Iterable[str]) -> Sequence[str]:
         return [id for id in dict.fromkeys(sources) if not self._ledger.citing(id, in_head=True)]
@@ -90,8 +101,10 @@ class Adoption:
         source, decision = self._decisions.source(id), self._decisions.in_file(id)
         if source is None:
             raise Refused(f"there is no source {id}", remedy="`memdesk timeline uncovered` shows the ids")
-        memory = self._index.at(decision.path, decision.key) if decision else None
         now, cap = self._project.now(), self._project.settings.content_cap
+        if commit := self._decisions.rule_commit(id):
+            return propose_rules(source, commit, cap)
+        memory = self._index.at(decision.path, decision.key) if decision else None
         return propose(source, decision, memory.id if memory else "", now, cap, offer)
 
     def _covering(self, source: str) -> Version | None:

@@ -1,14 +1,19 @@
 """Decisions that stand in files, joined with the sources in the store."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from memdesk.core.adoption import file_source
+from memdesk.core.adoption import file_source, rule_source
 from memdesk.core.errors import Refused
+from memdesk.core.formats.registry import traits
 from memdesk.core.memory import Memory, decision_source
 from memdesk.core.moment import UNDATED
+from memdesk.core.progress import Progress
+from memdesk.core.timeline.file_decisions import RuleCommit
 from memdesk.core.timeline.model import Source
 from memdesk.store.files.project import Project
 from memdesk.store.index.jobs import Input, Job, JobRunner
@@ -16,6 +21,10 @@ from memdesk.store.index.tables import Index
 from memdesk.store.memories.sections import Sections
 from memdesk.store.record.ledger import Ledger
 
+if TYPE_CHECKING:
+    from memdesk.store.timeline.file_history import FileHistory
+
+_RULE_COMMIT = re.compile(r"commit:[0-9a-f]{12}")
 UNDATED_MS = UNDATED.position * 1000
 _BATCH = 64
 
@@ -29,16 +38,29 @@ class Decisions:
     _jobs: JobRunner
     _ledger: Ledger
     _sections: Sections
+    _get_file_history: Callable[[], "FileHistory"]
 
     def __post_init__(self) -> None:
         self._times: dict[str, int] = {}
         self._texts: dict[str, str] = {}
         self._named: dict[str, Memory] = {}
+        self._rule_commits: dict[str, RuleCommit] = {}
         self._timing = Job("Listing decisions", self._find_times, [Input.MEMORY, Input.SURROUNDINGS])
         self._wording = Job("Reading decisions", self._find_texts, [Input.MEMORY, Input.SURROUNDINGS])
 
     def in_file(self, id: str) -> Memory | None:
         return dict(self._index.decisions("source = ? LIMIT 1", id)).get(id) or self._named.get(id)
+
+    def rule_commit(self, id: str) -> RuleCommit | None:
+        if id not in self._rule_commits and _RULE_COMMIT.fullmatch(id):
+            self.read_rule_commits()
+        return self._rule_commits.get(id)
+
+    def read_rule_commits(self, progress: Progress | None = None) -> dict[str, RuleCommit]:
+        """By source id. They are adopted like other decisions, but nothing lists them as uncovered."""
+        found = self._get_file_history().rule_commits(progress)
+        self._rule_commits = {f"commit:{commit.commit[:12]}": commit for commit in found}
+        return self._rule_commits
 
     def named(self, id: str) -> str:
         """The source id of a section, which is a decision once the person says so, or of a record's path."""
@@ -61,7 +83,9 @@ class Decisions:
         if path in ("", "."):
             return [id for _, id in sorted(self.positions())]
         rows = self._index.rows("SELECT source, path FROM decisions ORDER BY position, source")
-        if not (found := [id for id, file in rows if f"{file}/".startswith(f"{path}/")]):
+        if (file := self._index.file(path)) and traits(file).instructions:
+            rows += [(id, commit.path) for id, commit in self.read_rule_commits().items()]
+        if not (found := [id for id, name in rows if f"{name}/".startswith(f"{path}/")]):
             raise Refused(
                 f"no decision stands in {place}; give a path from the root, {self._project.root.folder}"
             )
@@ -70,6 +94,8 @@ class Decisions:
     def source(self, id: str) -> Source | None:
         if stored := self._ledger.source(id):
             return stored
+        if commit := self.rule_commit(id):
+            return rule_source(id, commit)
         decision = self.in_file(id)
         return file_source(id, decision) if decision else None
 

@@ -1,7 +1,8 @@
 """A project's curated record of decisions, as the pane, the commands and the server use it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from memdesk.core.adoption import outcome_entry, passage_source, title_of
 from memdesk.core.errors import Refused
@@ -27,6 +28,9 @@ from memdesk.store.timeline.decisions import UNDATED_MS, Decisions
 from memdesk.store.timeline.planner import Planner
 from memdesk.store.timeline.purges import Purges
 
+if TYPE_CHECKING:
+    from memdesk.store.timeline.from_files import FromFiles
+
 
 @dataclass
 class Timeline:
@@ -35,6 +39,7 @@ class Timeline:
     _decisions: Decisions
     _planner: Planner
     _purges: Purges
+    _get_from_files: Callable[[], "FromFiles"]
 
     def __post_init__(self) -> None:
         self.job = self._purges.job
@@ -159,7 +164,7 @@ class Timeline:
         wanted = TimelineFilter.parse(wanted) if isinstance(wanted, str) else wanted
         found = [(ms, ENTRY_KEY + id) for ms, id in self._ledger.positions(wanted)]
         if wanted.wants_uncovered:
-            found += [(ms, SOURCE_KEY + id) for ms, id in self._decisions.positions(wanted.words)]
+            found += [(ms, SOURCE_KEY + id) for ms, id in self._get_from_files().positions(wanted.words)]
         return found
 
     def _row(self, key: str) -> Row | None:
@@ -169,8 +174,9 @@ class Timeline:
             return Row(key, head.entry.title, head.entry.occurred, head.entry.status, head) if head else None
         if (source := self._decisions.source(id)) is None:
             return None
-        title = title_of(source, self._decisions.in_file(id))
-        return Row(key, title, source.moment, UNCOVERED, decision=source)
+        if told := self._get_from_files().get(id):
+            return Row(key, told.title, told.moment, UNCOVERED, decision=source, told=told)
+        return Row(key, title_of(source, None), source.moment, UNCOVERED, decision=source)
 
 
 def _summary(entry: Entry, expected_version: int | None) -> str:

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from memdesk.store.timeline.adoption import Adoption
     from memdesk.store.timeline.decisions import Decisions
     from memdesk.store.timeline.entries import Timeline
+    from memdesk.store.timeline.file_history import FileHistory
     from memdesk.store.timeline.forks import Forks
+    from memdesk.store.timeline.from_files import FromFiles
     from memdesk.store.timeline.outdated_entries import OutdatedEntries
     from memdesk.store.timeline.planner import Planner
     from memdesk.store.timeline.purges import Purges
@@ -41,7 +43,21 @@ class TimelineParts(HistoryParts):
     def decisions(self) -> Decisions:
         from memdesk.store.timeline.decisions import Decisions
 
-        return Decisions(self.project, self.index, self.jobs, self.ledger, self.sections)
+        return Decisions(
+            self.project, self.index, self.jobs, self.ledger, self.sections, lambda: self.file_history
+        )
+
+    @part
+    def file_history(self) -> FileHistory:
+        from memdesk.store.timeline.file_history import FileHistory
+
+        return FileHistory(self.project, self.git, self.tracked, self.committed)
+
+    @part
+    def from_files(self) -> FromFiles:
+        from memdesk.store.timeline.from_files import FromFiles
+
+        return FromFiles(self.index, self.jobs, self.ledger, self.decisions, self.file_history, self.evidence)
 
     @part
     def planner(self) -> Planner:
@@ -53,14 +69,22 @@ class TimelineParts(HistoryParts):
     def timeline(self) -> Timeline:
         from memdesk.store.timeline.entries import Timeline
 
-        return Timeline(self.project, self.ledger, self.decisions, self.planner, self.purges)
+        return Timeline(
+            self.project, self.ledger, self.decisions, self.planner, self.purges, lambda: self.from_files
+        )
 
     @part
     def adoption(self) -> Adoption:
         from memdesk.store.timeline.adoption import Adoption
 
         return Adoption(
-            self.project, self.index, self.ledger, self.decisions, self.planner, self.first_commits
+            self.project,
+            self.index,
+            self.ledger,
+            self.decisions,
+            self.planner,
+            self.first_commits,
+            self.from_files,
         )
 
     @part

@@ -1,12 +1,12 @@
 """Checks a change to the timeline against the store, and makes a plan of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from memdesk.core.moment import milliseconds
 from memdesk.core.plan import Plan
 from memdesk.core.timeline import rules
-from memdesk.core.timeline.model import Source, TimelineChange, Write
+from memdesk.core.timeline.model import Entry, Source, TimelineChange, Write
 from memdesk.store.files.project import Project
 from memdesk.store.history.revisions import History
 from memdesk.store.memories.lookup import Memories
@@ -31,8 +31,12 @@ class Planner:
         captures: Iterable[Source] = (),
         notes: Sequence[str] = (),
         disclose: bool = False,
+        earlier: Mapping[str, Sequence[tuple[Entry, int]]] = {},
     ) -> Plan:
-        """Holds each write, one per entry, to every rule. Those already recorded drop out."""
+        """Holds each write, one per entry, to every rule. Those already recorded drop out.
+
+        `earlier` has, by the id of a new entry, the versions to put before it, each with its time.
+        """
         for write in writes:
             rules.check_entry(write.entry, self._project.now(), self._project.settings.content_cap)
         settled = [new for write in writes if (new := rules.settle(write, self._ledger.head(write.entry.id)))]
@@ -50,7 +54,8 @@ class Planner:
         now = milliseconds(self._project.now())
         copies = [replace(s, recorded_at_ms=now) for s in sources.values() if not self._ledger.source(s.id)]
         warnings = [warning for write in settled for warning in self._warnings(write)]
-        change = TimelineChange(tuple(settled), tuple(copies), disclose=disclose)
+        steps = (each for write in settled for each in _after(write, earlier.get(write.entry.id, ())))
+        change = TimelineChange(tuple(steps), tuple(copies), disclose=disclose)
         return Plan(summary, timeline=change, notes=(*notes, *warnings, *self._routing.private_notes(change)))
 
     def exists(self, name: str, target: str) -> bool:
@@ -70,3 +75,14 @@ class Planner:
                 "a new entry under it inherits that link"
             )
         return warnings
+
+
+def _after(write: Write, earlier: Sequence[tuple[Entry, int]]) -> Iterator[Write]:
+    """Naming the parent keeps a version whose change lies outside the entry's summary."""
+    if write.before or not earlier:
+        yield write
+        return
+    before = None
+    for count, (entry, at_ms) in enumerate([*earlier, (write.entry, None)]):
+        yield Write(entry, count or None, before, at_ms, (count,) if count else ())
+        before = entry

@@ -1,6 +1,8 @@
+import re
 from dataclasses import replace
 
 from memdesk.core.timeline.form import form_of
+from tests.cli.test_timeline_from_files import write_history
 
 
 def test_a_new_entry_is_recorded_revised_and_undone(ui, ws):
@@ -89,3 +91,17 @@ def test_a_rivals_long_version_can_be_read_beside_the_whole_form(sample, start, 
     assert "Entry" in ui.press("enter").text
     assert "Point 11." not in ui.text
     assert "Point 11." in ui.press(*["pagedown"] * 4).text
+
+
+def test_the_pane_opens_filled_from_git_and_one_key_adopts_a_row_with_its_history(write, root, start, ws):
+    write_history(write, root)
+    ui = start().press("1", "G")
+    assert "by 2026-03-04" in ui.text and "proposed → adopted" in ui.text and ws.ledger.count() == 0
+    assert re.search(r"- .?Slow", ui.text) and "+ Late." in ui.text
+    assert "the day of the first commit" in ui.press("a").text
+    ui.press("enter")
+    assert [version.entry.status for version in ws.timeline.versions("2026-03-1-use-sqs")] == [
+        "proposed",
+        "proposed",
+        "adopted",
+    ]

@@ -1,17 +1,18 @@
-"""The decision timeline: entries, with uncovered decisions dimmed among them."""
+"""The decision timeline: entries, and dimmed among them what the files and git tell."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
-from memdesk.core.moment import uncertain
+from memdesk.core.moment import Precision, second_at, uncertain
 from memdesk.core.text import counted
 from memdesk.core.timeline import views
+from memdesk.core.timeline.file_decisions import DecisionVersion
 from memdesk.core.timeline.model import Source, Version
 from memdesk.store.index.jobs import Job
 from memdesk.tui.diffs import text_diff
-from memdesk.tui.lines import Line, Row, Section, brief, facts, join, labelled, plain
-from memdesk.tui.markup import markdown
+from memdesk.tui.lines import Line, Row, Section, brief, facts, join, labelled, one_line, plain
+from memdesk.tui.markup import markdown, refilled
 from memdesk.tui.panes.timeline_actions import TimelineActions
 from memdesk.tui.pictures import activity
 
@@ -35,20 +36,24 @@ class TimelinePane(TimelineActions):
     name = "timeline"
     empty = "No decisions yet."
     purpose = (
-        "Decision records, Key Decisions and the Decisions of session logs appear here, "
-        "ready to adopt, and so does what an agent records through `memdesk mcp`."
+        "Decision records, decisions in notes and commits that changed the rules of CLAUDE.md or AGENTS.md "
+        "appear here, ready to adopt, and so does what an agent records through `memdesk mcp`."
     )
     filter_hint = "words, status:adopted, status:uncovered, tag:NAME"
 
     def jobs(self) -> list[Job]:
-        return [self.ws.timeline.job]
+        return [self.ws.timeline.job, self.ws.from_files.job]
 
     def keys(self, query: str) -> Sequence[str]:
         return self.ws.timeline.keys(query)
 
     def banner(self, query: str) -> list[Line]:
         found = self.ws.timeline.activity(_STRETCHES, query)
-        return [activity(*found)] if found.first != found.last else []
+        legend = join(
+            ("● ", "good"), ("an entry  ", "muted"), ("○ only in files or git  ? order unknown", "muted")
+        )
+        picture: list[Line] = [activity(*found)] if found.first != found.last else []
+        return [*picture, one_line(legend)] if found.counts or self.ws.timeline.count() else []
 
     def rows(self, keys: Sequence[str]) -> Mapping[str, views.Row]:
         return {row.key: row for row in self.ws.timeline.rows(keys)}
@@ -60,10 +65,14 @@ class TimelinePane(TimelineActions):
     def row(self, item: views.Row, position: int) -> Row:
         symbol, style = _SYMBOLS[item.status]
         day = str(item.moment.day or item.moment.last_day or item.moment)
+        day = f"by {day}" if item.moment.precision is Precision.BOUNDED else day
         mark = "?" if self._unsure(item, position) else " "
         title = brief(item.title, "" if item.head else "muted")
-        text = join((f"{day:10}", "muted"), (mark, "warn"), (f" {symbol} ", style), *_flags(item.head), title)
-        return Row(text, plain(item.status, style), 60)
+        text = join(
+            (f"{day:>13}", "muted"), (mark, "warn"), (f" {symbol} ", style), *_flags(item.head), title
+        )
+        status = item.told.status or "no status" if item.told else item.status
+        return Row(text, plain(status, style), 60)
 
     def offers(self, verb: str, item: views.Row | None) -> bool:
         if verb == "add" or item is None:
@@ -77,12 +86,23 @@ class TimelinePane(TimelineActions):
         if item.head:
             yield from self._entry(item.head, when)
         elif item.decision:
-            yield Section("Uncovered decision", markdown(item.decision.content))
-            hint = (
-                f"Press {self.key('draft')} to draft its entry, or {self.key('adopt')} to adopt it as it is."
+            keys = f"{self.key('adopt')} adopts it with its history; {self.key('draft')} drafts an entry."
+            status = (item.told.status or "none that is clear") if item.told else ""
+            about = facts(
+                ("Status", status), ("Found in", item.decision.origin), ("Source", item.decision.id)
             )
-            found = facts(("Found in", item.decision.origin), ("Source", item.decision.id))
-            yield Section("About", [*when, *found, Text(), plain(hint, "muted")])
+            yield Section(
+                "Not an entry yet", [plain(item.title, "strong"), *when, *about, plain(keys, "muted")]
+            )
+            if not item.told:
+                yield Section("Text", markdown(item.decision.content))
+
+    def late(self, item: views.Row) -> list[Section]:
+        if not (item.told and item.decision):
+            return []
+        versions = self.ws.from_files.versions([item.told.source]).get(item.told.source, ())
+        history = Section(counted(len(versions), "version"), list(_file_versions(versions)))
+        return [Section("Text", markdown(item.decision.content)), history][:: -1 if len(versions) > 1 else 1]
 
     def _entry(self, head: Version, when: list[Line]) -> Iterator[Section]:
         entry, timeline = head.entry, self.ws.timeline
@@ -120,12 +140,25 @@ def _link(link: views.ChainLink, current: str) -> Text:
 
 
 def _versions(versions: Sequence[Version]) -> Iterator[Line]:
-    for version in versions:
+    """Newest first, each with what it changed."""
+    for number, version in reversed(list(enumerate(versions))):
+        before = versions[number - 1] if number else version
         when, by = (f"{version.recorded} ", "muted"), (f" {version.author}", "muted")
-        yield join(f"v{version.number} ", when, version.entry.status, *([by] if version.author else []))
-    if len(versions) > 1:
-        yield plain(f"v{versions[-2].number} → v{versions[-1].number}", "accent")
-        yield from text_diff(versions[-2].entry.describe(), versions[-1].entry.describe(), context=0)
+        yield join(
+            (f"v{version.number} ", "accent"), when, version.entry.status, *([by] if version.author else [])
+        )
+        if before.entry != version.entry:
+            yield from text_diff(before.entry.describe(), version.entry.describe(), context=0)
+
+
+def _file_versions(versions: Sequence[DecisionVersion]) -> Iterator[Line]:
+    for number, version in reversed(list(enumerate(versions))):
+        before = versions[number - 1] if number else version
+        when = f"{second_at(version.at_ms).day} {version.commit[:7]}" if version.commit else "not committed"
+        change = f"{before.status or 'no status'} → " * (before.status != version.status)
+        yield join((f"v{number + 1} ", "accent"), (f"{when} ", "muted"), change + (version.status or ""))
+        if before.text != version.text:
+            yield from text_diff(refilled(before.text), refilled(version.text), context=0)
 
 
 def _source(source: Source | None) -> Iterator[Line]:

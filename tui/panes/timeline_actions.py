@@ -6,6 +6,8 @@ from functools import partial
 from memdesk.core.adoption import Question, first_commit_days
 from memdesk.core.errors import MemdeskError, Refused
 from memdesk.core.moment import second_at
+from memdesk.core.plan import Plan
+from memdesk.core.text import counted
 from memdesk.core.timeline import views
 from memdesk.core.timeline.forks import FORK_KEY
 from memdesk.core.timeline.form import Form, blank_form, form_of
@@ -72,24 +74,23 @@ class TimelineActions(Pane[views.Row]):
         adoption, answers = self.ws.adoption, dict[tuple[str, str], str]()
         sources = [key.removeprefix(views.SOURCE_KEY) for key in keys if key.startswith(views.SOURCE_KEY)]
         if not sources:
-            raise Refused("Only uncovered decisions (○) can be adopted, and there is none here.")
+            raise Refused("Only what is not an entry yet (○) can be adopted, and there is none here.")
         questions = await self.app.work("Reading decisions", lambda: adoption.questions(sources))
-        if len(from_git := first_commit_days(questions)) > 1:
-            options = [
-                Option("git", "Give each the day of its first commit"),
-                Option("ask", "Ask about each"),
-            ]
-            if not (
-                way := await self.app.ask(dialogs.Choice(f"{len(from_git)} decisions have no date", options))
-            ):
-                return
-            answers |= from_git if way == "git" else {}
-            questions = [question for question in questions if question.key not in answers]
+        answers |= (from_git := first_commit_days(questions))
+        questions = [question for question in questions if question.key not in answers]
         for number, question in enumerate(questions, 1):
             if not (answer := await self._answer(question, f"Question {number} of {len(questions)}")):
                 return
             answers[question.key] = answer
-        await self.app.write(lambda: adoption.plan(sources, answers))
+
+        def planned() -> Plan:
+            plan = adoption.plan(sources, answers)
+            dated = (
+                f"{counted(len(from_git), 'decision')} with no date will take the day of the first commit."
+            )
+            return replace(plan, notes=(*[dated] * bool(from_git), *plan.notes))
+
+        await self.app.write(planned)
 
     async def _answer(self, question: Question, title: str) -> str:
         field = Field(question.field, question.offer, HINTS["occurred"], list(map(str, question.choices)))

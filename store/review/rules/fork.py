@@ -5,6 +5,7 @@ from memdesk.core.health.findings import Cause, Harm, Level, quoted
 from memdesk.core.health.fix import Fix, Repair
 from memdesk.core.health.rule import Hit, Rule
 from memdesk.core.text import digest
+from memdesk.core.timeline.forks import FORK_KEY
 from memdesk.store.review.parts import ReviewParts
 
 
@@ -12,7 +13,7 @@ def _settle(side: int | None, repair: Repair[ReviewParts]) -> None:
     from memdesk.core.timeline.form import form_of
 
     forks = repair.store.forks
-    for fork in (forks.get(finding.target) for finding in repair.findings):
+    for fork in (forks.get(finding.target.removeprefix(FORK_KEY)) for finding in repair.findings):
         kept = forks.merged(fork) if side is None else fork.heads[side]
         repair.timeline.extend(filter(None, [forks.plan_settle(fork, kept, form_of(kept.entry)).timeline]))
 
@@ -36,7 +37,9 @@ def forked_entries(store: ReviewParts) -> Iterator[Hit]:
         identity = digest(" ".join(fork.last.heads), 16)
         cause = Cause(f"fork {identity}", f"Timeline entry {quoted(entry.title, 60)} was changed in two ways")
         place = store.disk.shown(store.project.shared_path) if shared else "."
-        yield Hit(place, 1, message, fixes=fixes, target=fork.entry, identity=identity, cause=cause)
+        yield Hit(
+            place, 1, message, fixes=fixes, target=FORK_KEY + fork.entry, identity=identity, cause=cause
+        )
 
 
 RULE = Rule(
@@ -50,4 +53,5 @@ RULE = Rule(
     fixes=(MERGE, KEEP_FIRST, KEEP_SECOND),
     in_project=forked_entries,
     person_only=True,
+    pane="conflicts",
 )
