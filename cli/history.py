@@ -18,7 +18,7 @@ from memdesk.core.plan import Plan
 @click.option("--since", metavar="7d|DATE|REF", help="Instead, all that changed since then, from git too.")
 @click.option("--dry-run", is_flag=True, help="With --seen: mark nothing.")
 def changes_command(run: Run, seen: bool, since: str | None) -> None:
-    """List memories that were added, edited or removed since the last --seen, or in a period.
+    """List the memories and timeline entries that changed since the last --seen, or in a period.
 
     Examples:
       memdesk changes --seen
@@ -30,21 +30,31 @@ def changes_command(run: Run, seen: bool, since: str | None) -> None:
     ws, damage = run.ws, run.ws.changes.warnings()
     if since is None:
         rows = ws.changes.rows(ws.changes.keys())
+        entries = ws.entry_changes.unseen() if ws.project.shared_path.is_dir() else []
     else:
-        rows = [past.change for past in ws.periods.changes(ws.periods.since(since))]
+        period = ws.periods.since(since)
+        rows = [past.change for past in ws.periods.changes(period)]
+        entries = ws.entry_changes.since(period)
+    rows = sorted([*rows, *(each.change for each in entries)], key=lambda change: -change.at_ms)
     if not (rows or damage) and ws.index.empty:
         raise ws.discovery.nothing_found()
     run.warn(*damage)
     data = [
         {"id": c.id, "change": c.change, "path": c.path, "title": c.title, "from": c.origin}
         | {"time": second_at(c.at_ms).text, "commit": c.commit or None}
+        | {"kind": "entry" if c.is_entry else "memory"}
         for c in rows
     ]
     leads = ("" if since is None else f"{second_at(c.at_ms).day}  {c.commit[:7]:7}  " for c in rows)
-    lines = [f"{lead}{c.change:8} {c.id}  {c.title}" for lead, c in zip(leads, rows, strict=True)]
+    lines = [
+        f"{lead}{c.change:8} {'entry ' * c.is_entry}{c.id}  {c.title}"
+        for lead, c in zip(leads, rows, strict=True)
+    ]
     run.emit(data, lines or ["nothing else has changed" if damage else "nothing has changed"])
     if seen and not run.dry_run:
         ws.changes.mark_seen([change.key for change in rows])
+        if entries:
+            ws.entry_changes.mark_seen(change.key for change in rows)
 
 
 @command(None, "history", needs_layout=False)

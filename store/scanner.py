@@ -19,6 +19,7 @@ from memdesk.store.index.tables import Index, is_corruption
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.former_roots import FormerRoots
 from memdesk.store.record.saving import Saver
+from memdesk.store.record.seen_entries import seen_versions
 from memdesk.store.record.versions import Versions
 from memdesk.store.writing.writer import Writer
 
@@ -87,6 +88,7 @@ class Scanner:
             self._writer.recover()
             if self._project.shared_path.is_dir():
                 self._get_markers().follow()
+                seen_versions(self._durable, self._project.shared_path)  # the first scan sets the baseline
         elif self._index.state("complete"):
             known = [self._index.file(path) for path in paths]
             if all(

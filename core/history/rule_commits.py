@@ -92,14 +92,14 @@ def _follow(standing: dict[str, _Rule], number: int, step: Step, sides: _Sides) 
     pairs = _most_alike([w for w in old.said if w in gone], [w for w in new.said if w in come])
     for was, now in pairs.items():
         if old.said[was].is_rule or new.said[now].is_rule:
-            rule = standing[now] = standing.pop(was, None) or _earlier(old.said[was], number, step)
+            rule = standing[now] = _take(standing, was, old.said[was], number, step)
             how = REVERSED if reverses(old.said[was].text, new.said[now].text) else REWORDED
             rule.path = new.said[now].path
             rule.wordings.append(_Wording(number, step, how, new.said[now].text))
             yield rule
     for words, said in old.said.items():
         if words in gone and words not in pairs and said.is_rule and not new.holds(words):
-            rule = standing.pop(words, None) or _earlier(said, number, step)
+            rule = _take(standing, words, said, number, step)
             # Several rules may have been condensed into one sentence.
             now = next((w for w in new.said if w in come and restates(said.text, new.said[w].text)), "")
             rule.wordings.append(
@@ -115,8 +115,10 @@ def _follow(standing: dict[str, _Rule], number: int, step: Step, sides: _Sides) 
             yield standing[words]
 
 
-def _earlier(said: _Said, number: int, step: Step) -> _Rule:
-    """For one that was not followed until now. It stood there by this commit."""
+def _take(standing: dict[str, _Rule], words: str, said: _Said, number: int, step: Step) -> _Rule:
+    """One that was not followed until now stood there by this commit."""
+    if words in standing:
+        return standing.pop(words)
     return _Rule(said.path, [_Wording(number - 1, step._replace(id=""), REWORDED, said.text)])
 
 

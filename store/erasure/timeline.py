@@ -33,6 +33,9 @@ class TimelineErasure:
             return quotes or traces.found_in("{path}\n{key}\n{value}".format_map(mark))
 
         self._files = purges.shared_files(found.sources, self._entries, tells_of_it)
+        ids = {memory.id for memory in wordings}
+        linking = (v.entry for v in versions if v.id and not v.private and ids.intersection(v.entry.memories))
+        self._linking = {entry.id: entry for entry in linking if entry.id not in self._entries}
         hashes = quote_hashes(text for memory in wordings for text in (memory.text, memory.body))
         self.quotes = hashes | Quotes(hashes).exemptions(
             [
@@ -58,6 +61,8 @@ class TimelineErasure:
                 f"the timeline entry {_named(entry)} has some of its words but is no copy of it, and stays; "
                 f"`memdesk timeline purge {entry.sources[0]}` erases it"
             )
+        for entry in self._linking.values():
+            yield f"the shared entry {_named(entry)} stays, and its files keep the memory's id as a broken link"
         for source in found.other_sources:
             yield f"the source {source} has some of its words, and stays; `memdesk timeline purge` erases it"
 

@@ -21,6 +21,8 @@ from memdesk.store.record.durable import Durable
 from memdesk.store.record.versions import Versions
 
 ADDED, EDITED, REMOVED, MOVED = "added", "edited", "removed", "moved"
+PAST, ENTRY = "past:", "entry\n"
+"""Begin the key of a change in a period, and of one to a timeline entry."""
 # An entry that went into a note is part of that note's move, and has no row of its own.
 _HERE = """unseen_changes c CROSS JOIN root_files f ON f.root = ? AND f.path = c.path
     AND NOT (wording IS NULL AND c.key != '' AND EXISTS (
@@ -42,6 +44,12 @@ class Change(NamedTuple):
     origin: str
     at_ms: int
     commit: str = ""
+    author: str = ""
+
+    @property
+    def is_entry(self) -> bool:
+        """Whether it is of a timeline entry, and not of a memory."""
+        return self.key.removeprefix(PAST).startswith(ENTRY)
 
 
 def restoring_plan(draft: Draft, restored: Sequence[Memory]) -> Plan:

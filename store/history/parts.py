@@ -10,6 +10,7 @@ from memdesk.store.memories.parts import MemoryParts
 if TYPE_CHECKING:
     from memdesk.store.history.changes import Changes
     from memdesk.store.history.committed import Committed
+    from memdesk.store.history.entry_changes import EntryChanges
     from memdesk.store.history.forgotten import Forgotten
     from memdesk.store.history.periods import Periods
     from memdesk.store.history.revisions import History
@@ -27,6 +28,12 @@ class HistoryParts(MemoryParts):
         from memdesk.store.history.committed import Committed
 
         return Committed(self.project, self.git, self.tracked, self.forgotten)
+
+    @part
+    def entry_changes(self) -> EntryChanges:
+        from memdesk.store.history.entry_changes import EntryChanges
+
+        return EntryChanges(self.project, self.durable, self.ledger, self.team)
 
     @part
     def periods(self) -> Periods:

@@ -25,7 +25,7 @@ from memdesk.store.git.scans import Scans
 from memdesk.store.git.stream import Difference, commit_stream
 from memdesk.store.git.times import Evidence
 from memdesk.store.git.tracked import Files, Tracked
-from memdesk.store.history.changes import ADDED, EDITED, REMOVED, Change, restoring_plan
+from memdesk.store.history.changes import ADDED, EDITED, PAST, REMOVED, Change, restoring_plan
 from memdesk.store.history.committed import Committed
 from memdesk.store.history.revisions import History
 from memdesk.store.index.tables import Index
@@ -40,7 +40,6 @@ class Since(NamedTuple):
     most: int = 0
 
 
-PAST = "past:"
 LATEST = Since(0, most=10)
 _LENGTH = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", re.I)
 _SECONDS = {"h": 3600, "d": DAY, "w": 7 * DAY}

@@ -102,6 +102,15 @@ class Ledger:
     def all_versions(self) -> list[Version]:
         return list(map(_version, self.db.table(VERSIONS).rows_where(_ALL, [self.project], "entry, version")))
 
+    def version_ids(self) -> list[tuple[str, str, int, str | None]]:
+        """Each version's entry, id, time and author, without the cost of decoding it."""
+        fields = (
+            "entry, coalesce(json_extract(data, '$.id'), ''), recorded_at_ms, json_extract(data, '$.author')"
+        )
+        return self.db.connection.execute(
+            f"SELECT {fields} FROM {VERSIONS} WHERE {_ALL}", [self.project]
+        ).fetchall()
+
     def histories(self) -> dict[str, list[Version]]:
         return by_entry(self.all_versions())
 

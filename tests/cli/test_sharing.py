@@ -416,3 +416,17 @@ def test_a_cache_that_followed_each_change_equals_one_that_is_built_anew(ann, bo
         for cache in (bob.store / "cache").glob("shared-*"):
             cache.unlink()
         assert followed == state()
+
+
+def test_changes_lists_what_a_teammate_did_to_the_timeline(ann, bob):
+    def changes(*options):
+        listed = bob("changes", *options, "--json").json
+        return sorted((row["id"], row["change"]) for row in listed if row["kind"] == "entry")
+
+    assert changes() == []
+    start, ann.now = git(bob.root, "rev-parse", "HEAD"), ann.now + timedelta(days=2)
+    bob.now = ann.now
+    ann.edit("queue", "Use Postgres."), ann.add("cache"), bob.add("mine"), bob.pull(ann)
+    assert changes("--seen") == [("cache", "added"), ("queue", "edited")] and changes() == []
+    everything = [("cache", "added"), ("mine", "added"), ("queue", "edited")]
+    assert changes("--since", "1d") == changes("--since", start) == everything

@@ -47,3 +47,28 @@ def test_editing_a_forked_entry_leads_to_a_merge_of_both_heads(pair, ws, start):
     ui.press("e", "e", "enter").type(" at last").press("enter", "enter")
     merged = ann.entries()["queue"]
     assert (merged["title"], len(merged["parents"]), merged["forked"]) == ("Queue at last", 2, False)
+
+
+def test_a_teammates_edit_is_an_unseen_change_that_leads_to_its_entry(pair, ws, start):
+    ann, bob = pair
+    bob.add("cache", "Use Redis.")
+    ann.pull(bob)
+    ui = start().find("7", "cache")
+    assert "entry: Cache" in ui.text and "Use Redis." in ui.text
+    assert ui.press("o").pane.current.head.entry.id == "cache"
+    ui.press("7", "s")
+    assert "cache" not in [each.change.id for each in ws.entry_changes.unseen()]
+
+
+def test_sides_that_changed_different_fields_merge_with_one_preview(pair, ws, start):
+    ann, bob = pair
+    bob("undo"), bob("timeline", "edit", "queue", "--tag", "infra"), ann.pull(bob)
+    ui = start().press("3")
+    assert "changed different fields" in ui.text
+    ui.press("e", "enter")
+    merged = ann.entries()["queue"]
+    assert (merged["summary"], merged["tags"], merged["forked"]) == (
+        "Use SQS with retries.",
+        ["infra"],
+        False,
+    )

@@ -5,13 +5,15 @@ from functools import partial
 
 from memdesk.core.errors import MemdeskError, Refused
 from memdesk.core.moment import second_at
-from memdesk.store.history.changes import Change
-from memdesk.store.history.periods import LATEST, PAST, Past, Since
+from memdesk.core.timeline.views import ENTRY_KEY
+from memdesk.store.history.changes import ENTRY, PAST, Change
+from memdesk.store.history.entry_changes import EntryChange
+from memdesk.store.history.periods import LATEST, Past, Since
 from memdesk.store.index.jobs import Job
 from memdesk.store.writing.journal import Operation
 from memdesk.tui import dialogs
 from memdesk.tui.dialogs.prompts import Field
-from memdesk.tui.diffs import file_sections, wording_diff
+from memdesk.tui.diffs import file_sections, text_diff, wording_diff
 from memdesk.tui.lines import Line, Row, Section, brief, facts, join, plain
 from memdesk.tui.panes.base import Pane
 from memdesk.tui.pictures import CHANGE_LOOKS
@@ -34,6 +36,7 @@ class ChangesPane(Pane[Change | Operation]):
     _period: tuple[str, Since] | None = None
     _past: Mapping[str, Past] = {}
     """The listed changes that are not unseen ones, by their keys."""
+    _entries: Mapping[str, EntryChange] = {}
 
     @property
     def heading(self) -> str:
@@ -45,11 +48,17 @@ class ChangesPane(Pane[Change | Operation]):
         return [self.ws.evidence.job]
 
     def keys(self, query: str) -> Sequence[str]:
-        unseen = [] if self._period else self.ws.changes.keys()
+        entries = (
+            self.ws.entry_changes.since(self._period[1]) if self._period else self.ws.entry_changes.unseen()
+        )
+        self._entries = {each.change.key: each for each in entries}
+        unseen = [] if self._period else [*self._entries, *self.ws.changes.keys()]
         past = [] if unseen else self.ws.periods.changes(self._period[1] if self._period else LATEST)
         self._past = {each.change.key: each for each in (past if self._period else past[:_MOST_LATEST])}
         journal = [] if self._period else self.ws.journal.keys()
-        return self.matching([*unseen, *self._past, *(_JOURNAL + key for key in journal)], query, _searched)
+        dated = [each.change for each in (*self._past.values(), *(entries if self._period else ()))]
+        past_keys = [change.key for change in sorted(dated, key=lambda change: -change.at_ms)]
+        return self.matching([*unseen, *past_keys, *(_JOURNAL + key for key in journal)], query, _searched)
 
     async def do_period(self) -> None:
         field, problem = Field("since", hint="7d, a date, or a commit or tag; blank lists what is unseen"), ""
@@ -77,8 +86,8 @@ class ChangesPane(Pane[Change | Operation]):
 
     def rows(self, keys: Sequence[str]) -> Mapping[str, Change | Operation]:
         numbers = [key.removeprefix(_JOURNAL) for key in keys if key.startswith(_JOURNAL)]
-        changes = self.ws.changes.rows([key for key in keys if not key.startswith((_JOURNAL, PAST))])
-        changes += [past.change for key in keys if (past := self._past.get(key))]
+        changes = self.ws.changes.rows([key for key in keys if not key.startswith((_JOURNAL, PAST, ENTRY))])
+        changes += [each.change for key in keys if (each := self._past.get(key) or self._entries.get(key))]
         operations = self.ws.journal.rows(numbers)
         return {**{c.key: c for c in changes}, **{f"{_JOURNAL}{o.number}": o for o in operations}}
 
@@ -87,7 +96,15 @@ class ChangesPane(Pane[Change | Operation]):
             symbol, style = CHANGE_LOOKS[item.change]
             own = plain("by you", "muted") if item.origin == _OWN else None
             own = plain(str(second_at(item.at_ms).day), "muted") if item.key.startswith(PAST) else own
-            return Row(join((f"{symbol} {item.change:8}", style), brief(item.title)), own, 16)
+            return Row(
+                join(
+                    (f"{symbol} {item.change:8}", style),
+                    ("entry: " * item.is_entry, "muted"),
+                    brief(item.title),
+                ),
+                own,
+                16,
+            )
         aside = "agent" if item.actor == "agent" and item.state == "done" else item.state
         summary = brief(item.summary, "" if item.state == "done" else "muted")
         return Row(join((f"# {item.number:<8}", "accent"), summary), plain(aside, "muted"), 16)
@@ -96,6 +113,8 @@ class ChangesPane(Pane[Change | Operation]):
         if verb == "period":
             return True
         if isinstance(item, Change) and item.key.startswith(PAST) and verb in ("seen", "seen_all"):
+            return False
+        if isinstance(item, Change) and item.is_entry and verb in ("restore", "forget"):
             return False
         if isinstance(item, Operation):
             return verb == "undo" and item.state == "done"
@@ -107,7 +126,10 @@ class ChangesPane(Pane[Change | Operation]):
 
     def detail(self, item: Change | Operation) -> Iterator[Section]:
         when = str(second_at(item.at_ms))
-        if isinstance(item, Change):
+        if isinstance(item, Change) and (entry := self._entries.get(item.key)):
+            yield Section(f"Timeline entry {item.change}", text_diff(*entry.texts))
+            yield Section("About", facts(("Entry", item.id), ("By", item.author), ("Recorded", when)))
+        elif isinstance(item, Change):
             id, by = "" if item.id == item.path else item.id, "you, in memdesk" * (item.origin == _OWN)
             time = ("Commit", f"{item.commit[:7]}, {when}") if item.commit else ("Noticed", when)
             told = Section("About", facts(("File", item.path), ("Id", id), ("By", by), time))
@@ -140,16 +162,25 @@ class ChangesPane(Pane[Change | Operation]):
     def _changes(self) -> list[str]:
         return [key for key in self.chosen if not key.startswith(_JOURNAL)] or [self._change.key]
 
+    def _check_no_entry(self) -> None:
+        if not self._entries.keys().isdisjoint(self._changes):
+            raise Refused(f"This is a timeline entry; {self.key('open')} opens it there.")
+
+    def _mark_seen(self, keys: list[str]) -> None:
+        self.ws.changes.mark_seen(keys)
+        self.ws.entry_changes.mark_seen(keys)
+
     async def do_restore(self) -> None:
+        self._check_no_entry()
         if past := [self._past[key] for key in self._changes if key in self._past]:
             await self.app.write(partial(self.ws.periods.plan_restore, past))
         else:
             await self.app.write(partial(self.ws.changes.plan_restore, self._changes))
 
     async def do_seen(self) -> None:
-        if self._past:
+        if self._past or self._period:
             raise Refused("There is no unseen change in this list.")
-        await self.app.work("Marking", partial(self.ws.changes.mark_seen, self._changes))
+        await self.app.work("Marking", partial(self._mark_seen, self._changes))
         await self.app.reload()
 
     async def do_seen_all(self) -> None:
@@ -157,7 +188,7 @@ class ChangesPane(Pane[Change | Operation]):
         listed = [key for key in self.listing.keys if not key.startswith((_JOURNAL, PAST))]
         if not listed:
             raise Refused("There is no unseen change.")
-        await self.app.work("Marking", partial(self.ws.changes.mark_seen, listed))
+        await self.app.work("Marking", partial(self._mark_seen, listed))
         await self.app.reload()
 
     async def do_undo(self) -> None:
@@ -166,11 +197,14 @@ class ChangesPane(Pane[Change | Operation]):
         await self.app.write(partial(self.ws.journal.plan_undo, item.number))
 
     async def do_open(self) -> None:
+        if self._change.is_entry:
+            return await self.app.reveal("timeline", ENTRY_KEY + self._change.id)
         if (memory := self.ws.memories.find(self._change.id)) is None:
             raise Refused(f"This memory is gone; {self.key('restore')} brings it back.")
         await self.app.reveal("memories", memory.id)
 
     async def do_forget(self) -> None:
+        self._check_no_entry()
         await forget(self.app, self._change.id)
 
 
