@@ -62,7 +62,7 @@ class TimelineErasure:
                 f"`memdesk timeline purge {entry.sources[0]}` erases it"
             )
         for entry in self._linking.values():
-            yield f"the shared entry {_named(entry)} stays, and its files keep the memory's id as a broken link"
+            yield f"the shared entry {_named(entry)} stays, and keeps the memory's id as a broken link"
         for source in found.other_sources:
             yield f"the source {source} has some of its words, and stays; `memdesk timeline purge` erases it"
 

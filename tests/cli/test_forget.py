@@ -1,3 +1,4 @@
+import json
 import sqlite3
 import zlib
 from contextlib import closing
@@ -7,6 +8,7 @@ import pytest
 from memdesk.core.formats import registry
 from memdesk.core.formats.base import Format
 from memdesk.core.memory import Memory, MemoryFile, Reading
+from memdesk.core.plan import Mark, Plan
 from memdesk.store.index import looking
 from tests.layers import fact, layer
 from tests.support import tree
@@ -243,3 +245,13 @@ def test_an_entry_that_once_quoted_the_memory_goes_without_the_evidence_that_oth
     assert [(e["entry"], e["sources"]) for e in run("timeline", "list", "--json").json["entries"]] == [
         ("b", ["ci"])
     ]
+
+
+def test_a_mark_that_quotes_only_a_few_of_its_words_goes_and_a_neighbours_stays(run, ws, write, forget):
+    write({"MEMORY.md": f"- {SECRET}\n- Indent with tabs.\n"})
+    id = id_of(run)
+    for key, quote in (("a", "until June"), ("b", "with tabs")):
+        value = json.dumps({"quote": quote, "reason": f"Retold: {MARKER * (key == 'a')}."})
+        ws.writer.apply(Plan("checked", marks=(Mark("MEMORY.md", "checked", key, value),)))
+    forget(id)
+    assert list(ws.marks.of("MEMORY.md", "checked")) == ["b"]

@@ -1,6 +1,9 @@
 import re
 from dataclasses import replace
 
+import pytest
+from pytest_textual_snapshot import SVGImageExtension, normalize_svg
+
 from memdesk.core.timeline.form import form_of
 from tests.cli.test_timeline_from_files import write_history
 
@@ -105,3 +108,11 @@ def test_the_pane_opens_filled_from_git_and_one_key_adopts_a_row_with_its_histor
         "proposed",
         "adopted",
     ]
+
+
+@pytest.mark.parametrize("size", [(120, 36), (80, 24)], ids=["wide", "small"])
+def test_a_timeline_from_git_as_a_picture(write, root, start, snapshot, size):
+    write_history(write, root)
+    ui = start(size).press("1", "g", "j")
+    assert "adopted → superseded" in ui.text
+    assert normalize_svg(ui.svg()) == snapshot.use_extension(SVGImageExtension)
