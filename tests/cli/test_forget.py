@@ -247,11 +247,11 @@ def test_an_entry_that_once_quoted_the_memory_goes_without_the_evidence_that_oth
     ]
 
 
-def test_a_mark_that_quotes_only_a_few_of_its_words_goes_and_a_neighbours_stays(run, ws, write, forget):
+def test_a_mark_that_quotes_only_a_few_of_its_words_goes_and_a_neighbours_stays(run, ws, write, traces):
     write({"MEMORY.md": f"- {SECRET}\n- Indent with tabs.\n"})
     id = id_of(run)
     for key, quote in (("a", "until June"), ("b", "with tabs")):
         value = json.dumps({"quote": quote, "reason": f"Retold: {MARKER * (key == 'a')}."})
         ws.writer.apply(Plan("checked", marks=(Mark("MEMORY.md", "checked", key, value),)))
-    forget(id)
+    assert traces() and run("forget", id, "--yes").code == 0 and not traces()
     assert list(ws.marks.of("MEMORY.md", "checked")) == ["b"]

@@ -49,9 +49,7 @@ class TimelinePane(TimelineActions):
 
     def banner(self, query: str) -> list[Line]:
         found = self.ws.timeline.activity(_STRETCHES, query)
-        legend = join(
-            ("● ", "good"), ("an entry  ", "muted"), ("○ only in files or git  ? order unknown", "muted")
-        )
+        legend = join(("● ", "good"), ("entry  ", "muted"), ("○ from files or git  ? order unknown", "muted"))
         picture: list[Line] = [activity(*found)] if found.first != found.last else []
         return [*picture, one_line(legend)] if found.counts or self.ws.timeline.count() else []
 
@@ -72,7 +70,7 @@ class TimelinePane(TimelineActions):
             (f"{day:>13}", "muted"), (mark, "warn"), (f" {symbol} ", style), *_flags(item.head), title
         )
         status = item.told.status or "no status" if item.told else item.status
-        return Row(text, plain(status, style), 60)
+        return Row(text, plain(status, style), 60 if status == "adopted" or item.head else 24)
 
     def offers(self, verb: str, item: views.Row | None) -> bool:
         if verb == "add" or item is None:
