@@ -54,6 +54,10 @@ def store(release, files, ws, root):
 def known(new, old):
     """`new` without the keys that `old` lacks, and with `old`'s value for whatever is free to change."""
     if isinstance(old, dict) and isinstance(new, dict):
+        if isinstance(old.get("fixes"), list) and isinstance(
+            new.get("fixes"), list
+        ):  # a finding may gain some
+            new = new | {"fixes": [fix for fix in new["fixes"] if fix in old["fixes"]]}
         free = {key for key in FREE if key in old and type(new.get(key)) is type(old[key])}
         return {key: old[key] if key in free else known(new[key], old[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list):
