@@ -32,8 +32,9 @@ _PRIVATE_KEY = compile_late(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?![`'\"])"
     r"(?:(?s:(?!-----).)*+-----END [A-Z ]{0,40}-----|(?:(?:[\s>]|\\n)*+[A-Za-z\d+/=]{20,}+)*+)"
 )
-_URL_PASSWORD = compile_late(r"://[^\s/:@]{0,100}+:([^\s/@]{3,200}+)@")
+_URL_PASSWORD = compile_late(r"://[^\s/:@]{0,100}+:([^\s/]{3,200})@")
 _BEARER = compile_late(r"Bearer ([\w.~+/=-]{20,}+)")
+_BASIC = compile_late(r"Authorization[\"']?: [\"']?Basic ([A-Za-z\d+/]{16,}+={0,2})")
 _IS = r"[\"'`*]{0,2}+[ \t]{0,8}+(?:=>|[:=：])\*{0,2}+"
 _OPENING = r"[ \t]{0,8}+[\"'`*]{0,2}+"
 _VALUE = _OPENING + r"([^\s\"'`,;]{%d,200}+)"
@@ -65,6 +66,7 @@ _OTHER_PASSWORDS = [
             (word, rf"{word}(?:{_IS}|是|为|は| —){_WORD}")
             for word in ("密码", "パスワード", "비밀번호", "ароль")
         ),
+        ("curl", r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]{1,80}+:([^\s\"'`]{6,200}+)"),
         ("mysql", rf"mysql[^\n]{{0,100}}? -p{_WORD.removeprefix(_OPENING)}"),
     )
 ]
@@ -75,6 +77,7 @@ _PLACEHOLDER = compile_late(
     r"|^(?:base64|sha\d+|argon2\w*|pbkdf2|aes\d+|oauth2|1password|\d{1,3}[a-z]+$)\b",
     re.I,
 )
+_REST_OF_VALUE = compile_late(r"[,;][^\s\"'`=]++(?!=)")  # but not the next setting of a connection string
 _CODE_NAME = compile_late(r"[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++|[A-Za-z_]++(?:[./][\w-]++)++\.?|[\d.:TZ_-]++")
 
 
@@ -116,6 +119,9 @@ def _secrets(text: str) -> Iterator[tuple[int, int, str]]:
         yield from ((*m.span(1), "a password in a URL") for m in passwords)
     if "Bearer " in text:
         yield from ((*m.span(1), "a bearer token") for m in _BEARER.finditer(text) if _is_value(m[1]))
+    if "Basic " in text:
+        credentials = (m for m in _BASIC.finditer(text) if _is_random(m[1]))
+        yield from ((*m.span(1), "a user name and password") for m in credentials)
     for sign, pattern in _OTHER_PASSWORDS:
         if sign in text:
             yield from ((*m.span(1), "a password or key") for m in pattern.finditer(text) if _is_value(m[1]))
@@ -125,10 +131,20 @@ def _secrets(text: str) -> Iterator[tuple[int, int, str]]:
         while (at := lower.find(word, at + 1)) >= 0:
             for pattern in patterns:
                 if (named := pattern.match(text, at)) and _is_value(named[1]):
-                    yield *named.span(1), "a password or key"
+                    rest = _REST_OF_VALUE.match(text, named.end(1))
+                    yield named.start(1), rest.end() if rest else named.end(1), "a password or key"
 
 
 def _is_value(word: str) -> bool:
     """As opposed to prose, a placeholder or the name of a variable."""
     mixed = re.search(r"\d|\w[!@#$%^&]\w", word) and re.search("[A-Za-z]", word)
+    if _is_random(word) and not re.search(r"(?i)example|xxxx|://|\$[{(]|[<{]", word):
+        return True
     return bool(mixed) and not _PLACEHOLDER.search(word) and not _CODE_NAME.fullmatch(word)
+
+
+def _is_random(word: str) -> bool:
+    """Case and digits change far more often than in a name, a call or a path."""
+    changes = len(re.findall(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])", word))
+    mixed = word not in (word.lower(), word.upper()) and re.search(r"\d", word)
+    return bool(mixed) and len(word) >= 10 and changes >= len(word) / 4.5

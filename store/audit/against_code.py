@@ -83,7 +83,7 @@ class AgainstCode:
         shared = self.name == CODE and self._project.shared_path.is_dir()
         return [
             "CODE IS SENT TOO. The model may ask for any file that git tracks, less what `exclude` names.",
-            f"That can add {ROUNDS} rounds to each packet: at most {most:,} characters ({in_tokens(most)}).",
+            f"Up to {ROUNDS} more rounds a packet add at most {most:,} characters ({in_tokens(most)}).",
             *["The claims and their proofs are written to .memdesk/, for you to commit."] * shared,
         ]
 

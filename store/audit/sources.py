@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from memdesk.core.audit.coverage import Coverage, coverage
 from memdesk.core.audit.pieces import Genre, Read, Source, paragraphs, with_wholes
+from memdesk.core.formats import roles
 from memdesk.core.formats.registry import traits
 from memdesk.core.markdown.document import Document
 from memdesk.core.memory import MemoryFile
@@ -19,6 +20,8 @@ from memdesk.store.record.durable import Durable
 
 _TABLE, _DOUBTS = "audit_coverage", "doubts"
 _SHOWN = f"SELECT shown, paragraphs FROM {_TABLE} JOIN root_files USING (path) WHERE kind = ? AND root = ?"
+# The queues that hold lessons from chats, whose text goes nowhere without a consent of its own.
+_LESSONS = "SELECT DISTINCT path FROM sightings WHERE quote = ''"
 
 
 @dataclass
@@ -106,10 +109,15 @@ class AuditSources:
         A skill that was installed from elsewhere is no one's here to correct, and there can be hundreds.
         """
         live = "SELECT count(*) FROM memories WHERE memories.path = files.path AND status = 'live'"
+        real, lessons = (
+            self._project.disk.real,
+            {path for (path,) in self._durable.connection.execute(_LESSONS)},
+        )
         for *place, digest, count in self._index.rows(
             f"SELECT path, role, home, digest, ({live}) FROM files"
         ):
             kind = traits(file := MemoryFile(*place))
             left_out = kind.past or (kind.installed and not installed_too)
+            left_out |= file.role == roles.STAGING and real(file.path) in lessons
             if (count or kind.at_start) and not (left_out or self._project.settings.excludes(file.path)):
                 yield file, digest, count

@@ -21,6 +21,7 @@ from memdesk.store.writing.writer import Writer
 
 # In the order in which an audit reads their files.
 _FOR_THE_CODE = ("conflict", "proof-gone", "code-changed")
+_FROM_CHATS = ("candidate", "said-again", "said-often")
 _LINES_AROUND = 15
 
 
@@ -55,6 +56,8 @@ class Asking(AgainstCode):
 
     def packets_about(self, findings: Sequence[Finding], size: int = SIZE) -> Iterator[Packet]:
         """The passages of these findings, with their proofs and the code around those."""
+        if any(finding.code in _FROM_CHATS for finding in findings):
+            raise Refused("this item quotes your chats, which only `audit run --chats` sends")
         code, doubts = self._code(), self._sendable(list(map(_doubt, findings)))
         scope = Scope(size, paths=tuple({path for doubt in doubts for path, _ in doubt.places}))
         sources = self._sources.within(scope) if doubts else ()

@@ -17,6 +17,14 @@ RANDOM = "q7Zp" + "2Lm9Xc4Vb8Nn1Kd5Rt6Wy3Hs0Jf7Ga2E"
         f"**Password:** {RANDOM[:9]}",
         f"postgres://app:{RANDOM}@db/app",
         f"Authorization: Bearer {RANDOM}",
+        f"Authorization: Basic {RANDOM}",
+        f"AWS_SECRET_ACCESS_KEY=abCd/{RANDOM}",
+        f"PASSWORD=Xk9({RANDOM[:9]}",
+        f'PASSWORD="Tr0ub4dor;{RANDOM[:9]}"',
+        f"postgres://app:p@{RANDOM}@db/app",
+        f"curl -s -u pat:{RANDOM} https://shop.test",
+        "hf" + f"_{RANDOM}",
+        "https://hooks.slack" + f".com/services/T0AB12CD3/B0EF45GH6/{RANDOM[:24]}",
     ],
 )
 def test_a_credential_is_found_by_line_and_can_be_redacted(secret):
@@ -41,6 +49,8 @@ def test_a_credential_is_found_by_line_and_can_be_redacted(secret):
         "second pass: 120files",
         "bypass=route53x",
         "password 12chars or more",
+        "curl -u user:password https://shop.test",
+        "token = base64Url(sha256Of(input))",
         "PWD=/home/pat/v2app",
         "starts with `-----BEGIN PRIVATE KEY-----`",
     ],
