@@ -80,8 +80,8 @@ class RowReader(NamedTuple):
 def text_at(holder: object, *keys: str) -> str:
     """Empty if the row has another shape than expected."""
     for key in keys:
-        holder = holder.get(key) if isinstance(holder, dict) else None
-    return holder if isinstance(holder, str) else ""
+        holder = holder.get(key) if type(holder) is dict else None
+    return holder if type(holder) is str else ""
 
 
 def objects(value: object) -> list[Row]:
@@ -92,7 +92,7 @@ def joined_text(content: object) -> str:
     """A message's content is a text, or a list of parts of which some have one."""
     if isinstance(content, str):
         return content
-    return "\n".join(filter(None, (text_at(part, "text") for part in objects(content))))
+    return "\n".join([text for part in objects(content) if type(text := part.get("text")) is str and text])
 
 
 def in_folder(folder: str, path: str) -> str:

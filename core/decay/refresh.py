@@ -61,6 +61,8 @@ def due_values(
     if idle is None or tier_of(fields) == "core" or is_superseded(fields):
         return {}, ""
     uses, day = usage.uses(name), usage.last_used(name)
+    if not usage.complete and _states_more(fields, uses, day):
+        return {}, ""
     due = {}
     if fields.get("last_used", day) != day and day_written(parse_moment(fields["last_used"], zone)) != day:
         due["last_used"] = day
@@ -71,6 +73,13 @@ def due_values(
         if tier != tier_of(fields):
             return {**due, "tier": tier}, why
     return due, f"named in {counted(uses, 'log')}, last on {day}"
+
+
+def _states_more(fields: Mapping[str, str], uses: int, day: str) -> bool:
+    """Then it may count a log that cannot be read now."""
+    stated = fields.get("uses", "")
+    fewer = stated.isdecimal() and (len(stated) > 9 or int(stated) > uses)
+    return fewer or fields.get("last_used", "")[:10] > day
 
 
 def tier_for(age: int | None, uses: int, idle: int, policy: Policy) -> tuple[str, str]:

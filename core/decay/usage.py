@@ -22,6 +22,8 @@ class Usage:
     logs: Sequence[str]
     named: Mapping[str, Sequence[int]]
     policy: Policy
+    complete: bool = True
+    """False while a log cannot be read, since it may name any fact."""
 
     def uses(self, name: str) -> int:
         return len(self.named.get(name, ()))
@@ -38,15 +40,16 @@ class Usage:
         return len(self.logs) - bisect_right(self.logs, mark + "\uffff" if len(mark) == 10 else mark)
 
 
-def usage_from(logs: Iterable[tuple[str, Iterable[str]]], policy: Policy) -> Usage:
-    """From each log's name and ids, which must come in the order of the names."""
-    names: list[str] = []
+def usage_from(logs: Iterable[tuple[str, Iterable[str] | None]], policy: Policy) -> Usage:
+    """From each log's name and ids, which must come in the order of the names. An unreadable one has None."""
+    names, complete = list[str](), True
     named: dict[str, list[int]] = defaultdict(list)
     for position, (name, ids) in enumerate(logs):
         names.append(name)
-        for found in ids:
+        complete = complete and ids is not None
+        for found in ids or ():
             named[found].append(position)
-    return Usage(names, dict(named), policy)
+    return Usage(names, dict(named), policy, complete)
 
 
 def log_files(draft: Draft, home: str) -> list[str]:
@@ -57,12 +60,12 @@ def read_usage(draft: Draft, home: str) -> Usage:
     """From the files, which so become inputs of the plan."""
     folder = join(home, "sessions")
 
-    def ids(name: str) -> set[str]:
+    def ids(name: str) -> set[str] | None:
         try:
             return named_ids(draft.text(f"{folder}/{name}", keep=False) or "")
         except Refused as error:
-            draft.notes.append(f"{error}; this log counts as naming no fact")
-            return set()
+            draft.notes.append(f"{error}; until it can be read, no count goes down")
+            return None
 
     policy = draft.reading(MemoryFile(join(home, "decay-policy.md"), roles.POLICY, home))
     draft.notes += map(str, policy.problems)

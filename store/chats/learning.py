@@ -43,7 +43,7 @@ class Learning:
     _sightings: Sightings
 
     def destination(self) -> str:
-        queue = self._destinations.queue(None)
+        queue = self._destinations.queue_for_lessons()
         shared = "git takes that file" if self._destinations.git_takes(queue.path) else "git does not take it"
         return f"Lessons wait in {queue.path}, in the model's words; {shared}. Quotes stay in the store."
 
@@ -134,7 +134,7 @@ class Learning:
 
     def _queue(self, lesson: Lesson) -> MemoryFile:
         """A project's own queue may be committed, which the person's very words must not be."""
-        queue = self._destinations.queue(None)
+        queue = self._destinations.queue_for_lessons()
         leaks = lesson.is_verbatim and self._destinations.git_takes(queue.path)
         return self._destinations.private_queue() if leaks else queue
 

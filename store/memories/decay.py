@@ -114,9 +114,13 @@ class Decay:
         """As of the last scan."""
         index = self._index
         rows = index.rows("SELECT path, outline FROM files WHERE role = ? AND home = ?", roles.SESSION, home)
-        logs = sorted((stem(path), outline) for path, outline in rows)
+        unread = set(index.column("SELECT path FROM problems WHERE code = 'unreadable'"))
+        logs = sorted((stem(path), path in unread, outline or "") for path, outline in rows)
         policy = policy_from(index.outline(join(home, "decay-policy.md")).settings)
-        return usage_from(((name, decode_outline(outline).ids) for name, outline in logs), policy)
+        named = (
+            (name, None if failed else decode_outline(outline or None).ids) for name, failed, outline in logs
+        )
+        return usage_from(named, policy)
 
     def signatures(self) -> dict[str, str]:
         """By layout's folder, a digest of its files."""

@@ -74,6 +74,12 @@ class Destinations:
                 return queue
         return self.private_queue()
 
+    def queue_for_lessons(self) -> MemoryFile:
+        """No new one inside the project, which may come under git later."""
+        queue = self.queue(None)
+        is_new = not self._project.disk.exists(queue.path)
+        return self.private_queue() if is_new and not is_outside(queue.path) else queue
+
     def private_queue(self) -> MemoryFile:
         return _queue(self._project.disk.shown(self._project.private_queue))
 

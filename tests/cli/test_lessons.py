@@ -59,7 +59,8 @@ def test_a_packet_has_what_was_typed_and_the_rules_but_no_output_paste_or_creden
 
 def test_no_other_audit_sends_a_chat(chats, run, answer):
     answer(lesson(RULE, FIRST, SECOND))
-    assert FIRST[1] not in run("audit", "packets", "--json").out
+    sent = run("audit", "packets", "--json").out
+    assert "Indent with tabs" in sent and "pnpm" not in sent
 
 
 def test_a_lesson_of_two_sessions_is_eligible_and_nothing_of_it_reaches_git(
@@ -89,6 +90,13 @@ def test_a_lesson_of_two_sessions_is_eligible_and_nothing_of_it_reaches_git(
 def test_a_sighting_that_the_person_did_not_type_there_does_not_count(chats, run, answer, false):
     assert len(answer(lesson(RULE, FIRST, false)).json["dropped"]) == 1
     assert [each["count"] for each in staged(run)] == [1]
+
+
+def test_no_queue_is_made_in_a_project_that_may_come_under_git_later(run, answer, root, write):
+    write({"memory/MEMORY.md": "# Memory\n"})
+    Codex(root).say(FIRST[1])
+    answer(lesson(RULE, FIRST))
+    assert len(staged(run)) == 1 and list(tree(root)) == ["memory/MEMORY.md"]
 
 
 def test_a_copied_session_adds_no_sighting(chats, run, answer):

@@ -124,3 +124,12 @@ def test_an_unreadable_thread_holds_up_no_refresh_whatever_its_name(run, write):
     write(layer(fact("a-b", uses=7)) | logs(1, {0: "a-b"}))
     write({"memory/open-threads/thread-split-continuity.md": b"\xff"})
     assert [change["id"] for change in run("refresh", "--json").json["changes"]] == ["a-b"]
+
+
+def test_no_count_goes_down_while_a_log_cannot_be_read(write, run, root):
+    write(layer(fact("a-b")) | logs(2, {0: "a-b", 1: "a-b"}))
+    run("refresh")
+    log = max((root / "memory/sessions").iterdir())
+    log.write_bytes(log.read_bytes() + b"caf\xe9")
+    assert run("refresh", "--dry-run", "--json").json["changes"] == []
+    assert "stale-footer" not in run("check", "--json").out
