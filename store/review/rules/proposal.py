@@ -33,8 +33,8 @@ def _proof(store: ReviewParts, proposal: Proposal) -> Place | None:
 
 
 def _title(proposal: Proposal) -> str:
-    verb = "change" if proposal.action is Action.EDIT else proposal.action
-    return f"Your agent proposes to {verb} {quoted(proposal.old, 50)}"
+    name = proposal.path.rpartition("/")[2]
+    return f"{name}: proposed to {proposal.action} {quoted(proposal.old, 50)}"
 
 
 def _apply(repair: Repair[ReviewParts]) -> str:
