@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memdesk.core.conflicts.model import Origin, Pair, Side, passages_key, texts_key
+from memdesk.core.conflicts.model import Pair, Side
+from memdesk.core.dismissal import Dismissal
 from memdesk.core.draft import Draft
 from memdesk.core.editing import revise
 from memdesk.core.errors import Message, Refused
@@ -14,10 +15,9 @@ from memdesk.core.formats.note_editor import set_keys
 from memdesk.core.formats.registry import editor, traits
 from memdesk.core.memory import CANDIDATE, FACT, Memory, Stamp
 from memdesk.core.moment import second_of
-from memdesk.core.plan import Mark, Plan
+from memdesk.core.plan import Plan
 from memdesk.core.text import clip, counted, squeeze
 
-DISMISSED = "conflict-dismissed"
 _QUOTED = 240
 
 
@@ -26,13 +26,14 @@ class Outcome(NamedTuple):
     summary: str
 
 
-def dismissal(draft: Draft, pairs: Sequence[Pair]) -> Plan:
+def keep_both(draft: Draft, pairs: Sequence[Pair]) -> None:
+    """The same as dismissing their findings, whose codes are the pairs' kinds."""
     for pair in pairs:
-        keys = [passages_key(pair.side_a.quote, pair.side_b.quote)]
-        keys += [texts_key(pair.a, pair.b)] * (pair.origin is not Origin.AUDIT)
-        # On both files, since it is shared with a team only if both are in the repository.
-        paths = dict.fromkeys((pair.a.path, pair.b.path))
-        draft.marks += (Mark(path, DISMISSED, key, pair.id) for key in keys for path in paths)
+        draft.marks += Dismissal().marks(f"{pair.kind}:{pair.key}", (pair.a.path, pair.b.path))
+
+
+def dismissal(draft: Draft, pairs: Sequence[Pair]) -> Plan:
+    keep_both(draft, pairs)
     if len(pairs) == 1:
         return draft.plan(Message("keep both ", pairs[0].a, " and ", pairs[0].b))
     return draft.plan(f"keep both sides of {counted(len(pairs), 'pair')}")

@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from memdesk.core.conflicts.deciding import DISMISSED
-from memdesk.core.conflicts.model import Origin, linked, pair_id, texts_key
+from memdesk.core.conflicts.model import Origin, linked, pair_id
+from memdesk.core.dismissal import lifted
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Coded, Message, Refused
 from memdesk.core.memory import Memory
@@ -50,7 +50,10 @@ def flagging(
     earlier: Sequence[Flag],
     dismissals: Collection[str],
 ) -> Plan:
-    """An agent can neither reopen what the person dismissed nor reword what the person marked."""
+    """An agent can neither reopen what the person dismissed nor reword what the person marked.
+
+    `dismissals` are the keys of those on these two memories.
+    """
     if a.id == b.id:
         raise Refused(a, " cannot conflict with itself; name two memories")
     for side in (a, b):
@@ -58,10 +61,10 @@ def flagging(
             raise Refused(side, f" is {side.status}; only live memories can be in conflict")
     if linked(a, b):
         raise Refused(a, " and ", b, " are already linked by supersession")
-    if (texts := texts_key(a, b)) in dismissals:
+    if dismissals:
         if by is Origin.AGENT:
             raise Refused("the person chose to keep both ", a, " and ", b, ", and neither has changed since")
-        draft.marks += (Mark(path, DISMISSED, texts, None) for path in dict.fromkeys((a.path, b.path)))
+        draft.marks += (mark for key in dismissals for mark in lifted(key, (a.path, b.path)))
     flag = Flag(a.path, a.id, b.id, by.value, clip(squeeze(remark), MAX_REASON))
     overruled = by is Origin.AGENT and any(old.by == Origin.PERSON for old in earlier)
     if not overruled and flag not in earlier:

@@ -102,9 +102,13 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """`ordering` is of A's time against B's. `unloaded` is a side past the load limit."""
+    """`key` is what "keep both" is remembered by. `ordering` is of A's time against B's.
+
+    `unloaded` is a side past the load limit.
+    """
 
     id: str
+    key: str
     kind: Kind
     side_a: Side
     side_b: Side
@@ -157,8 +161,8 @@ def texts_key(a: Memory, b: Memory) -> str:
 
 
 def passages_key(a: Quote, b: Quote) -> str:
-    """The same for a pair of passages: a word for each of them."""
-    return " ".join(sorted(digest(canonical(quote.text), 12) for quote in (a, b)))
+    """The same for a pair of passages: a digest of each."""
+    return "-".join(sorted(digest(canonical(quote.text), 12) for quote in (a, b)))
 
 
 def priority(verdict: Verdict, one_side_unloaded: bool) -> float:

@@ -7,20 +7,25 @@ from typing import Any
 
 from memdesk.core import dismissal
 from memdesk.core.audit.claim_marks import CLAIM, decode_claim
-from memdesk.core.conflicts.deciding import DISMISSED
 from memdesk.core.dismissal import Dismissal
 from memdesk.core.errors import Malformed
 
-SHARED_KINDS = (DISMISSED, dismissal.KIND, CLAIM)
+SHARED_KINDS = (dismissal.KIND, CLAIM)
+_KEPT_BOTH = "conflict-dismissed"
 
 
 def is_shareable(kind: str, value: str) -> bool:
-    return kind in (DISMISSED, CLAIM) or (
+    return kind == CLAIM or (
         kind == dismissal.KIND and Dismissal.decode(value).how != dismissal.SNOOZED
     )
 
 
-def check_mark(kind: str, value: str | None) -> None:
+def check_mark_file(data: dict[str, Any]) -> None:
+    """0.2.0 had a kind of its own for a dismissed pair, which becomes an ordinary dismissal here."""
+    if data["kind"] == _KEPT_BOTH:
+        [mark] = Dismissal().marks(f"conflict:{data['key'].replace(' ', '-')}", [data["path"]])
+        data.update(kind=mark.kind, key=mark.key, value=data["value"] and mark.value)
+    kind, value = data["kind"], data["value"]
     if kind not in SHARED_KINDS:
         raise Malformed("marks of this kind are not shared")
     if kind == CLAIM and value is not None:
@@ -41,7 +46,3 @@ def combined(kind: str, own: Mapping[str, str], shared: Mapping[str, str], now: 
         return until is not None and until <= f"{now.astimezone(UTC):%Y-%m-%d}"
 
     return {**shared, **{key: value for key, value in own.items() if not (key in shared and over(value))}}
-
-
-def check_mark_file(data: dict[str, Any]) -> None:
-    check_mark(data["kind"], data["value"])

@@ -69,6 +69,11 @@ class Conflicts:
     def all(self) -> list[Pair]:
         return self._pairs(self._queue.open())
 
+    def dismissed(self, code: str) -> list[Pair]:
+        """Those that are dismissed as findings with this code, each under the key that closes it."""
+        own = ((key.partition(":"), item) for key, item in self._queue.dismissed())
+        return [replace(p, key=key) for (kind, _, key), item in own if kind == code for p in self._pairs([item])]
+
     def get(self, id: str) -> Pair:
         for pair in self.rows([id]):
             return pair
@@ -138,7 +143,7 @@ class Conflicts:
             reason,
             Origin(by),
             earlier=self._queue.flags_on(pair_id(first.id, second.id)),
-            dismissals=self._queue.dismissals(),
+            dismissals=self._queue.dismissals_on(first, second),
         )
 
     def _retire(self, draft: Draft, loser: Side, winner: Side, successor: Memory) -> None:
@@ -171,7 +176,7 @@ class Conflicts:
                 ordering = Ordering(self._dating(side_a), self._dating(side_b))
                 suggestion = suggest(a, b, self._project.now(), self._project.settings.recent_days, ordering)
                 facts = reason, score, origin, ordering, suggestion, self._queue.unloaded(a, b)
-                pairs.append(Pair(item.id, kind, side_a, side_b, *facts, subject))
+                pairs.append(Pair(item.id, item.key, kind, side_a, side_b, *facts, subject))
         return pairs
 
     def _dating(self, side: Side) -> Dating:

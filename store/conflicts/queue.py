@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from memdesk.core.agents.copies import is_copy
 from memdesk.core.conflicts import threads
-from memdesk.core.conflicts.deciding import DISMISSED
 from memdesk.core.conflicts.flags import FLAGGED, Flag, read_flag
 from memdesk.core.conflicts.model import (
     Kind,
@@ -26,6 +25,7 @@ from memdesk.core.conflicts.model import (
     texts_key,
 )
 from memdesk.core.conflicts.series import in_series
+from memdesk.core.grouping import grouped
 from memdesk.core.memory import Memory
 from memdesk.core.progress import Progress
 from memdesk.store.audit.audited import Audited
@@ -34,6 +34,7 @@ from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.claims import QUEUE_BUILT_AT, ClaimIndex, decode_verdict
 from memdesk.store.memories.lookup import Memories
+from memdesk.store.record.dismissals import Dismissals
 from memdesk.store.record.marks import Marks
 
 _SELECT = "SELECT id, a, b, texts, passages, priority, finding FROM conflict_queue"
@@ -52,6 +53,10 @@ class Queued(NamedTuple):
     sides: tuple[Side, Side] | None = None
 
     @property
+    def key(self) -> str:
+        return self.passages or self.texts
+
+    @property
     def verdict(self) -> Verdict:
         return decode_verdict(self.data)
 
@@ -66,6 +71,7 @@ class Queue:
     _index: Index
     _jobs: JobRunner
     _marks: Marks
+    _dismissals: Dismissals
     _memories: Memories
     _claims: ClaimIndex
     _audited: Audited
@@ -103,24 +109,35 @@ class Queue:
                 f"{_SELECT} WHERE (a = ? OR b = ?) AND NOT series", memory_id, memory_id
             )
             items = [item for item in self._merged(stored) if memory_id in (item.a, item.b)]
-        return _together(sorted(items, key=lambda item: (-item.priority, item.id)))
+        return _together(sorted(self._undismissed(items), key=lambda item: (-item.priority, item.id)))
 
     def held_back(self) -> list[Queued]:
         self._jobs.need(self.job)
-        dismissed = self.dismissals()
-        items = starmap(Queued, self._index.rows(f"{_SELECT} WHERE series ORDER BY a, b"))
-        return [item for item in items if dismissed.isdisjoint((item.texts, item.passages))]
+        return self._undismissed(starmap(Queued, self._index.rows(f"{_SELECT} WHERE series ORDER BY a, b")))
+
+    def dismissed(self) -> list[tuple[str, Queued]]:
+        """Each with the key of a dismissal that closes it."""
+        if not (filed := self._filed()):
+            return []
+        self._jobs.need(self.job)
+        items = self._merged(self._index.rows(_SELECT))
+        return [(key, item) for item in items for own in (item.passages, item.texts) for key in filed.get(own, ())]
+
+    def dismissals_on(self, a: Memory, b: Memory) -> list[str]:
+        between = (key for key, item in self.dismissed() if {item.a, item.b} == {a.id, b.id})
+        return list(dict.fromkeys([*between, *self._filed().get(texts_key(a, b), ())]))
+
+    def state(self) -> object:
+        """It differs whenever the pairs may."""
+        return self._index.generation, self._filed(), self._marks.all(FLAGGED), [found[:2] for found in self._audited.pairs()]
 
     def named(self, ids: Iterable[str]) -> list[Queued]:
         self._jobs.need(self.job)
         ids = list(ids)
         wanted = json.dumps(ids)
         stored = self._index.rows(f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", wanted)
-        items = {item.id: item for item in self._merged(stored)}
+        items = {item.id: item for item in self._undismissed(self._merged(stored))}
         return [items[id] for id in ids if id in items]
-
-    def dismissals(self) -> set[str]:
-        return set(self._marks.all(DISMISSED))
 
     def flags_on(self, id: str) -> list[Flag]:
         return [flag for flag, a, b in self._flags() if pair_id(a.id, b.id) == id]
@@ -145,8 +162,16 @@ class Queue:
             if twin and twin.passages and _same_words(twin.verdict, item.verdict):
                 del items[twin.id]
             items[item.id] = item
-        dismissed = self.dismissals()
-        return [item for item in items.values() if dismissed.isdisjoint((item.texts, item.passages))]
+        return list(items.values())
+
+    def _filed(self) -> dict[str, list[str]]:
+        """By a pair's key, its dismissals. They hold whether it is found as a conflict or as a duplicate."""
+        keys = sorted(f"{kind}:{key}" for kind in Kind for key in self._dismissals.of(kind))
+        return grouped(keys, lambda key: key.partition(":")[2])
+
+    def _undismissed(self, items: Iterable[Queued]) -> list[Queued]:
+        filed = self._filed()
+        return [item for item in items if item.texts not in filed and item.passages not in filed]
 
     def _from_audits(self) -> Iterator[Queued]:
         for id, verdict, side_a, side_b in self._audited.pairs():
@@ -191,14 +216,14 @@ def _together(items: list[Queued]) -> list[Queued]:
     """Each pair draws those that share a passage with it up to its own place."""
     holders: dict[str, list[Queued]] = {}
     for item in items:
-        for passage in item.passages.split():
+        for passage in filter(None, item.passages.split("-")):
             holders.setdefault(passage, []).append(item)
     placed: dict[str, Queued] = {}
     for first in items:
         group = [first]
         for item in group:
             placed.setdefault(item.id, item)
-            group += (other for passage in item.passages.split() for other in holders.pop(passage, ()))
+            group += (other for passage in filter(None, item.passages.split("-")) for other in holders.pop(passage, ()))
     return list(placed.values())
 
 

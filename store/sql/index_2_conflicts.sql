@@ -27,7 +27,7 @@ CREATE TABLE conflict_findings (
 CREATE INDEX conflict_findings_by_b ON conflict_findings (b);
 
 -- Findings, twins and Contradiction threads under memory ids, before dismissals and flags.
--- Those of a `series` are held back.
+-- `texts` and `passages` are the keys of dismissals. Those of a `series` are held back.
 CREATE TABLE conflict_queue (
     id TEXT PRIMARY KEY, a TEXT NOT NULL, b TEXT NOT NULL, texts TEXT NOT NULL,
     passages TEXT NOT NULL, priority REAL NOT NULL, finding TEXT NOT NULL, series INTEGER NOT NULL
