@@ -1,4 +1,4 @@
-"""`memdesk conflicts`: list the pairs that may disagree, and decide them."""
+"""`memdesk conflicts`: list the subjects and pairs that may disagree, and decide them."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,9 @@ import click
 from memdesk.cli.common import Run, command
 from memdesk.core.conflicts.losing import Way
 from memdesk.core.conflicts.model import Origin, Pair, Quote, pair_id
+from memdesk.core.conflicts.subjects import Member, Subject
 from memdesk.core.plan import Plan
+from memdesk.core.secrets import redacted
 from memdesk.core.text import counted
 
 conflicts_command = click.Group(
@@ -16,8 +18,9 @@ conflicts_command = click.Group(
 
     \b
     Examples:
+      memdesk conflicts subjects
+      memdesk conflicts settle 5b1e07aa --dry-run
       memdesk conflicts list
-      memdesk conflicts resolve 3fa9c1d2e0 --keep auth.md
     """,
 )
 record_option = click.option("--record", is_flag=True, help="Also put the outcome on the timeline.")
@@ -48,6 +51,54 @@ def pair_json(pair: Pair) -> dict[str, object]:
         "fix": next(({"path": side.path, **side.fix._asdict()} for side in pair.sides if side.fix), None),
         "not_loaded": pair.unloaded.id if pair.unloaded else None,
     }
+
+
+def subject_json(subject: Subject) -> dict[str, object]:
+    def passage(member: Member) -> dict[str, object]:
+        return {"path": member.side.path, "line": member.side.line, "quote": member.side.quote.text}
+
+    verdict: dict[str, object] | None = None
+    if subject.verdict:
+        basis, keep, proof = subject.verdict
+        shown = proof and proof._replace(quote=redacted(proof.quote))._asdict()
+        verdict = {"basis": basis, "keep": [passage(subject.members[at]) for at in keep], "proof": shown}
+    return {
+        "id": subject.id,
+        "title": subject.title,
+        "passages": list(map(passage, subject.members)),
+        "pairs": [pair.id for pair in subject.pairs],
+        "verdict": verdict,
+    }
+
+
+@command(conflicts_command, "subjects")
+def list_subjects(run: Run) -> None:
+    """List the facts in dispute, each with its passages and, where the code or the times decide, a verdict.
+
+    Examples:
+      memdesk conflicts subjects
+      memdesk conflicts subjects --json
+    """
+    subjects = run.ws.subjects.all()
+    run.emit(list(map(subject_json, subjects)), _subject_listing(subjects))
+
+
+@command(conflicts_command, "settle", writes=True)
+@click.argument("subject")
+@click.option(
+    "--keep", multiple=True, metavar="PATH:LINE", help="A passage that is right, whatever the verdict."
+)
+@click.option(
+    "--record", is_flag=True, help="Also put the decision on the timeline, citing passages and proof."
+)
+def settle(run: Run, subject: str, keep: tuple[str, ...], record: bool) -> None:
+    """Correct every passage of a SUBJECT but those that its verdict, or --keep, says are right.
+
+    Examples:
+      memdesk conflicts settle 5b1e07aa --dry-run
+      memdesk conflicts settle "Python version" --keep CLAUDE.md:14 --record
+    """
+    run.write(lambda: run.ws.subjects.plan_settle([subject], keep, record))
 
 
 @command(conflicts_command, "list")
@@ -140,6 +191,19 @@ def mark(run: Run, a: str, b: str, reason: str) -> None:
         return {**pair, "summary": plan.summary, "dry_run": run.dry_run}
 
     run.write(lambda: conflicts.plan_mark(a, b, reason), receipt)
+
+
+def _subject_listing(subjects: list[Subject]) -> Iterator[str]:
+    for subject in subjects:
+        yield f"{subject.id}  {subject.headline}"
+        for number, member in enumerate(subject.members):
+            state = {True: "right", False: "wrong", None: "?"}[subject.is_right(number)]
+            yield f"  {state:5}  {member.side.place}  ({member.dating.moment})"
+            yield f"         {_with_marks(member.side.quote)}"
+        if subject.verdict and (proof := subject.verdict.proof):
+            yield f"  proof  {proof.place}  {redacted(proof.quote)}"
+        yield from (f"  {subject.advice}", "")
+    yield counted(len(subjects), "open subject") if subjects else "no open subjects"
 
 
 def _listing(pairs: list[Pair], held: int) -> Iterator[str]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from memdesk.core.conflicts import duplicates, index_summaries
 from memdesk.core.conflicts.candidates import Probe
 from memdesk.core.conflicts.claims import Claim, ClaimReader, Statement, statements
+from memdesk.core.conflicts.disputed import disputed_values
 from memdesk.core.conflicts.model import Kind, Quote, Verdict
 from memdesk.core.conflicts.outlines import is_outlined
 from memdesk.core.conflicts.quotes import differing, marked
@@ -56,8 +57,8 @@ class Indexed(NamedTuple):
 
 
 def takes_part(memory: Memory) -> bool:
-    """A closed thread tells of finished work and claims nothing about the present."""
-    return memory.live and memory.get("thread") != "closed"
+    """A closed thread tells of finished work, and an installed skill of other projects."""
+    return memory.live and memory.get("thread") != "closed" and not traits(memory.file).installed
 
 
 class Detector:
@@ -98,7 +99,10 @@ class Detector:
         if clashing is None:
             return None
         quotes = marked(a.text, clashing.a), marked(b.text, clashing.b)
-        return Verdict(Kind.CONFLICT, clashing.score, clashing.reason, *quotes)
+        return Verdict(Kind.CONFLICT, clashing.score, clashing.reason, *quotes, subject=clashing.subject)
+
+    def disputed_values(self, a: Quote, b: Quote) -> tuple[str, str] | None:
+        return disputed_values(a, b, self._reader)
 
     def hook_clash(self, line: str, note: Memory) -> Verdict | None:
         return None if Text.of(note).logged else index_summaries.hook_clash(line, note, self._reader)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from memdesk.core.conflicts.model import Origin, linked, pair_id
+from memdesk.core.conflicts.model import FLAGGED, Origin, linked, pair_id
 from memdesk.core.dismissal import lifted
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Coded, Message, Refused
@@ -12,7 +12,6 @@ from memdesk.core.memory import Memory
 from memdesk.core.plan import Mark, Plan
 from memdesk.core.text import clip, squeeze
 
-FLAGGED = "conflict-flagged"
 MAX_REASON = 1000
 
 

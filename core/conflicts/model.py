@@ -12,6 +12,8 @@ from memdesk.core.moment import Comparison
 from memdesk.core.text import canonical, digest
 
 Span = tuple[int, int]
+FLAGGED = "conflict-flagged"
+"""The kind of mark for a pair that a person or an agent put in the queue."""
 
 
 class Kind(StrEnum):
@@ -94,6 +96,10 @@ class Side(NamedTuple):
     @property
     def line(self) -> int:
         return self.excerpt.passage.line if self.excerpt else self.memory.line
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, (self.excerpt.passage.span.end if self.excerpt else self.line) + 1)
 
     @property
     def place(self) -> str:

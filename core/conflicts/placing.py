@@ -1,6 +1,7 @@
 """Where in its file a side of a pair stands."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from memdesk.core.conflicts.model import Excerpt
 from memdesk.core.history.snapshots import WHOLE_FILE
@@ -8,6 +9,7 @@ from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Passage, Span, find_quote, passage_around, passages
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import Memory, MemoryFile
+from memdesk.core.past import kept_as_history
 
 _AROUND = 2
 
@@ -18,6 +20,11 @@ class Page:
     def __init__(self, text: str) -> None:
         self.lines = Document(text).lines
         self._parsed: dict[tuple[int, int | None], list[Passage]] = {}
+
+    @cached_property
+    def history(self) -> set[int]:
+        """The rows that the person keeps as an account of the past."""
+        return kept_as_history(self.lines)
 
     def quoting(self, quote: str, start: int = 0, end: int | None = None) -> list[Passage]:
         """The passages with these words on lines [start, end). A description comes after the body."""

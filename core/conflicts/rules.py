@@ -33,12 +33,13 @@ class Fact(NamedTuple):
 
 
 class Clash(NamedTuple):
-    """`a` and `b` are the words that differ."""
+    """`a` and `b` are the words that differ, and `subject` names the fact if its family does."""
 
     score: float
     reason: str
     a: tuple[str, ...]
     b: tuple[str, ...]
+    subject: str = ""
 
 
 def facts(claim: Claim, words: Vocabulary) -> Iterator[Fact]:
@@ -110,7 +111,15 @@ def _other_value(a: Claim, x: Fact, b: Claim, y: Fact, words: Vocabulary) -> Cla
     texts = [tuple(dict.fromkeys(value.text for value in fact.values)) for fact in (x, y)]
     shown = " against ".join(sorted(clip(", ".join(each), 60) for each in texts))
     reason = f"different {VERSION if x.kind == VERSION else x.family}: {shown}"
-    return Clash(round(max(_SCORE - _PER_EXTRA * len(extra), _LEAST_SCORE), 2), reason, *texts)
+    return Clash(
+        round(max(_SCORE - _PER_EXTRA * len(extra), _LEAST_SCORE), 2), reason, texts[0], texts[1], _name(x, y)
+    )
+
+
+def _name(x: Fact, y: Fact) -> str:
+    if x.kind == VERSION:
+        return f"{min(x.values[0].product, y.values[0].product)} version"
+    return x.family if x.kind == CHOICE and not (x.subject and y.subject) else ""
 
 
 def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
@@ -167,5 +176,6 @@ def _denial(a: Claim, b: Claim) -> Clash | None:
     terse = _weight(x.terms) < 2 and _lean(a.statement, b.statement)
     if terse or (a.statement.logged and b.statement.logged):
         return None
-    marks = [(each.negation or next(token.text for token in each.tokens if token.term),) for each in (x, y)]
-    return Clash(_SCORE, f"one denies what the other says: “{(x.negation or y.negation).lower()}”", *marks)
+    ours, theirs = (each.negation or next(t.text for t in each.tokens if t.term) for each in (x, y))
+    reason = f"one denies what the other says: “{(x.negation or y.negation).lower()}”"
+    return Clash(_SCORE, reason, (ours,), (theirs,))

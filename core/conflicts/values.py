@@ -18,6 +18,7 @@ class Value(NamedTuple):
     """Values of one `family` exclude each other. It is spelt by the tokens `at` these places.
 
     `bound` is min, max, about or empty. `step` is what the last digit of a figure is worth.
+    A version is that of a `product`.
     """
 
     kind: str
@@ -27,6 +28,7 @@ class Value(NamedTuple):
     at: range
     bound: str = ""
     step: float = 0
+    product: str = ""
 
 
 def values_in(tokens: Sequence[Token], words: Vocabulary) -> Iterator[Value]:
@@ -71,9 +73,8 @@ def _version(tokens: Sequence[Token], at: int, words: Vocabulary) -> Value | Non
     if "." not in key and (int(key) > 99 or (_counts(tokens, at) and between)):
         return None
     bound = "min" if text.endswith("+") else _bound([*tokens[max(0, start - 2) : at], after])
-    return Value(
-        VERSION, f"{product.term} version", key, text, range(start, at + 1), "" if bound == "about" else bound
-    )
+    spelling, bound = range(start, at + 1), "" if bound == "about" else bound
+    return Value(VERSION, f"{product.term} version", key, text, spelling, bound, product=product.text)
 
 
 def _leads_to_version(token: Token) -> bool:

@@ -15,9 +15,7 @@ _KEPT_BOTH = "conflict-dismissed"
 
 
 def is_shareable(kind: str, value: str) -> bool:
-    return kind == CLAIM or (
-        kind == dismissal.KIND and Dismissal.decode(value).how != dismissal.SNOOZED
-    )
+    return kind == CLAIM or (kind == dismissal.KIND and Dismissal.decode(value).how != dismissal.SNOOZED)
 
 
 def check_mark_file(data: dict[str, Any]) -> None:
@@ -25,7 +23,10 @@ def check_mark_file(data: dict[str, Any]) -> None:
     if data["kind"] == _KEPT_BOTH:
         [mark] = Dismissal().marks(f"conflict:{data['key'].replace(' ', '-')}", [data["path"]])
         data.update(kind=mark.kind, key=mark.key, value=data["value"] and mark.value)
-    kind, value = data["kind"], data["value"]
+    check_mark(data["kind"], data["value"])
+
+
+def check_mark(kind: str, value: str | None) -> None:
     if kind not in SHARED_KINDS:
         raise Malformed("marks of this kind are not shared")
     if kind == CLAIM and value is not None:

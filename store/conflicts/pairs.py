@@ -13,7 +13,6 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Coded, Message, Refused
 from memdesk.core.evidence.ordering import Dating, Ordering
 from memdesk.core.formats import roles
-from memdesk.core.formats.registry import traits
 from memdesk.core.history.snapshots import WHOLE_FILE
 from memdesk.core.memory import CANDIDATE, Memory, renumbered
 from memdesk.core.plan import Plan
@@ -44,35 +43,33 @@ class Conflicts:
     _evidence: Evidence
 
     def __post_init__(self) -> None:
-        self.job = self._queue.job
+        self.job, self.built_at = self._queue.job, self._queue.built_at
 
     def count(self) -> int:
         return len(self._queue.open())
 
-    def disagreements(self) -> tuple[int, int]:
-        """How many open pairs are conflicts, and how many of those have a side in an instruction file."""
-        conflicts = [pair for pair in self.all() if pair.kind is Kind.CONFLICT]
-        return len(conflicts), sum(any(traits(m.file).instructions for m in (p.a, p.b)) for p in conflicts)
-
-    def keys(self, query: str = "", series: bool = False) -> list[str]:
+    def keys(self, query: str = "", series: bool = False, kind: Kind | None = None) -> list[str]:
         """The ids of the open pairs, likeliest first; with a query, those that hold all its words.
 
         With `series`, those that are held back instead.
         """
         items = self._queue.held_back() if series else self._queue.open()
+        items = [item for item in items if kind is None or item.verdict.kind is kind]
         return [item.id for item in items if not query or item.mentions(query)]
 
     def rows(self, keys: Iterable[str]) -> list[Pair]:
         """Pairs that have closed meanwhile are left out."""
         return self._pairs(self._queue.named(keys))
 
-    def all(self) -> list[Pair]:
-        return self._pairs(self._queue.open())
+    def all(self, kind: Kind | None = None) -> list[Pair]:
+        return self._pairs(item for item in self._queue.open() if kind in (None, item.verdict.kind))
 
     def dismissed(self, code: str) -> list[Pair]:
         """Those that are dismissed as findings with this code, each under the key that closes it."""
         own = ((key.partition(":"), item) for key, item in self._queue.dismissed())
-        return [replace(p, key=key) for (kind, _, key), item in own if kind == code for p in self._pairs([item])]
+        return [
+            replace(p, key=key) for (kind, _, key), item in own if kind == code for p in self._pairs([item])
+        ]
 
     def get(self, id: str) -> Pair:
         for pair in self.rows([id]):
@@ -102,7 +99,7 @@ class Conflicts:
         else:
             self._retire(draft, loser, winner, kept)
             summary, kept = deciding.kept_summary(kept, loser.memory), renumbered(kept, loser.memory)
-        plan = self._settled(draft, pair, bool(change)).plan(summary, [kept])
+        plan = self.answered(draft, pair, bool(change)).plan(summary, [kept])
         return self._recorded(plan, deciding.kept_outcome(pair, winner), [kept, *left]) if record else plan
 
     def plan_dismiss(self, *ids: str, record: bool = False) -> Plan:
@@ -123,7 +120,7 @@ class Conflicts:
             edited = losing.reworded(draft, side, Rewording(side.quote.text, squeeze(sentence)))
         else:
             edited = [deciding.reword(draft, side.memory, side.quote.text, sentence)]
-        plan = self._settled(draft, pair, True).plan(Message("edit one sentence of ", side.memory), edited)
+        plan = self.answered(draft, pair, True).plan(Message("edit one sentence of ", side.memory), edited)
         outcome = deciding.edited_outcome(pair, side, sentence)
         return self._recorded(plan, outcome, [*edited, pair.facing(side).memory]) if record else plan
 
@@ -156,7 +153,7 @@ class Conflicts:
             advice = Coded("; --passage removes just that")
             draft.notes.append(Message("this retires all of ", loser.memory, size, advice))
 
-    def _settled(self, draft: Draft, pair: Pair, both_live: bool) -> Draft:
+    def answered(self, draft: Draft, pair: Pair, both_live: bool) -> Draft:
         """Flags and threads name two memories, so deciding an audit's pair of passages answers neither."""
         if both_live:
             draft.marks += (flag.removal() for flag in self._queue.flags_on(pair.id))
@@ -168,22 +165,22 @@ class Conflicts:
         for item in items:
             kind, score, reason, quote_a, quote_b, origin, subject = item.verdict
             side_a, side_b = item.sides or (
-                self._placed("A", item.a, quote_a),
-                self._placed("B", item.b, quote_b),
+                self.placed("A", item.a, quote_a),
+                self.placed("B", item.b, quote_b),
             )
             if side_a and side_b:
                 a, b = side_a.memory, side_b.memory
-                ordering = Ordering(self._dating(side_a), self._dating(side_b))
+                ordering = Ordering(self.dating(side_a), self.dating(side_b))
                 suggestion = suggest(a, b, self._project.now(), self._project.settings.recent_days, ordering)
                 facts = reason, score, origin, ordering, suggestion, self._queue.unloaded(a, b)
                 pairs.append(Pair(item.id, item.key, kind, side_a, side_b, *facts, subject))
         return pairs
 
-    def _dating(self, side: Side) -> Dating:
+    def dating(self, side: Side) -> Dating:
         passage = side.excerpt.passage if side.excerpt else None
         return Dating(side.memory.stated, self._evidence.of(side.memory, passage, side.quote.text))
 
-    def _placed(self, name: str, memory_id: str, quote: Quote) -> Side | None:
+    def placed(self, name: str, memory_id: str, quote: Quote) -> Side | None:
         if (file := self._index.file(memory_id)) and file.role in roles.INDEXES:
             page = self._pages.of(file.path)
             lines = page.quoting(quote.text)

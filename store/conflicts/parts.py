@@ -25,7 +25,15 @@ class ConflictParts(AuditParts):
         from memdesk.store.conflicts.queue import Queue
 
         return Queue(
-            self.index, self.jobs, self.marks, self.dismissals, self.memories, self.claims, self.audited, self.index_lines
+            self.index,
+            self.pages,
+            self.jobs,
+            self.marks,
+            self.dismissals,
+            self.memories,
+            self.claims,
+            self.audited,
+            self.index_lines,
         )
 
     @part

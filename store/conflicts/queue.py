@@ -12,10 +12,12 @@ from typing import NamedTuple
 
 from memdesk.core.agents.copies import is_copy
 from memdesk.core.conflicts import threads
-from memdesk.core.conflicts.flags import FLAGGED, Flag, read_flag
+from memdesk.core.conflicts.flags import Flag, read_flag
 from memdesk.core.conflicts.model import (
+    FLAGGED,
     Kind,
     Origin,
+    Quote,
     Side,
     Verdict,
     linked,
@@ -31,6 +33,7 @@ from memdesk.core.progress import Progress
 from memdesk.store.audit.audited import Audited
 from memdesk.store.conflicts.index_lines import IndexLines
 from memdesk.store.index.jobs import Input, Job, JobRunner
+from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.claims import QUEUE_BUILT_AT, ClaimIndex, decode_verdict
 from memdesk.store.memories.lookup import Memories
@@ -69,6 +72,7 @@ class Queued(NamedTuple):
 @dataclass
 class Queue:
     _index: Index
+    _pages: Pages
     _jobs: JobRunner
     _marks: Marks
     _dismissals: Dismissals
@@ -92,7 +96,7 @@ class Queue:
             rows = [
                 (*self._queued(a, b, verdict)[:-1], held)
                 for (a, b, verdict), held in zip(detected, in_series(detected), strict=True)
-                if not linked(a, b)
+                if not linked(a, b) and not self._is_history((a, verdict.a), (b, verdict.b))
             ]
             others = (*starmap(self._queued, self._index_lines.clashes()), *self._raised())
             rows += ((*item[:-1], False) for item in others)
@@ -111,6 +115,11 @@ class Queue:
             items = [item for item in self._merged(stored) if memory_id in (item.a, item.b)]
         return _together(sorted(self._undismissed(items), key=lambda item: (-item.priority, item.id)))
 
+    def built_at(self) -> object:
+        """It differs once a comparison in the background has ended."""
+        self._jobs.need(self.job)
+        return self._index.state(QUEUE_BUILT_AT)
+
     def held_back(self) -> list[Queued]:
         self._jobs.need(self.job)
         return self._undismissed(starmap(Queued, self._index.rows(f"{_SELECT} WHERE series ORDER BY a, b")))
@@ -121,15 +130,13 @@ class Queue:
             return []
         self._jobs.need(self.job)
         items = self._merged(self._index.rows(_SELECT))
-        return [(key, item) for item in items for own in (item.passages, item.texts) for key in filed.get(own, ())]
+        return [
+            (key, item) for item in items for own in (item.passages, item.texts) for key in filed.get(own, ())
+        ]
 
     def dismissals_on(self, a: Memory, b: Memory) -> list[str]:
         between = (key for key, item in self.dismissed() if {item.a, item.b} == {a.id, b.id})
         return list(dict.fromkeys([*between, *self._filed().get(texts_key(a, b), ())]))
-
-    def state(self) -> object:
-        """It differs whenever the pairs may."""
-        return self._index.generation, self._filed(), self._marks.all(FLAGGED), [found[:2] for found in self._audited.pairs()]
 
     def named(self, ids: Iterable[str]) -> list[Queued]:
         self._jobs.need(self.job)
@@ -176,8 +183,21 @@ class Queue:
     def _from_audits(self) -> Iterator[Queued]:
         for id, verdict, side_a, side_b in self._audited.pairs():
             a, b = side_a.memory, side_b.memory
-            if a.live and b.live and not linked(a, b):
+            if (
+                a.live
+                and b.live
+                and not linked(a, b)
+                and not self._is_history((a, verdict.a), (b, verdict.b))
+            ):
                 yield self._queued(a, b, verdict)._replace(id=id, texts="", sides=(side_a, side_b))
+
+    def _is_history(self, *sides: tuple[Memory, Quote]) -> bool:
+        for memory, quote in sides:
+            if (page := self._pages.of(memory.path)).history:
+                found = page.quoting(quote.text, memory.start, memory.end)
+                if found and found[0].span.start in page.history:
+                    return True
+        return False
 
     def _flags(self) -> Iterator[tuple[Flag, Memory, Memory]]:
         for flag in map(read_flag, self._marks.all(FLAGGED).values()):
@@ -223,7 +243,11 @@ def _together(items: list[Queued]) -> list[Queued]:
         group = [first]
         for item in group:
             placed.setdefault(item.id, item)
-            group += (other for passage in filter(None, item.passages.split("-")) for other in holders.pop(passage, ()))
+            group += (
+                other
+                for passage in filter(None, item.passages.split("-"))
+                for other in holders.pop(passage, ())
+            )
     return list(placed.values())
 
 

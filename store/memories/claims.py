@@ -23,6 +23,7 @@ from memdesk.store.second_process import second_process
 QUEUE_BUILT_AT = "conflict_queue_generation"
 _BATCH = 1000
 _MANY = 2500
+_MOST_TWINS = 50
 _OWN_TURN = 4
 """Storing a batch takes half as long as preparing it, so this process prepares every fourth too."""
 _CHOICES = "conflict_choices"
@@ -101,6 +102,17 @@ class ClaimIndex:
 
     def closest_quotes(self, a: str, b: str) -> tuple[Quote, Quote]:
         return self._detector.closest_quotes(a, b)
+
+    def disputed_values(self, a: Quote, b: Quote) -> tuple[str, str] | None:
+        return self._detector.disputed_values(a, b)
+
+    def twins(self, memory: Memory) -> list[Memory]:
+        """The other memories with its wording."""
+        sql = """SELECT twin.number FROM memories JOIN conflict_wordings own USING (number)
+                 JOIN conflict_wordings twin ON twin.wording = own.wording AND twin.number != own.number
+                 WHERE path = ? AND line = ? AND own.wording != ? LIMIT ?"""
+        numbers = self._index.column(sql, memory.path, memory.line, THREAD, _MOST_TWINS)
+        return list(self._memories(numbers).values()) if numbers else []
 
     def hook_clash(self, line: str, note: Memory) -> Verdict | None:
         return self._detector.hook_clash(line, note)

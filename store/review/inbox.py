@@ -17,6 +17,7 @@ from memdesk.store.review.checker import Checker
 from memdesk.store.review.fixes import Fixes
 from memdesk.store.review.overview import Overview
 from memdesk.store.review.registry import all_rules
+from memdesk.store.review.subject_causes import SubjectCauses
 from memdesk.store.review.worklist import Health
 
 
@@ -28,6 +29,7 @@ class Inbox:
     _note_use: NoteUse
     _checker: Checker
     _health: Health
+    _subject_causes: SubjectCauses
     _get_fixes: Callable[[], Fixes]
 
     def __post_init__(self) -> None:
@@ -40,14 +42,16 @@ class Inbox:
 
     def grouped(self, findings: Iterable[Finding]) -> list[Item]:
         """Just these, as the inbox would list them."""
-        return self._grouping().items(findings, {item.id for item in self._overview.items()})
+        return self._grouping().items(
+            self._subject_causes.given_to(findings), {item.id for item in self._overview.items()}
+        )
 
     def findings(self, *items: Item) -> list[Finding]:
         return self._health.rows([key for item in items for key in item.keys])
 
     def parts(self, item: Item) -> list[Item]:
         findings = self.findings(item)
-        return self._grouping().parts(findings) if findings else []
+        return self._grouping().parts(self._subject_causes.given_to(findings)) if findings else []
 
     def get(self, id: str) -> Item:
         """An item, or a part of one."""

@@ -10,6 +10,7 @@ from memdesk.store.lazy import part
 if TYPE_CHECKING:
     from memdesk.store.audit.against_code import AgainstCode
     from memdesk.store.audit.audit import Kinds
+    from memdesk.store.conflicts.subjects import Subjects
     from memdesk.store.review.asking import Asking
     from memdesk.store.review.baseline import Baseline
     from memdesk.store.review.checker import Checker
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from memdesk.store.review.layer_review import LayerReview
     from memdesk.store.review.overview import Overview
     from memdesk.store.review.proposals import Proposals
+    from memdesk.store.review.subject_causes import SubjectCauses
     from memdesk.store.review.worklist import Health
 
 
@@ -75,6 +77,39 @@ class ReviewParts(ConflictParts):
         )
 
     @part
+    def subject_causes(self) -> SubjectCauses:
+        from memdesk.store.review.subject_causes import SubjectCauses
+
+        return SubjectCauses(
+            self.project,
+            self.index,
+            self.durable,
+            self.marks,
+            self.dismissals,
+            self.evidence,
+            self.checked,
+            self.drift,
+            self.health,
+            lambda: self.subjects,
+        )
+
+    @part
+    def subjects(self) -> Subjects:
+        from memdesk.store.conflicts.subjects import Subjects
+
+        return Subjects(
+            self.project,
+            self.index,
+            self.pages,
+            self.claims,
+            self.conflicts,
+            self.contexts,
+            self.staging,
+            self.timeline,
+            self.subject_causes,
+        )
+
+    @part
     def baseline(self) -> Baseline:
         from memdesk.store.review.baseline import Baseline
 
@@ -109,6 +144,7 @@ class ReviewParts(ConflictParts):
             self.note_use,
             self.checker,
             self.health,
+            self.subject_causes,
             lambda: self.fixes,
         )
 

@@ -1,10 +1,10 @@
 """How a pair looks: its row, and both passages in place with their order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from memdesk.core.conflicts.losing import rest_of
-from memdesk.core.conflicts.model import Kind, Origin, Pair, Quote, Side
+from memdesk.core.conflicts.model import Kind, Origin, Pair, Side
 from memdesk.core.memory import CANDIDATE
 from memdesk.core.moment import Order
 from memdesk.core.staging import candidate
@@ -24,27 +24,22 @@ _BESIDE = 70
 
 
 def row(pair: Pair) -> Row:
-    twin = "duplicate: " if pair.kind is Kind.DUPLICATE else ""
-    return order_row(pair.comparison.order, twin, _difference(pair))
+    kind = "repeats: " if pair.kind is Kind.DUPLICATE else ""
+    title = pair.reason if pair.origin is Origin.AUDIT else pair.side_a.quote.text
+    text, order, *_ = order_row(pair.comparison.order, kind, title)
+    where = plain(files([pair.a.path, pair.b.path]), "muted")
+    return Row(text, join(where, "  ", order or ""), 44, where)
+
+
+def files(paths: Sequence[str]) -> str:
+    first, *others = dict.fromkeys(paths)
+    return clip(first.rpartition("/")[2], 20) + f" +{len(others)}" * bool(others)
 
 
 def order_row(order: Order, kind: str, title: str) -> Row:
     style = "accent" if order in (Order.BEFORE, Order.AFTER) else "warn"
     text = join((f"{_SYMBOLS[order]} ", style), (kind, "muted"), brief(title))
     return Row(text, plain(order, style), least=60)
-
-
-def _difference(pair: Pair) -> str:
-    if pair.origin is Origin.AUDIT:
-        return pair.reason
-    if pair.kind is Kind.DUPLICATE:
-        return pair.side_a.quote.text
-    a, b = (_marked_words(side.quote) for side in pair.sides)
-    return f"{a} ≠ {b} · {pair.title}" if a and b else pair.title
-
-
-def _marked_words(quote: Quote) -> str:
-    return clip(" ".join(quote.text[start:end] for start, end in quote.marks), 20)
 
 
 def detail(pair: Pair, now: datetime) -> Iterator[Section]:

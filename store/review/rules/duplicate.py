@@ -1,27 +1,16 @@
 from collections.abc import Iterator
 
-from memdesk.core.conflicts.model import Kind, passages_key
-from memdesk.core.health.findings import Harm, Level, Place, quoted
+from memdesk.core.health.findings import Harm, Level
 from memdesk.core.health.rule import Hit, Rule
 from memdesk.store.review.parts import ReviewParts
 
 
 def repeats(store: ReviewParts) -> Iterator[Hit]:
-    for pair in store.conflicts.all():
-        if pair.kind is Kind.DUPLICATE:
-            a, b = pair.sides
-            fact = f"{quoted(a.quote.text)} seems to repeat {b.place}"
-            yield Hit(
-                a.path,
-                a.line,
-                f"{fact}: {quoted(b.quote.text, 300)}. {pair.reason}",
-                a.memory,
-                target=pair.id,
-                identity=passages_key(a.quote, b.quote).replace(" ", "-"),
-                quote=a.quote.text,
-                fact=fact,
-                others=(Place(b.path, b.line, b.quote.text),),
-            )
+    from memdesk.core.conflicts.model import Kind
+    from memdesk.core.health.pair_hits import pair_hit
+
+    for pair in (*store.conflicts.all(Kind.DUPLICATE), *store.conflicts.dismissed(RULE.code)):
+        yield pair_hit(pair, "seems to repeat")
 
 
 RULE = Rule(
@@ -32,4 +21,6 @@ RULE = Rule(
     explanation="One copy tends to go stale when the other is edited. Merge them, or keep both.",
     title=("pair says the same", "pairs say the same"),
     in_project=repeats,
+    signature=lambda store: store.subject_causes.pairs_signature(),
+    pane="conflicts",
 )
