@@ -40,12 +40,32 @@ MODULES = {
     "mcp.command": "mcp",
     "setup": "setup",
 }
+GROUPS = {
+    "Every day": "inbox check audit slim context search undo",
+    "Look around": "open demo list show about why changes history journal compare",
+    "Settle things": "fix conflicts staging proposals timeline refresh review",
+    "Edit memory": "add edit supersede archive reactivate pin stamp restore forget",
+    "Tidy files": "split merge rename fit move",
+    "Agents and teams": "setup share trust propose brief hook mcp scan",
+}
 _MODULE_OF = {name: module for module, names in MODULES.items() for name in names.split()}
 
 
 class Memdesk(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULE_OF)
+        return [name for names in GROUPS.values() for name in names.split()]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULE_OF))
+        for title, names in GROUPS.items():
+            found = filter(None, (self.get_command(ctx, name) for name in names.split()))
+            rows = [(f"{each.name:{width}}", each.get_short_help_str(200)) for each in found]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULE_OF:
@@ -117,8 +137,6 @@ def main(context: click.Context, /, **_options: object) -> None:
       memdesk                      this project's memory, Claude Code's folder included
       memdesk demo                 a sample to try things on
       memdesk ~/notes              a memory folder, a vault or one file
-      memdesk refresh --dry-run    what would change, as a diff
-      memdesk undo                 take back the last write
     """
     gc.set_threshold(20_000)  # reading makes many objects and few cycles
     atexit.register(gc.freeze)  # the last collection would only delay the exit

@@ -13,7 +13,7 @@ class Action(NamedTuple):
 
 
 class Item(NamedTuple):
-    """`keys` are its findings'. `loads` is the most that any of its files has. `pane` knows more about it.
+    """`keys` are its findings'. `loads` is the most that any of its files has. A `row` of `pane` knows more.
 
     `usual` names the action to take when none is named, if there is one.
     """
@@ -24,6 +24,7 @@ class Item(NamedTuple):
     loads: str
     level: str
     pane: str
+    row: str
     usual: str
     keys: tuple[str, ...]
     paths: tuple[str, ...]

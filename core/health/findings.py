@@ -63,11 +63,13 @@ class Cause(NamedTuple):
     """Findings with one `key`, of whichever rules, are one item of the inbox, under `title`.
 
     A `count` field in the title, as in "{count} dead links", becomes the number of those findings.
+    With a `pane`, the key is "kind:row", and that row of the pane knows more.
     """
 
     key: str
     title: str
     why: str = ""
+    pane: str = ""
 
 
 class Finding(NamedTuple):

@@ -120,12 +120,18 @@ class Grouping:
             redacted(next(causes, " ".join(list(explanations)[:2]))),
             self._most(paths),
             min((finding.level for finding in findings), key=list(Level).index),
-            self.rules[first.code].pane,
+            *self._where(first),
             fixes[0].name if any(finding.usual for finding in findings) else "",
             tuple(finding.key for finding in findings),
             paths,
             (*fixes, Action(SNOOZE.name, SNOOZE.label), Action(DISMISS.name, DISMISS.label)),
         )
+
+    def _where(self, finding: Finding) -> tuple[str, str]:
+        if finding.cause and finding.cause.pane:
+            return finding.cause.pane, finding.cause.key.partition(":")[2]
+        pane = self.rules[finding.code].pane
+        return pane, finding.key if pane == Rule.pane else finding.target or finding.id
 
     def _title(self, decisions: Sequence[_Decision], findings: Sequence[Finding]) -> str:
         first, paths = findings[0], {finding.path for finding in findings}

@@ -23,4 +23,4 @@ def pair_hit(pair: Pair, verb: str, from_b: bool = False) -> Hit:
 
 
 def subject_cause(subject: Subject) -> Cause:
-    return Cause(f"subject:{subject.row_key}", subject.headline, subject.advice)
+    return Cause(f"subject:{subject.row_key}", subject.headline, subject.advice, pane="conflicts")

@@ -7,7 +7,7 @@ import click
 import pytest
 
 from memdesk import __version__
-from memdesk.cli.main import main
+from memdesk.cli.main import MODULES, main
 from tests.cli import reference
 from tests.support import tree
 
@@ -16,6 +16,12 @@ MEMDESK = [sys.executable, "-m", "memdesk"]
 
 def test_the_manual_lists_every_command_as_it_is():
     assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run python -m tests.cli.reference"
+
+
+def test_help_gives_the_daily_commands_first_and_every_command_once(run):
+    assert sorted(main.list_commands(None)) == sorted(" ".join(MODULES.values()).split())
+    assert re.search(r"\nEvery day:\n  inbox ", (told := run("--help", at=None).out))
+    assert told.index("Every day") < told.index("Tidy files") < told.index("Options")
 
 
 def test_every_link_in_the_manual_leads_somewhere():

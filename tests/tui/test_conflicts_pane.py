@@ -31,7 +31,7 @@ def test_keeping_one_side_supersedes_the_other_and_can_be_undone(ui, ws, root):
 def test_keeping_both_moves_on_to_the_next_pair_and_writes_no_file(ui, ws, root):
     before, keys = tree(root), list(ui.press("3").pane.listing.keys)
     ui.press("j", "d", "enter")
-    assert list(ui.pane.listing.keys) == [keys[0], *keys[2:]] and keys[1] not in ws.conflicts.keys()
+    assert list(ui.pane.listing.keys) == [keys[0], *keys[2:]] and keys[1] not in ws.conflicts.keys()  # noqa: SIM118
     assert ui.pane.current.only_pair.id == keys[2]
     assert tree(root) == before
 

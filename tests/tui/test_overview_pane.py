@@ -31,7 +31,6 @@ def titles(ui):
     return [ui.pane.listed[key].title for key in ui.pane.listing.keys]
 
 
-@pytest.mark.xfail(reason="a pair has no fix in the inbox yet")
 def test_the_demo_is_reviewed_to_its_end_as_the_manual_says_and_undone(ws, root, start, read):
     write_project(root, NOW)
     seed_store(ws)

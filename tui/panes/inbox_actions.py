@@ -176,10 +176,10 @@ class InboxActions(Pane[Item]):
         raise Refused("That item is no longer in the inbox.")
 
     async def do_open(self) -> None:
-        pane, finding = self.current.pane, await self._first_finding()
-        if pane == "context":
-            return await self.app.carry_out(pane)
-        await self.app.reveal(pane, finding.key if pane == "health" else finding.target or finding.id)
+        if (item := self.current).pane == "context":
+            await self.app.carry_out(item.pane)
+        else:
+            await self.app.reveal(item.pane, item.row)
 
     async def do_editor(self) -> None:
         finding = await self._first_finding()
