@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memdesk.core.drift import voice
 from memdesk.core.drift.citations import Citation, cited_names
 from memdesk.core.drift.codebase import Codebase
+from memdesk.core.drift.definitions import is_code
 from memdesk.core.drift.gone_names import concerns_the_same, lives_on
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Gone, Removal
@@ -16,6 +17,7 @@ from memdesk.core.markdown.passages import Passage, passages
 _SAME_PASSAGE = 75
 _NEAR = 25
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
+_CLEARS = re.compile(r"\b(?:rm|mkdir|touch) [^;&|`]*+$")
 _ROUTE_WORDS = re.compile(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
 )
@@ -62,7 +64,7 @@ def _suspects(page: Page, code: Codebase, removed: Mapping[str, Sequence[Removal
     for suspect in (*_gone_paths(page, code), *_gone_names(page, code, removed)):
         new, others = suspect.citation, taken.setdefault(suspect.citation.row, [])
         overlaps = any(old.text == new.text or old.column <= new.column < old.end for old in others)
-        if not (overlaps or page.is_bygone(new)):
+        if not (overlaps or page.is_bygone(new) or page.is_aside(new, far=not suspect.gone.now)):
             yield suspect
         others.append(new)
 
@@ -71,11 +73,23 @@ def _gone_paths(page: Page, code: Codebase) -> Iterator[Stale]:
     for citation in page.paths:
         if not (gone := code.paths.gone(citation, page.bases)) or is_route(page, citation):
             continue
-        if gone.doubtful and lies_in_context(page, citation, code):
-            continue
-        bare = "/" not in citation.text and not citation.within
-        if not (bare and voice.is_output(*page.sentence(citation), page.introduction(citation.row))):
+        if not (gone.doubtful and lies_in_context(page, citation, code)) and _is_meant(page, citation, gone):
             yield Stale(citation, gone, True)
+
+
+def _is_meant(page: Page, citation: Citation, gone: Gone) -> bool:
+    """Not a file that is yet to be made or to be cleared away, nor a skill's word for a kind of file."""
+    line, bare = page.lines[citation.row], "/" not in citation.text.rstrip("/") and not citation.linked
+    if bare and page.generic and (citation.within or not is_code(citation.text)):
+        return False
+    if gone.now and not (bare and not citation.within):
+        return True
+    filled_later = page.generic and line.startswith(
+        ("{", "<", "[", "$"), citation.end
+    )  # git has no empty folders
+    if filled_later or "agent-memory/" in citation.text or _CLEARS.search(line, 0, citation.column):
+        return False
+    return not voice.is_output(*page.sentence(citation), page.introduction(citation.row) if bare else "")
 
 
 def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:
@@ -96,10 +110,14 @@ def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:
 def _gone_names(page: Page, code: Codebase, removed: Mapping[str, Sequence[Removal]]) -> Iterator[Stale]:
     for name, citation in cited_names(page.lines, removed):
         removals, called = removed[name], page.lines[citation.row].startswith("(", citation.end)
-        if lives_on(name, called, removals, code) or voice.is_aside(page.sentence(citation)[0]):
+        if lives_on(name, called, removals, code) or (page.generic and _is_example(page, citation)):
             continue
         if concerns_the_same(page, citation, name, removals, code):
             yield Stale(citation, Gone(name, removals[-1].commit), False)
+
+
+def _is_example(page: Page, citation: Citation) -> bool:
+    return citation.row in page.fenced and not page.is_plain_block(citation.row)
 
 
 def _stood_among(passage: Passage, citation: Citation, earlier: Sequence[Passage]) -> bool:

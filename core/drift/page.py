@@ -154,6 +154,11 @@ class Page:
             passage.wording, start, end, lead
         )
 
+    def is_aside(self, citation: Citation, far: bool) -> bool:
+        """Whether its sentence, or with `far` what introduces it, plainly makes it an example or a plan."""
+        above = self.introduction(citation.row).split("\n") if far else []
+        return any(map(voice.is_aside, (self.sentence(citation)[0], *above)))
+
     def asserts(self, citation: Citation) -> bool:
         """Whether it is said of this code as it is now: not a plan, an example, a denial or the past."""
         if self.planned or self.is_bygone(citation) or voice.is_plan(self.file):

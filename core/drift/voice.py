@@ -27,7 +27,9 @@ _ELSEWHERE = (
     r"|(?:sibling|separate|external|target|reference|parent|host|client|generated) (?:repo|project|app)\w*"
 )
 _CONDITION = r"if|unless|once|whether|either"
-_OUTPUT = r"generate[sd]?|outputs?|writes|creates|produces|emits|(?:written|saved) (?:to|as)|artifacts"
+_OUTPUT = (
+    r"generate[sd]?|outputs?|writes|creates?|saves?|produces|emits|(?:written|saved) (?:to|as)|artifacts"
+)
 _IN_OTHER_SCRIPTS = (
     r"❌|🚫|✗|⛔|\[ \]|例|予定|将来|今後|検討|計画|计划|未来|建议|如果"
     r"|不要|不用|不是|禁止|避免|예:|예시|예정|금지"
@@ -61,7 +63,9 @@ _PLAN_NAME = compile_late(
     re.I,
 )
 _ASIDE = _words(
-    r"e\.g|examples?|for instance|will|would|planned|propos\w+|todo", _ELSEWHERE, also="例|予定|计划"
+    r"e\.g|examples?|for instance|will|would|planned|propos\w+|todo|roadmap|future",
+    _ELSEWHERE,
+    also=r"例[:：如えば]|示例|予定|计划|\[ \]",
 )
 _MAKES = _words(_OUTPUT, also="生成|出力|输出|생성")
 _CODE = compile_late(r"`[^`]*+`|\]\([^()]*+\)")

@@ -113,6 +113,8 @@ def _is_sure(checked: CheckedText, stale: Stale) -> bool:
     citation, gone, page = stale.citation, stale.gone, checked.page
     if not (gone.respelled and gone.same) or _SHELVED.search(gone.now):
         return False
-    before, after = page.sentence(citation)
-    about_both = gone.respelled.strip("/") in f"{before} {after}"
-    return not about_both and page.asserts(citation) and not checked.is_account(citation.row)
+    if gone.doubtful and citation.row in page.fenced:  # the command may be run in the folder that it moved to
+        return False
+    return gone.respelled.strip("/") not in " ".join(page.sentence(citation)) and not checked.is_account(
+        citation.row
+    )

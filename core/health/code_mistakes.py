@@ -14,7 +14,7 @@ from memdesk.core.drift.versions import stated_versions
 from memdesk.core.grouping import grouped
 from memdesk.core.health.check_code import gone_citations
 from memdesk.core.health.code_pages import CheckedText, checked_texts
-from memdesk.core.health.findings import Cause, Cited, Place
+from memdesk.core.health.findings import Cause, Cited, Level, Place
 from memdesk.core.health.mending import CORRECT
 from memdesk.core.health.rule import Hit
 from memdesk.core.health.survey import CodeSurvey
@@ -88,6 +88,7 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
             checked.fixes(citation, *[CORRECT] * bool(mistake.new), gone=absent and not mistake.new),
             citation.text,
             mistake.new,
+            level=Level.HINT if checked.installed else None,  # an update would undo any fix
             sort_key=mistake.topic,
             quote=citation.text,
             cited=Cited(citation.text, gone=False),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from memdesk.core.drift.accounts import reads_as_account
 from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.foreign import is_for_any_project
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.trimming import can_trim
 from memdesk.core.formats.registry import traits
@@ -24,10 +25,8 @@ class CheckedText:
     """By itself, a timeline entry."""
 
     page: Page
-
-    @property
-    def installed(self) -> bool:
-        return False
+    installed: bool
+    """It was written for other projects, and is checked only against its own folder."""
 
     @property
     def note(self) -> Memory | None:
@@ -54,10 +53,6 @@ class CheckedText:
 class CheckedFile(CheckedText):
     file: MemoryFile
     _survey: Survey
-
-    @property
-    def installed(self) -> bool:
-        return traits(self.file).installed
 
     @cached_property
     def note(self) -> Memory | None:
@@ -102,7 +97,9 @@ class CheckedFile(CheckedText):
 
 def checked_texts(against: CodeSurvey) -> list[CheckedText]:
     if isinstance(against, TimelineSurvey):
-        return [CheckedText(entry_page(entry, against.code.bases(TIMELINE))) for entry in against.entries]
+        return [
+            CheckedText(entry_page(entry, against.code.bases(TIMELINE)), False) for entry in against.entries
+        ]
     survey, checked = against.folder, list[CheckedText]()
     for file in about_today(survey):
         if file.path in survey.by_path or survey.outlines[file].links:
@@ -113,7 +110,10 @@ def checked_texts(against: CodeSurvey) -> list[CheckedText]:
                 against.code.bases(file.path),
                 generic=bool(traits(file).kind),
             )
-            checked.append(CheckedFile(page, file, survey))
+            installed = traits(file).installed or (
+                page.generic and is_for_any_project(page, against.code.paths)
+            )
+            checked.append(CheckedFile(page, installed, file, survey))
     return checked
 
 

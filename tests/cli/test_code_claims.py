@@ -296,3 +296,24 @@ def test_only_a_rename_that_needs_no_judgement_is_sure(write, ws, root):
     ws.scanner.scan()
     found = sorted(ws.health.all("missing-path"), key=lambda finding: finding.line)
     assert [(f.usual, f.sure) for f in found] == [("rewrite", True), *[("rewrite", False)] * 3]
+
+
+def test_a_skill_from_elsewhere_is_checked_only_against_its_own_folder(write, run, root):
+    body = "Run `npm run verify`, and read [more](references/more.md).\n"
+    foreign = "See `app/auth.py`, `app/models/user.py` and `app/api/deps.py`.\n"
+    skills = {"own": ("", ""), "licensed": ("license: MIT\n", ""), "copied": ("", foreign)}
+    for name, (field, more) in skills.items():
+        write(
+            {
+                f".claude/skills/{name}/SKILL.md": f"---\nname: {name}\ndescription: D\n{field}---\n{body}{more}"
+            }
+        )
+    write(CODE)
+    commit(root)
+    found = (f for f in run("check", "--json").json if f["code"].startswith("unknown-"))
+    assert sorted((f["path"].split("/")[2], f["code"], f["level"]) for f in found) == [
+        ("copied", "unknown-path", "hint"),
+        ("licensed", "unknown-path", "hint"),
+        ("own", "unknown-path", "warning"),
+        ("own", "unknown-script", "warning"),
+    ]
