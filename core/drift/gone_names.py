@@ -29,6 +29,8 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
         return has_script(kind, word, code.manifests)
     if code.may_have_moved(removals[-1].commit):
         return True
+    if not kind and code.manifests.is_library(word):
+        return True
     of_tests = all(is_test_or_docs(removal.path) for removal in removals)
     if not kind and any(
         is_code(path) and (of_tests or not is_test_or_docs(path)) for path in code.paths.named(word)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memdesk.core.drift import voice
 from memdesk.core.drift.citations import Citation, cited_names
 from memdesk.core.drift.codebase import Codebase
-from memdesk.core.drift.definitions import is_code
+from memdesk.core.drift.definitions import is_code, is_test_or_docs
 from memdesk.core.drift.gone_names import concerns_the_same, lives_on
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Gone, Removal
@@ -17,6 +17,7 @@ from memdesk.core.markdown.passages import Passage, passages
 _SAME_PASSAGE = 75
 _NEAR = 25
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
+_DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
 _CLEARS = re.compile(r"\b(?:rm|mkdir|touch) [^;&|`]*+$")
 _ROUTE_WORDS = re.compile(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
@@ -73,14 +74,18 @@ def _gone_paths(page: Page, code: Codebase) -> Iterator[Stale]:
     for citation in page.paths:
         if not (gone := code.paths.gone(citation, page.bases)) or is_route(page, citation):
             continue
-        if not (gone.doubtful and lies_in_context(page, citation, code)) and _is_meant(page, citation, gone):
+        if not (gone.doubtful and lies_in_context(page, citation, code)) and _is_meant(
+            page, citation, gone, code
+        ):
             yield Stale(citation, gone, True)
 
 
-def _is_meant(page: Page, citation: Citation, gone: Gone) -> bool:
+def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
     """Not a file that is yet to be made or to be cleared away, nor a skill's word for a kind of file."""
     line, bare = page.lines[citation.row], "/" not in citation.text.rstrip("/") and not citation.linked
     if bare and page.generic and (citation.within or not is_code(citation.text)):
+        return False
+    if bare and not citation.within and _is_used_at_run_time(citation.text, code):
         return False
     if gone.now and not (bare and not citation.within):
         return True
@@ -90,6 +95,14 @@ def _is_meant(page: Page, citation: Citation, gone: Gone) -> bool:
     if filled_later or "agent-memory/" in citation.text or _CLEARS.search(line, 0, citation.column):
         return False
     return not voice.is_output(*page.sentence(citation), page.introduction(citation.row) if bare else "")
+
+
+def _is_used_at_run_time(name: str, code: Codebase) -> bool:
+    """Whether the program still reads or writes a file of data of that name, of which git once had a copy."""
+    lines = code.search(name) if _DATA.search(name) else ()
+    return any(
+        not is_test_or_docs(line.path) and f'{name}"' in line.quote.replace("'", '"') for line in lines
+    )
 
 
 def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:
@@ -112,7 +125,9 @@ def _gone_names(page: Page, code: Codebase, removed: Mapping[str, Sequence[Remov
         removals, called = removed[name], page.lines[citation.row].startswith("(", citation.end)
         if lives_on(name, called, removals, code) or (page.generic and _is_example(page, citation)):
             continue
-        if concerns_the_same(page, citation, name, removals, code):
+        if not voice.forbids(page.sentence(citation)[0]) and concerns_the_same(
+            page, citation, name, removals, code
+        ):
             yield Stale(citation, Gone(name, removals[-1].commit), False)
 
 

@@ -90,6 +90,13 @@ class Manifests:
         """By plain name: the name as written, its range, the language and the manifest."""
         return grouped(self._declared(), lambda each: plain_name(each[0]))
 
+    def is_library(self, name: str) -> bool:
+        return plain_name(name) in self._libraries
+
+    @cached_property
+    def _libraries(self) -> set[str]:
+        return {name.rpartition("/")[2] for name in self.ranges}
+
     def dependencies(self, name: str) -> list[Dependency]:
         return [
             Dependency(written, range, language, self.line(path, written, range))

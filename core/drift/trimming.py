@@ -27,6 +27,10 @@ def trimmed(document: Document, page: Page, passage: Passage, citation: Citation
     if edit := _out_of_list(page, passage, citation):
         return [edit]
     row, lines = citation.row, page.lines
+    if passage.form is Form.CODE and citation.text.endswith("/"):  # with all that a drawing shows in it
+        below = range(row + 1, page.block(row).stop)
+        end = next((other for other in below if _depth(lines[other]) <= _depth(lines[row])), below.stop)
+        return document.removals([(row, end)])
     alone = row + 1 not in page.block(row) or not lines[row + 1].strip() or _COMMENT.match(lines[row + 1])
     if (
         passage.form is Form.CODE
@@ -61,10 +65,10 @@ def _is_its_subject(page: Page, passage: Passage, citation: Citation) -> bool:
         _LEAD.fullmatch(before) and _DESCRIBED.match(after)
     ):
         return False
-    if line[: passage.span.column].strip(" \t>-*+.0123456789") or (
-        passage.form is Form.CODE and citation.text.endswith("/")
-    ):
+    if line[: passage.span.column].strip(" \t>-*+.0123456789"):
         return False
+    if passage.form is Form.CODE and citation.text.endswith("/"):
+        return True
     return not any(_depth(other) > _depth(line) for other in below if other.strip())
 
 

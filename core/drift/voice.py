@@ -55,7 +55,8 @@ _HEADING = _words(
     _PLAN,
     _EXAMPLE,
     _ELSEWHERE,
-    r"bad|wrong|avoid|don['’]ts?|anti-?patterns?|deprecated|legacy|rejected|missing|migration|phase \d\w*",
+    r"good|bad|wrong|avoid|don['’]ts?|anti-?patterns?|deprecated|legacy|rejected|missing|migration"
+    r"|phase \d\w*",
     r"backlog|wish ?list|remaining|left to|not (?:yet|used|using|in)|target|adding|creating|new|naming",
 )
 _PLAN_NAME = compile_late(
@@ -67,6 +68,7 @@ _ASIDE = _words(
     _ELSEWHERE,
     also=r"例[:：如えば]|示例|予定|计划|\[ \]",
 )
+_FORBIDS = _words("never|don['’]t|do not|avoid|instead of|rather than", also="❌|不要|禁止|금지")
 _MAKES = _words(_OUTPUT, also="生成|出力|输出|생성")
 _CODE = compile_late(r"`[^`]*+`|\]\([^()]*+\)")
 
@@ -92,6 +94,11 @@ def is_output(before: str, after: str, surroundings: str) -> bool:
 def is_aside(before: str) -> bool:
     """Whether the words just before something make it an example, a plan or another project's."""
     return bool(_ASIDE.search(_prose(before, "")[0][-_CLOSE:]))
+
+
+def forbids(before: str) -> bool:
+    """A rule against using something stays true when that is gone."""
+    return bool(_FORBIDS.search(_prose(before, "")[0][-_CLOSE:]))
 
 
 def is_plan(file: str) -> bool:

@@ -303,11 +303,8 @@ def test_a_skill_from_elsewhere_is_checked_only_against_its_own_folder(write, ru
     foreign = "See `app/auth.py`, `app/models/user.py` and `app/api/deps.py`.\n"
     skills = {"own": ("", ""), "licensed": ("license: MIT\n", ""), "copied": ("", foreign)}
     for name, (field, more) in skills.items():
-        write(
-            {
-                f".claude/skills/{name}/SKILL.md": f"---\nname: {name}\ndescription: D\n{field}---\n{body}{more}"
-            }
-        )
+        header = f"---\nname: {name}\ndescription: D\n{field}---\n"
+        write({f".claude/skills/{name}/SKILL.md": header + body + more})
     write(CODE)
     commit(root)
     found = (f for f in run("check", "--json").json if f["code"].startswith("unknown-"))
@@ -317,3 +314,15 @@ def test_a_skill_from_elsewhere_is_checked_only_against_its_own_folder(write, ru
         ("own", "unknown-path", "warning"),
         ("own", "unknown-script", "warning"),
     ]
+
+
+def test_a_dead_folder_leaves_a_drawing_with_its_files_and_a_dead_command_with_its_comment(write, run, root):
+    folder, command = "├── old/  # Jobs\n│   ├── a.py\n│   └── b.py\n", "# Seed it\n./seed.sh\n"
+    page = f"```\nsrc/\n{folder}└── c.py\n```\n\n```sh\n{command}\n# List it\nls\n```\n"
+    write(
+        {"src/old/a.py": "a\n", "src/old/b.py": "b\n", "src/c.py": "c\n", "seed.sh": "d\n", "CLAUDE.md": page}
+    )
+    commit(root)
+    git(root, "rm", "-r", "src/old", "seed.sh")
+    run("fix", "missing-path", "--with", "trim")
+    assert text(root, "CLAUDE.md") == page.replace(folder, "").replace(command, "")
