@@ -27,6 +27,8 @@ from memdesk.core.rewording import reword
 
 Anchored = tuple[str, str]
 """A path, and a heading's slug or nothing."""
+DOCUMENT = "document"
+"""The role of a Markdown file that is no memory. Only its Markdown links follow."""
 # A path in prose, in code or in a header's value.
 _PATH = re.compile(r"(?<![\w./@%~:-])[\w.%/-]+?\.md(?:#[\w-]++)?(?![\w/-]|\.\w)")
 _SERENA_LINK = re.compile(r"(?<=`mem:)[^`\n]++(?=`)")
@@ -57,7 +59,9 @@ def follow_links(draft: Draft, files: Iterable[MemoryFile], moves: Moves) -> Non
         old = draft.document(file.path).lines
         new = relinked(old, file, file.path, moves)
         edits = [Edit(number, number + 1, [line]) for number, line in enumerate(new) if line != old[number]]
-        if edits and traits(file).read_only:
+        if edits and file.role == DOCUMENT:
+            draft.replace(file.path, draft.document(file.path).edited(edits))
+        elif edits and traits(file).read_only:
             draft.notes.append(f"{file.path}:{edits[0].start + 1} is read-only here, so its link stays")
         elif edits:
             reword(draft, file, edits)
@@ -96,7 +100,7 @@ def relinked(lines: Sequence[str], origin: MemoryFile, path: str, moves: Moves) 
         for _, number, column, written in link_definitions(lines).values():
             yield Change(number, column, column + len(written), target(written, True))
         fenced = fenced_lines(lines)
-        for number, line in enumerate(lines):
+        for number, line in enumerate(lines) if origin.role != DOCUMENT else ():
             if number in fenced:
                 continue
             for wiki in WIKI_LINK.finditer(mask_code_spans(line)):

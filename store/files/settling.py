@@ -48,6 +48,12 @@ def wait_for_writers(path: str) -> None:
             time.sleep(_POLL_SECONDS)
 
 
+def is_open_for_writing(path: str) -> bool:
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        return _has_writer(file.fileno())
+    return False
+
+
 def _has_writer(descriptor: int) -> bool:
     """Linux refuses a read lease on a file that is open for writing: see Leases in fcntl(2)."""
     if sys.platform != "linux":

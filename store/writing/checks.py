@@ -12,6 +12,7 @@ from memdesk.core.plan import Plan
 from memdesk.core.text import digest
 from memdesk.store.files.disk import Disk
 from memdesk.store.files.settling import wait_for_writers
+from memdesk.store.files.walk import SKIPPED
 from memdesk.store.writing.exchange import is_in_use, patiently
 
 
@@ -57,6 +58,20 @@ def writable_mode(path: Path, shown: str) -> int | None:
     if not _writable(path):
         raise Refused(f"{shown} is read-only, so nothing was written; make it writable first")
     return stat.S_IMODE(path.stat().st_mode)
+
+
+def check_not_hard_linked(disk: Disk, real: str, shown: str) -> None:
+    """A write replaces the file, so another name for it in the project would keep the old text."""
+    if not os.path.exists(real) or (own := os.stat(real)).st_nlink < 2:
+        return
+    for folder, folders, names in os.walk(disk.path("")):
+        folders[:] = (name for name in folders if name not in SKIPPED)
+        for other in (os.path.join(folder, name) for name in names if not name.startswith(".memdesk-")):
+            if other != real and os.path.samestat(own, os.lstat(other)):
+                raise Refused(
+                    f"{shown} and {disk.shown(other)} are hard links to one file, which a write would part, "
+                    "so nothing was written; make one a symlink to the other"
+                )
 
 
 def modes_of(paths: Iterable[str]) -> dict[str, int]:

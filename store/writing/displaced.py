@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from memdesk.store.files.project import Project
+from memdesk.store.files.settling import is_open_for_writing
 
 KEEP_SECONDS = 600
 KEEP_FILES = 200
@@ -71,9 +72,13 @@ class Displaced:
                 touched = (status.st_size, status.st_mtime_ns) != (kept.size, kept.modified_ns)
                 if (touched or over) and _digest(path.read_bytes()) != kept.digest:
                     self._rescue(path, kept)
-                elif over:
+                elif over and (release or not is_open_for_writing(str(path))):
                     os.unlink(path)
         self._check_open(release)
+
+    def would_lose_track(self, real: str) -> bool:
+        """Whether a rival has the file open, and it cannot be kept, since it lies on another disk."""
+        return is_open_for_writing(real) and os.stat(real).st_dev != self._folder.parent.stat().st_dev
 
     def rescued(self) -> list[Path]:
         return sorted(self._rescued.iterdir()) if self._rescued.is_dir() else []

@@ -1,7 +1,7 @@
 """Bringing an operation to an end: tidying after it, or rolling it back if it was cut short."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,12 +111,12 @@ class Recovery:
         roots = [old, here]
         if not old.exists():
             roots += [*here.parents, *(here.joinpath(*old.parts[n:]) for n in range(1, len(old.parts)))]
-        for new in dict.fromkeys(roots):
+        for was, new in (*_renames(paths, old), *((old, root) for root in dict.fromkeys(roots))):
 
-            def at(path: str, new: Path = new) -> str:
-                return str(new / Path(path).relative_to(old)) if old in Path(path).parents else path
+            def at(path: str, was: Path = was, new: Path = new) -> str:
+                return str(new / Path(path).relative_to(was)) if was in Path(path).parents else path
 
-            inside = [(n, at(path)) for n, path in enumerate(paths) if new == old or at(path) != path]
+            inside = [(n, at(path)) for n, path in enumerate(paths) if new == was or at(path) != path]
             if any(has_spare(spare_of(path, row["token"], n)) for n, path in inside):
                 return at
         return None
@@ -125,6 +125,13 @@ class Recovery:
         for step in steps:
             step.drop_unfinished()
             self._displaced.retire(step.spare, step.target, (step.before, step.after))
+
+
+def _renames(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, Path]]:
+    """Each folder below the root that is gone, with each one beside it that it may have become."""
+    below = {folder for path in paths for folder in Path(path).parents if root in folder.parents}
+    for gone in (folder for folder in below if not folder.exists() and folder.parent.is_dir()):
+        yield from ((gone, other) for other in gone.parent.iterdir() if other.is_dir())
 
 
 def _no_trace(summary: str, steps: Sequence[Step]) -> str:

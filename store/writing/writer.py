@@ -1,5 +1,6 @@
 """The one function that applies a plan."""
 
+import errno
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
@@ -136,7 +137,10 @@ class Writer:
                 raise Refused(f"{path} is a link to another file in this change; change one at a time")
             try:
                 mode = checks.writable_mode(Path(real), path)
+                checks.check_not_hard_linked(self._project.disk, real, path)
                 checks.wait_until_free(real)
+                if self._displaced.would_lose_track(real):
+                    raise OSError(errno.EBUSY, "busy")
             except OSError as error:
                 raise checks.failed(path, error) from error
             mode = plan.modes.get(real) or mode or self._operations.last_mode(real)

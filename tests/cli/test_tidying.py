@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import tree
+from tests.support import commit, tree
 
 FILES = {
     "MEMORY.md": "- [Deploy](deploy.md) — how\n- `ship.md`: again\n- [Other](sub/other.md)\n",
@@ -141,6 +141,14 @@ def test_fit_moves_the_lines_of_the_least_opened_notes_first(ws, write):
     plan = ws.tidying.plan_fit(opened=lambda: {f"n{n}.md": 3 for n in range(100)})
     index = next(change.after for change in plan.changes if change.path == "MEMORY.md")
     assert "(n0.md)" in index and "(n100.md)" not in index
+
+
+def test_a_link_from_the_projects_own_documents_follows_a_rename(run, write, root):
+    readme = "See [it](.claude/memory/{}.md#a). It was once `.claude/memory/deploy.md`.\n"
+    write({".claude/memory/deploy.md": "D\n", "README.md": readme.format("deploy")})
+    commit(root)
+    run("rename", ".claude/memory/deploy.md", "ship")
+    assert (root / "README.md").read_text() == readme.format("ship")
 
 
 def merged(run, write, keep, other):

@@ -141,6 +141,40 @@ def test_displaced_files_are_let_go_after_a_while(ws, write, monkeypatch):
     assert not tree(ws.places.data / "displaced") and not ws.warnings
 
 
+def test_a_displaced_file_is_watched_for_as_long_as_a_rival_has_it_open(ws, root, write, monkeypatch):
+    monkeypatch.setattr(displaced, "KEEP_SECONDS", 0)
+    monkeypatch.setattr(settling, "QUIET_SECONDS", 0)
+    write({"a.md": "old"})
+    with (root / "a.md").open("a") as rival:
+        ws.writer.apply(planned(ws, {"a.md": "new"}))
+        ws.writer.recover()
+        rival.write(" late")
+    ws.writer.recover()
+    assert [path.read_text() for path in ws.displaced.rescued()] == ["old late"]
+
+
+def test_hard_links_within_the_project_are_not_parted(ws, root, write):
+    write({"CLAUDE.md": "old"})
+    os.link(root / "CLAUDE.md", root / "AGENTS.md")
+    with pytest.raises(Refused, match="hard links"):
+        ws.writer.apply(planned(ws, {"CLAUDE.md": "new"}))
+    assert tree(root) == {"CLAUDE.md": b"old", "AGENTS.md": b"old"}
+
+
+def test_a_crashed_write_is_rolled_back_in_a_folder_that_was_renamed_since(ws, root, write, monkeypatch):
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    write({"notes/a.md": "old"})
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Writer, "_commit", crash)
+        patch.setattr(ws.writer.recovery, "roll_back", crash)
+        ws.writer.apply(planned(ws, {"notes/a.md": "new"}))
+    (root / "notes").rename(root / "memory")
+    ws.writer.recover()
+    assert tree(root) == {"memory/a.md": b"old"}
+
+
 def capture(ws, content):
     return ws.timeline.plan_capture(Source("s1", "decision", "unknown", "test", content))
 
