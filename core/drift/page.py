@@ -125,12 +125,14 @@ class Page:
         """Only the nearest heading, and the lines that introduce the row."""
         return "\n".join((*self.headings(row)[-1:], *(self.lines[other] for other in self.openings(row))))
 
+    def language(self, row: int) -> str:
+        """That of the code block, if it gives one."""
+        fence = _FENCE.match(self.lines[max(self.block(row).start - 1, 0)])
+        return fence[1].lower() if fence else ""
+
     def is_plain_block(self, row: int) -> bool:
         """Whether a code block holds commands or text, and no example in a programming language."""
-        fence = _FENCE.match(self.lines[max(self.block(row).start - 1, 0)])
-        return bool(
-            fence and fence[1].lower() in ("", "sh", "bash", "shell", "zsh", "console", "text", "txt")
-        )
+        return self.language(row) in ("", "sh", "bash", "shell", "zsh", "console", "text", "txt")
 
     def sentence(self, citation: Citation) -> tuple[str, str]:
         """What its passage says before it and after it."""

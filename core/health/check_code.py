@@ -97,7 +97,7 @@ def _hit(checked: CheckedText, stale: Stale, code: Codebase) -> Hit:
         citation.row + 1,
         f"it cites {what}, {done} {how}" + f"; it is now {gone.now}" * bool(gone.now),
         checked.memory_at(citation.row),
-        checked.fixes(citation, *[REWRITE] * bool(gone.respelled), gone=not gone.now),
+        checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
         gone.respelled,
         sure=sure,

@@ -85,7 +85,7 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
             citation.row + 1,
             mistake.message,
             checked.memory_at(citation.row),
-            checked.fixes(citation, *[CORRECT] * bool(mistake.new), gone=absent and not mistake.new),
+            checked.fixes(citation, *[CORRECT] * bool(mistake.new), gone=absent),
             citation.text,
             mistake.new,
             level=Level.HINT if checked.installed else None,  # an update would undo any fix

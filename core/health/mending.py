@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from memdesk.core.draft import Draft
 from memdesk.core.drift.citations import Citation, cited_paths
 from memdesk.core.drift.page import Page
-from memdesk.core.drift.trimming import other_citations, trimmed
+from memdesk.core.drift.trimming import MOVED, other_citations, trimmed
 from memdesk.core.errors import Refused, Stale
 from memdesk.core.grouping import grouped
 from memdesk.core.health.code_entries import TIMELINE, current_entry, entry_page, reword_entry
@@ -113,24 +113,36 @@ def _trim(repair: Repair[object]) -> None:
 
 
 def _trim_passage(draft: Draft, file: MemoryFile, findings: Sequence[Finding]) -> None:
-    """From its end backwards. Once its list has no name left, the passage goes."""
+    """From its end backwards, so that the places of the others stay."""
     page = _page(draft, file.path)
-    for citation in sorted(
-        (_citations(page, each)[0] for each in findings), key=lambda c: c[1:3], reverse=True
-    ):
-        if not (
-            page.lines[citation.row :] and page.lines[citation.row].startswith(citation.text, citation.column)
-        ):
-            return
-        if passage := page.passage(citation):
-            reword(draft, file, trimmed(draft.document(file.path), page, passage, citation))
-            page = _page(draft, file.path)
+    cited = [(_citations(page, finding)[0], finding) for finding in findings]
+    for citation, finding in sorted(cited, key=lambda each: each[0][1:3], reverse=True):
+        still_there = "".join(page.lines[citation.row : citation.row + 1]).startswith(
+            citation.text, citation.column
+        )
+        if still_there and finding.suggestion:
+            reword(
+                draft,
+                file,
+                [Edit(citation.row, citation.row + 1, [_replaced(page, [finding])[citation.row]])],
+            )
+        elif still_there and (passage := page.passage(citation)):
+            now, removed = finding.cited.now, finding.cited.gone
+            remark = f"{MOVED} {now}" if now else "removed" if removed else "does not exist"
+            reword(draft, file, trimmed(draft.document(file.path), page, passage, citation, remark))
+        page = _page(draft, file.path)
 
 
 REWRITE = Fix("rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation", _replace)
 CORRECT = Fix("correct", "put in what the repository has", "correct {}", "claim", _replace)
 TRIM = Fix(
-    "trim", "take out only what is gone", "take out {}", "dead citation", _trim, Stage.LINES, on_request=True
+    "trim",
+    "take out what is gone, or mark it so",
+    "take out or mark {}",
+    "dead citation",
+    _trim,
+    Stage.LINES,
+    on_request=True,
 )
 EDIT_PASSAGE = Fix(
     "edit-passage",

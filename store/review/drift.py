@@ -40,7 +40,7 @@ class Drift:
     _git: Repositories
     _decay: Decay
     _evidence: Evidence
-    _get_ledger: "Callable[[], Ledger] | None" = None
+    _get_ledger: "Callable[[], Ledger]"
 
     def __post_init__(self) -> None:
         self.limit = ""
@@ -87,8 +87,7 @@ class Drift:
             for home, own in surveyor.signatures().items()
             if not (is_outside(home) and self._project.root.everywhere)  # it may be another project's
         }
-        if self._get_ledger:
-            signatures[TIMELINE] = f"{self._get_ledger().signature()} {code.signature}"
+        signatures[TIMELINE] = f"{self._get_ledger().signature()} {code.signature}"
         outdated = self._results.outdated(signatures)
         for home in outdated:
             folder = surveyor.survey(home)[0]
@@ -110,9 +109,7 @@ class Drift:
         return _findings(survey)
 
     def _of_entries(self, folder: Survey, code: GitCodebase) -> list[Finding]:
-        heads = (
-            self._get_ledger().heads([EntryStatus.ADOPTED, EntryStatus.PROPOSED]) if self._get_ledger else []
-        )
+        heads = self._get_ledger().heads([EntryStatus.ADOPTED, EntryStatus.PROPOSED])
         shared = self._project.shared_path
         place = self._project.disk.shown(shared) if shared.is_dir() else "."
         survey = TimelineSurvey(folder, code, entries=[head.entry for head in heads if not head.forked])

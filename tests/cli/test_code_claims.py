@@ -326,3 +326,33 @@ def test_a_dead_folder_leaves_a_drawing_with_its_files_and_a_dead_command_with_i
     git(root, "rm", "-r", "src/old", "seed.sh")
     run("fix", "missing-path", "--with", "trim")
     assert text(root, "CLAUDE.md") == page.replace(folder, "").replace(command, "")
+
+
+def test_a_dead_citation_that_cannot_leave_its_sentence_is_marked_as_gone(write, run, root):
+    page = (
+        "# P\n\nLock it with `read_a()`{0} first. See [it](no/guide.md){1}.\n\n```py\nx = read_b(){2}\n```\n"
+    )
+    lose(write, root, {"CLAUDE.md": page.format("", "", "")}, *"ab")
+    run("fix", "CLAUDE.md", "--with", "trim")
+    assert text(root, "CLAUDE.md") == page.format(" (removed)", " (does not exist)", "  # read_b: removed")
+    assert warnings(run) == []
+
+
+def test_a_timeline_entry_is_checked_and_corrected_in_a_new_version(write, run, ws, root):
+    write(CODE | {"CLAUDE.md": "- Be brief\n"})
+    commit(root)
+    summary = "All rows pass through app/core/rows.py.\n\nIt needs Node 16."
+    run("timeline", "add", "rows", "--title", "One reader", "--summary", summary)
+    run("timeline", "add", "old", "--title", "Old", "--summary", summary, "--status", "reverted")
+    git(root, "mv", "app/core/rows.py", "app/rows.py")
+    assert sorted((f["code"], f["id"]) for f in warnings(run)) == [
+        ("missing-path", "rows"),
+        ("wrong-version", "rows"),
+    ]
+    assert run("fix", "missing-path", "wrong-version").err == ""
+    head = ws.ledger.head("rows")
+    assert (head.number, head.entry.summary) == (
+        2,
+        "All rows pass through app/rows.py.\n\nIt needs Node 20.11.0.",
+    )
+    assert warnings(run) == []

@@ -94,7 +94,7 @@ def test_a_file_that_moved_is_missed_in_a_tree_drawing_but_not_by_its_bare_name(
     commit(root)
     rename(root, "src/a.py", "lib/a.py")
     assert flags(run, fields=("line", "now", "fixes")) == [
-        (6, "lib/a.py", ["edit-passage", "remove-passage", "keep-as-history"])
+        (6, "lib/a.py", ["trim", "edit-passage", "remove-passage", "keep-as-history"])
     ]
 
 
