@@ -1,5 +1,6 @@
 """Which notes, skills and on-demand rules the agents open, and the footers that say so."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,9 +15,10 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats.continuity.policy import Policy
 from memdesk.core.formats.loading import Loads
 from memdesk.core.formats.registry import check_writable, traits
+from memdesk.core.known import MTIME
 from memdesk.core.markdown.document import Document
 from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile
-from memdesk.core.moment import Moment, Order, order
+from memdesk.core.moment import Moment
 from memdesk.core.moment_parser import parse_moment
 from memdesk.core.plan import Plan
 from memdesk.store.agents.contexts import Contexts
@@ -28,6 +30,8 @@ from memdesk.store.git.times import Evidence
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.decay import Decay
 from memdesk.store.record.aliases import Aliases
+
+_PASSAGES_DATED = 20
 
 
 @dataclass
@@ -69,15 +73,14 @@ class NoteUse:
         touches, place, policy = self._touches(), self._place_of_files(), self._policy()
         listed = list(self._on_demand())
         private = self._private([place[file.path] for file, *_ in listed])
-        found = []
+        ends, found = [session.ended for session in sessions], []
+        dated = [time.start for time in ends if time.known]
         for file, memory, agents in listed:
             own = touches.get(place[file.path], _Touches())
-            since = [
-                n
-                for n in self._since(file, memory, own, sessions)
-                if n in own.opened or _may_open(sessions[n], agents)
-            ]
-            days = [day_written(sessions[n].ended) or "" for n in (since[:1] + since[-1:])] or ["", ""]
+            since: Sequence[int] = _since(self._written(file, memory, ends[0]), own, dated, len(ends))
+            if agents:
+                since = [n for n in since if n in own.opened or _may_open(sessions[n], agents)]
+            days = [day_written(ends[n]) or "" for n in (*since[:1], *since[-1:])] or ["", ""]
             uses = own.uses
             chart = UseChart(len(since), tuple(map(since.index, uses)), days[0], days[1], policy)
             last = max(filter(None, (day_written(parse_moment(own.opened[n])) for n in uses)), default=None)
@@ -139,18 +142,18 @@ class NoteUse:
                 elif file.path in notes:
                     yield file, notes[file.path], ()
 
-    def _since(
-        self, file: MemoryFile, memory: Memory | None, own: _Touches, sessions: Sequence[Session]
-    ) -> range:
-        """The sessions that surely came after it was written."""
-        written = memory.stamp.written if memory and memory.stamp.written.known else self._first_known(file)
-        later = (n for n, session in enumerate(sessions) if order(session.ended, written) is Order.AFTER)
-        starts = [next(later, len(sessions)), *own.uses[:1], *(n + 1 for n in own.written)]
-        return range(min(starts), len(sessions))
-
-    def _first_known(self, file: MemoryFile) -> Moment:
+    def _written(self, file: MemoryFile, memory: Memory | None, first_session: Moment) -> Moment:
+        """As it states, or else as old as its oldest words are known to be."""
+        if memory and memory.stamp.written.known:
+            return memory.stamp.written
+        if (
+            memory
+            and memory.known
+            and (memory.known.source == MTIME or memory.known.by < first_session.start)
+        ):
+            return memory.known.moment  # its parts could not tell more, and parsing it is slow
         times = self._evidence.of_file(file.path)
-        bounds = filter(None, (times.of([passage]) for passage in times.passages[:20]))
+        bounds = filter(None, (times.of([passage]) for passage in times.passages[:_PASSAGES_DATED]))
         return min((known.moment for known in bounds), key=lambda moment: moment.end, default=Moment())
 
     def _touches(self) -> dict[str, _Touches]:
@@ -186,6 +189,13 @@ class NoteUse:
                 names = ignored(top, (path.relative_to(top).as_posix() for path in paths)) if top else ()
                 found.update(str(top / name) for name in names if top)
         return found
+
+
+def _since(written: Moment, own: _Touches, dated: Sequence[int], count: int) -> range:
+    """The sessions that surely came after it was written. `dated` are their times; the undated come last."""
+    first = bisect_left(dated, written.end) if written.known else len(dated)
+    starts = [*([first] if first < len(dated) else []), *own.uses[:1], *(n + 1 for n in own.written)]
+    return range(min(starts, default=count), count)
 
 
 def _may_open(session: Session, agents: Collection[str]) -> bool:

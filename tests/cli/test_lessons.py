@@ -205,6 +205,13 @@ def test_a_rule_that_was_said_again_is_a_warning_with_its_likely_cause(
     assert SECOND[1] not in json.dumps(found)
 
 
+def test_a_rule_that_other_text_contradicts_is_said_to_be(chats, run, answer, root, write):
+    write({"AGENTS.md": "- The API listens on port 7000.\n\n- The API listens on port 8000.\n"})
+    commit(root, "2026-08-25T00:00:00Z")
+    answer(lesson("Use port 7000.", SECOND, rule={"path": "AGENTS.md", "quote": "listens on port 7000."}))
+    assert "AGENTS.md:3 contradicts it" in findings(run, "said-again")[0]["message"]
+
+
 def test_the_fix_puts_the_rule_where_the_agent_loads_it(chats, run, answer, root, write):
     write({"CLAUDE.md": "- Use pnpm.\n", "AGENTS.md": "- Be brief.\n"})
     commit(root, "2026-08-25T00:00:00Z")
