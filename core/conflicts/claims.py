@@ -120,6 +120,8 @@ def _ends_clause(tokens: list[Token], start: int, at: int) -> bool:
     if token.role in ("comma", "and"):
         after = near(tokens, at + 1)
         if after.role == "number":  # as in "12 suites, 200 tests"
-            return any(earlier.role == "number" for earlier in tokens[start:at])
+            return tokens[at - 1].role != "number" and any(t.role == "number" for t in tokens[start:at])
         return after.role in ("negation", "pronoun", "aside") and tokens[start].term != "if"
+    if token.text == ":":  # as in "No globals: pass the state in"
+        return any(earlier.role == "negation" for earlier in tokens[start : at - 1])
     return token.role == "break" or (token.role == "negation" and token.text.endswith((" of", " than")))

@@ -4,7 +4,9 @@ Looser matches are nearly all false in real memory, where neighbouring notes sha
 """
 
 from collections.abc import Iterator
-from itertools import product
+from functools import partial
+from itertools import product, takewhile
+from operator import is_not
 from typing import NamedTuple
 
 from memdesk.core.conflicts.claims import Claim, Clause, Statement
@@ -48,11 +50,12 @@ def facts(claim: Claim, words: Vocabulary) -> Iterator[Fact]:
             kind = values[0].kind
             if (claim.statement.logged and kind != CHOICE) or (values[1:] and kind != CHOICE):
                 continue  # a log's figures are those of its day, and of several none is the clause's point
-            if clause.tokens[0].role == "pronoun" or (kind == CHOICE and not _chooses(clause)):
+            if clause.tokens[0].role == "pronoun" or (kind == CHOICE and not _chooses(clause, family, words)):
                 continue
             subject = _subject(clause, family, kind, words)
-            if not subject and clause is not claim.clauses[0]:
-                subject = _subject(claim.clauses[0], family, kind, words)
+            if kind != VERSION or not subject:  # "Search (22 tests)" is about the search
+                earlier = takewhile(partial(is_not, clause), claim.clauses)
+                subject = subject.union(*(_subject(each, family, kind, words) for each in earlier))
             head = next((token.term for token in clause.tokens if token.term and not token.product), "")
             yield Fact(kind, family, values, subject, head if head.isalpha() else "")
 
@@ -67,7 +70,7 @@ def stance(claim: Claim) -> Clause | None:
     """The main clause, if it can deny or be denied. A bare point may stand in a list of what to avoid."""
     if not claim.asserted or not (clause := claim.asserted[0]).terms:
         return None
-    firm = clause.negation or not claim.statement.outlined or any(t.role == "always" for t in clause.tokens)
+    firm = clause.negation or _is_plain(claim.statement) or any(t.role == "always" for t in clause.tokens)
     return clause if firm and not any(other.terms for other in claim.clauses[1:] if other.negation) else None
 
 
@@ -86,9 +89,12 @@ def scopes_differ(a: frozenset[str], b: frozenset[str], words: Vocabulary) -> bo
     return bool(ours & theirs - both)
 
 
-def _chooses(clause: Clause) -> bool:
-    """A name alone is an item of some list, and no choice."""
-    return any(token.role in _STATING for token in clause.tokens) or len(clause.terms) > len(clause.values)
+def _chooses(clause: Clause, family: str, words: Vocabulary) -> bool:
+    """A name that is only mentioned, or offered beside another, is no choice."""
+    if any(token.text == "or" for token in clause.tokens):
+        return False
+    about = words.about.get(family) or clause.terms
+    return any(token.role in _STATING or token.term in about for token in clause.tokens)
 
 
 def _subject(clause: Clause, family: str, kind: str, words: Vocabulary) -> frozenset[str]:
@@ -132,7 +138,8 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
         return False
     if x.kind == FIGURE:
         return _weight(shared) >= 2 or bool(shared and not extra and not _lean(a.statement, b.statement))
-    return x.kind == VERSION or len(extra) <= _weight(shared) or _rejects(a, y) or _rejects(b, x)
+    overruled = _rejects(a, y) if x.subject - shared else _rejects(b, x)
+    return x.kind == VERSION or len(extra) <= _weight(shared) or overruled
 
 
 def _is_plain(statement: Statement) -> bool:

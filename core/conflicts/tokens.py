@@ -38,7 +38,9 @@ class Tokenizer:
     def tokens(self, sentence: str) -> list[Token]:
         tokens = list(chain.from_iterable(map(self._chunk, _CHUNK.findall(sentence))))
         for at, token in enumerate(tokens):
-            if self._opens_phrase[token.text]:
+            if token.text == "A" and at and tokens[at - 1].term:  # as in "Account A"
+                tokens[at] = Token("A", term="a")
+            elif self._opens_phrase[token.text]:
                 for end in range(min(at + _LONGEST_PHRASE, len(tokens)), at + 1, -1):
                     if phrase := self._words.phrase([part.text for part in tokens[at:end]]):
                         tokens[at:end] = [phrase]
