@@ -17,7 +17,7 @@ from memdesk.core.formats.loading import Loads
 from memdesk.core.formats.registry import check_writable, traits
 from memdesk.core.known import MTIME
 from memdesk.core.markdown.document import Document
-from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile
+from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile, stem
 from memdesk.core.moment import Moment
 from memdesk.core.moment_parser import parse_moment
 from memdesk.core.plan import Plan
@@ -85,7 +85,7 @@ class NoteUse:
             chart = UseChart(len(since), tuple(map(since.index, uses)), days[0], days[1], policy)
             last = max(filter(None, (day_written(parse_moment(own.opened[n])) for n in uses)), default=None)
             lines = Document(self._project.disk.readable_text(file.path) or "").lines
-            id, title = (memory.id, memory.title) if memory else (file.path, file.path)
+            id, title = (memory.id, memory.title) if memory else (file.path, _title(file.path))
             found.append(used_note(id, file.path, title, chart, last, lines, place[file.path] not in private))
         return found
 
@@ -138,7 +138,8 @@ class NoteUse:
                 kind.past or self._project.settings.excludes(file.path)
             ):
                 if kind.instructions:
-                    yield file, None, loading.agents
+                    # SpecStory shows a rule that the agent asks for, but not one that a glob attaches.
+                    yield file, None, (*loading.agents, *[SPECSTORY] * (loading.loads is Loads.DEMAND))
                 elif file.path in notes:
                     yield file, notes[file.path], ()
 
@@ -198,5 +199,10 @@ def _since(written: Moment, own: _Touches, dated: Sequence[int], count: int) -> 
     return range(min(starts, default=count), count)
 
 
+def _title(path: str) -> str:
+    """Every skill's file has the same name, and so has every subfolder's AGENTS.md."""
+    return "/".join(path.split("/")[-2:]) if stem(path).isupper() else path.rpartition("/")[2]
+
+
 def _may_open(session: Session, agents: Collection[str]) -> bool:
-    return not agents or any(file.format in (SPECSTORY, *agents) for file in session.files)
+    return any(file.format in agents for file in session.files)

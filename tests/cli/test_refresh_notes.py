@@ -42,6 +42,20 @@ def test_a_rule_is_not_judged_by_the_sessions_of_an_agent_that_cannot_load_it(pr
     assert notes(run)[".claude/rules/py.md"]["sessions"] == 6
 
 
+def test_a_skill_is_used_when_it_is_invoked_and_a_rule_when_its_glob_brings_it(project, run, root, write):
+    skill = ".claude/skills/ship/SKILL.md"
+    write({skill: "---\nname: ship\ndescription: Ships it\n---\nRun the script.\n"})
+    chat = Claude(root, "s13", "2026-08-13").say("go")
+    chat.row(
+        "user", f"Base directory for this skill: {(root / skill).parent}\n\nRun the script.", isMeta=True
+    )
+    chat.row("attachment", attachment={"type": "nested_memory", "path": str(root / ".claude/rules/py.md")})
+    assert [notes(run)[path]["uses"] for path in (skill, ".claude/rules/py.md")] == [1, 1]
+    before = run("list", "--json").json
+    assert run("refresh", "--notes", skill, ".claude/rules/py.md").code == 0
+    assert [memory["text"] for memory in run("list", "--json").json] == [memory["text"] for memory in before]
+
+
 def test_with_no_chats_nothing_is_claimed(write, run):
     write({"memory/MEMORY.md": "# M\n", "memory/a.md": "A\n"})
     assert notes(run) == {} and "no chats" in run("refresh", "--notes").out
