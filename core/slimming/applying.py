@@ -3,17 +3,18 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from memdesk.core.draft import Draft
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.document import Document, Edit
-from memdesk.core.markdown.sections import keyed_sections, sections
+from memdesk.core.markdown.sections import sections
 from memdesk.core.memory import MemoryFile
 from memdesk.core.plan import Alias
 from memdesk.core.slimming.model import Offer, Start, Way
 from memdesk.core.slimming.pieces import is_on_one_topic
 from memdesk.core.slimming.wording import account
-from memdesk.core.tidying.cutting import Excerpt, excerpt
+from memdesk.core.tidying.cutting import Cutter, Excerpt
 from memdesk.core.tidying.links import Anchored, Moves, follow_links, relinked
 
 
@@ -22,8 +23,10 @@ def apply(draft: Draft, start: Start, offers: Sequence[Offer]) -> None:
     linked = {offer.target for offer in offers if offer.way is Way.LINK}
     offers = [offer for offer in offers if offer.way is Way.LINK or offer.piece.path not in linked]
     moving = [offer for offer in offers if offer.units]
-    cuts = {offer: _excerpt(draft.document(offer.piece.path), offer) for offer in moving}
-    moves = Moves(sections=dict(pair for offer in moving for pair in _anchors(draft, offer, cuts[offer])))
+    cutters = {path: Cutter(draft.document(path)) for path in {offer.piece.path for offer in moving}}
+    cuts = {offer: _excerpt(cutters[offer.piece.path], offer) for offer in moving}
+    anchors = (_anchors(cutters[offer.piece.path], offer, cut) for offer, cut in cuts.items())
+    moves = Moves(sections=dict(chain.from_iterable(anchors)))
     for offer in (offer for offer in moving if offer.way is not Way.DROP):
         _write_target(draft, files[offer.piece.path], offer, cuts[offer], moves)
     for path, own in grouped(moving, lambda offer: offer.piece.path).items():
@@ -40,19 +43,16 @@ def apply(draft: Draft, start: Start, offers: Sequence[Offer]) -> None:
     )
 
 
-def _excerpt(document: Document, offer: Offer) -> Excerpt:
-    spans = [(unit.start, unit.end) for unit in offer.units]
-    return excerpt(
-        document, spans, is_on_one_topic(offer.piece.path), -1 if offer.way is Way.DROP else offer.piece.start
-    )
+def _excerpt(cutter: Cutter, offer: Offer) -> Excerpt:
+    spans, piece = [(unit.start, unit.end) for unit in offer.units], offer.piece
+    return cutter.excerpt(spans, is_on_one_topic(piece.path), -1 if offer.way is Way.DROP else piece.start)
 
 
-def _anchors(draft: Draft, offer: Offer, cut: Excerpt) -> Iterable[tuple[Anchored, Anchored]]:
-    if offer.way is not Way.DROP:
-        there = {section.start: section.slug for section in sections(cut.body)}
-        for section in keyed_sections(draft.document(offer.piece.path).lines).values():
-            if any(first <= section.start < last for first, last in cut.runs):
-                yield (offer.piece.path, section.slug), (offer.target, there[cut.placed[section.start]])
+def _anchors(cutter: Cutter, offer: Offer, cut: Excerpt) -> Iterable[tuple[Anchored, Anchored]]:
+    there = {section.start: section.slug for section in sections(cut.body)}
+    for section in cutter.outline if offer.way is not Way.DROP else ():
+        if section.start in cut.placed and any(first <= section.start < last for first, last in cut.runs):
+            yield (offer.piece.path, section.slug), (offer.target, there[cut.placed[section.start]])
 
 
 def _write_target(draft: Draft, source: MemoryFile, offer: Offer, cut: Excerpt, moves: Moves) -> None:
@@ -62,7 +62,7 @@ def _write_target(draft: Draft, source: MemoryFile, offer: Offer, cut: Excerpt, 
     draft.replace(offer.target, line_end.join(lines).lstrip())
     draft.carry(source.path, offer.target)
     for memory in draft.reading(source).memories:
-        if any(unit.start <= memory.start < unit.end for unit in offer.units):
+        if memory.start in cut.placed:
             key = "" if offer.way is Way.NOTE else memory.key
             draft.aliases.append(Alias(source.path, memory.key, offer.target, key))
 

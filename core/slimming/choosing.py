@@ -23,15 +23,20 @@ def choose(
     for part in (part for part in start.context.at_start if part.cut and part.limit):
         own = (offer for offer in willing if offer.piece.path == real(part.path))
         chosen += _enough(own, part.cut + int((part.chars - part.cut) * _HEADROOM) - (start.chars - chars))
-    chosen += _enough((offer for offer in willing if offer not in chosen), chars - saved(chosen) - goal)
+    chosen += _enough(_others(willing, chosen), chars - saved(chosen) - goal)
     least = max(goal, int(start.chars * _UNDER_HALF))
     if chars - saved(chosen) <= least:
         return chosen
-    return _enough([*chosen, *(offer for offer in offers if offer not in chosen)], chars - least)
+    return _enough([*chosen, *_others(offers, chosen)], chars - least)
 
 
 def saved(offers: Iterable[Offer]) -> int:
     return sum(offer.saves for offer in offers)
+
+
+def _others(offers: Iterable[Offer], chosen: Iterable[Offer]) -> list[Offer]:
+    taken = set(chosen)
+    return [offer for offer in offers if offer not in taken]
 
 
 def _enough(offers: Iterable[Offer], excess: int) -> list[Offer]:

@@ -11,7 +11,7 @@ from memdesk.core.markdown.blocks import Block, Kind
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.sections import body_blocks, sections, title_section
 from memdesk.core.memory import MemoryFile, relative
-from memdesk.core.tidying.cutting import excerpt
+from memdesk.core.tidying.cutting import Cutter
 from memdesk.core.tidying.links import Moves, relinked
 
 _ADDRESSED = re.compile(rf"\b(?:{'|'.join(NAMES)}|agents\.md)\b", re.I)
@@ -67,7 +67,7 @@ def make_import(draft: Draft, importer: MemoryFile, imported: MemoryFile) -> Non
     said = {(part.words, part.block.headings[1:][-1:]) for part in theirs}
     content = (part for part in _shared_parts(document.lines) if part.block.kind is not Kind.HEADING)
     spans = [part.block[1:3] for part in content if (part.words, part.block.headings[1:][-1:]) in said]
-    runs = excerpt(document, spans).runs if spans else []
+    runs = Cutter(document).excerpt(spans).runs if spans else []
     if runs and runs[-1][1] >= document.content_end():
         runs[-1] = document.content_end(0, runs[-1][0]), len(document.lines)
     draft.replace(importer.path, document.edited(document.removals(runs)))

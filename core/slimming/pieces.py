@@ -1,6 +1,7 @@
 """Dividing an instruction file into the pieces that can move: sections, or the long items of a huge one."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -86,7 +87,8 @@ class Divider:
         yield section._replace(chars=chars, movable=tuple(rest))
 
     def _piece(self, title: str, start: int, body: int, end: int) -> Piece:
-        own = tuple(unit for unit in self._units if body <= unit.start < end and unit in self._free)
+        first, last = (bisect_left(self._units, line, key=lambda unit: unit.start) for line in (body, end))
+        own = tuple(unit for unit in self._units[first:last] if unit in self._free)
         return Piece(self._path, title, start, body, end, size(self._lines, start, end), own)
 
     def _stays(self, unit: Unit, fixed: Collection[int]) -> bool:

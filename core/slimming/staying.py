@@ -61,10 +61,10 @@ def _rules(lines: Sequence[str], scoped: bool) -> Iterator[str]:
 
 
 def _sentences(text: str) -> Iterator[tuple[int, int]]:
-    """None ends within bold text or brackets."""
+    """None ends within bold text or brackets, unless they never close."""
     start = 0
     for _, end in sentence_spans(text):
-        own = mask_code_spans(text[start:end])
+        own = mask_code_spans(text[start:end]) if end - start < LONG else ""
         if end == len(text) or not (own.count("**") % 2 or own.count("(") > own.count(")")):
             yield start, end
             start = end

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memdesk.core.errors import Refused
-from memdesk.core.markdown.definitions import divide_definitions
+from memdesk.core.markdown.definitions import definitions, divide_definitions
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.sections import Section, sections, title_section
 from memdesk.core.markdown.units import units
@@ -25,30 +25,35 @@ class Excerpt(NamedTuple):
     start: int
 
 
-def excerpt(
-    document: Document, spans: Iterable[Span], titled: bool = True, kept_heading: int = -1
-) -> Excerpt:
-    """Without `titled`, the body lacks the file's title. The heading on line `kept_heading` stays."""
-    lines, outline = document.lines, sections(document.lines)
-    title = title_section(outline)
-    asked = {number for span in spans for number in range(*span)}
-    moving, copied = divide_definitions(lines, asked)
-    if not (asked := {number for number in asked & moving if lines[number].strip()}):
-        raise Refused("these lines only define links or footnotes that the rest of the file uses")
-    lead_ins = [(unit.start, unit.lead_in_end, unit.end) for unit in units(lines) if unit.lead_in_end]
-    # A lead-in or heading that would be left over nothing goes too.
-    inner = [
-        (s.start, s.body, s.end) for s in reversed(outline) if s is not title and s.start != kept_heading
-    ]
-    for start, body, end in (*lead_ins, *inner):
-        content = [number for number in range(body, end) if lines[number].strip("-*_ \t")]
-        if content and moving.issuperset(content):
-            moving.update(range(start, end))
-    runs = _runs(document, moving)
-    omitted = None if titled or (title and heading_day(title.title).known) else title
-    above = sorted([*_heads(outline, omitted), *lead_ins])
-    text, placed = _under(document, above, runs)
-    return Excerpt(runs, [*text, "", *copied] if copied else text, placed, min(asked))
+class Cutter:
+    """Reads the file once, for any number of excerpts."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self.outline = document, sections(document.lines)
+        self._title = title_section(self.outline)
+        self._lead_ins = [(u.start, u.lead_in_end, u.end) for u in units(document.lines) if u.lead_in_end]
+        self._has_definitions = bool(definitions(document.lines))
+
+    def excerpt(self, spans: Iterable[Span], titled: bool = True, kept_heading: int = -1) -> Excerpt:
+        """Without `titled`, the body lacks the file's title. The heading on line `kept_heading` stays."""
+        lines, title = self._document.lines, self._title
+        asked = {number for span in spans for number in range(*span)}
+        moving, copied = divide_definitions(lines, asked) if self._has_definitions else (set(asked), [])
+        if not (asked := {number for number in asked & moving if lines[number].strip()}):
+            raise Refused("these lines only define links or footnotes that the rest of the file uses")
+        low, high = min(moving), max(moving)
+        outline = [section for section in self.outline if section.start <= high and low < section.end]
+        lead_ins = [own for own in self._lead_ins if own[0] <= high and low < own[2]]
+        # A lead-in or heading that would be left over nothing goes too.
+        inner = [s for s in reversed(outline) if s is not title and s.start != kept_heading]
+        for start, body, end in (*lead_ins, *_heads(inner, None)):
+            content = [number for number in range(body, end) if lines[number].strip("-*_ \t")]
+            if content and moving.issuperset(content):
+                moving.update(range(start, end))
+        runs = _runs(self._document, moving)
+        omitted = None if titled or (title and heading_day(title.title).known) else title
+        text, placed = _under(self._document, sorted([*_heads(outline, omitted), *lead_ins]), runs)
+        return Excerpt(runs, [*text, "", *copied] if copied else text, placed, min(asked))
 
 
 def _heads(outline: Sequence[Section], omitted: Section | None) -> list[tuple[int, int, int]]:

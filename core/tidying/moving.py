@@ -23,7 +23,7 @@ from memdesk.core.memory import Memory, MemoryFile, relative
 from memdesk.core.plan import Alias
 from memdesk.core.rewording import reword
 from memdesk.core.text import counted, headline
-from memdesk.core.tidying.cutting import Excerpt, Span, excerpt
+from memdesk.core.tidying.cutting import Cutter, Excerpt, Span
 from memdesk.core.tidying.links import Moves, follow_links, relinked
 
 INDEXES = {index: note for note, index in roles.INDEX_OF.items()}
@@ -48,7 +48,7 @@ def move_to_note(draft: Draft, source: MemoryFile, move: Move, linking: Iterable
     document = draft.document(source.path)
     lines, keyed = document.lines, keyed_sections(document.lines)
     outline = list(keyed.values())
-    cut = excerpt(document, move.spans, move.titled)
+    cut = Cutter(document).excerpt(move.spans, move.titled)
     moving, body, placed = {number for run in cut.runs for number in range(*run)}, cut.body, cut.placed
     entries = [memory for memory in draft.reading(source).memories if memory.key and memory.start in moving]
     there = {section.start: (key, section) for key, section in keyed_sections(body).items()}

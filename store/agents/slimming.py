@@ -26,6 +26,8 @@ from memdesk.store.files.privacy import Privacy
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 
+MOST_MOVES = 100
+
 
 class Weight(NamedTuple):
     piece: Piece
@@ -68,8 +70,10 @@ class Slimming:
                 offers = choose(
                     start, Offers(draft, start).usual(), chars, wanted, to is not None, self._real
                 )
-                apply(draft, start, offers)
-                if chars - saved(offers) > (limit := budget if to is None else to):
+                apply(draft, start, offers[:MOST_MOVES])
+                if len(offers) > MOST_MOVES:
+                    draft.notes.append(f"one plan takes {MOST_MOVES} moves for an agent; slim again for more")
+                elif chars - saved(offers) > (limit := budget if to is None else to):
                     draft.notes.append(_short_of(start, limit))
                 done |= {name: start} if offers else {}
         if not (done or draft.notes):
