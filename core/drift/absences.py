@@ -22,13 +22,14 @@ _DENIALS = [
     compile_late(rf"\b(?:there is|there's|we have|(?:repo\w*+|project) has) no {_THING}{_ENDS}", re.I),
     compile_late(rf"(?<![\w./`-]){_THING} (?:does not|doesn't) (?:yet )?exist{_ENDS}", re.I),
 ]
+_CLUES = "exist", " yet", "is present", "s no ", "have no "
 _CONDITION = compile_late(
     r"\b(?:if|when|whenever|unless|where|while|until|whether|that|because|assum\w+|case)\b", re.I
 )
 
 
 def false_absences(page: Page, code: Codebase) -> Iterator[Mistake]:
-    for row, found in (each for pattern in _DENIALS for each in page.matches(pattern)):
+    for row, found in (each for pattern in _DENIALS for each in page.matches(pattern, *_CLUES)):
         thing = found["thing"]
         citation = Citation(thing, row, found.start("thing"))
         if row in page.fenced or page.generic or not (proof := _there(thing, page, code)):

@@ -34,7 +34,7 @@ _ROUGH = compile_late(
 
 def wrong_counts(page: Page, code: Codebase) -> Iterator[Mistake]:
     """A count holds if any fair way to count gives it."""
-    for row, found in (each for pattern in _COUNTED for each in page.matches(pattern)):
+    for row, found in (each for pattern in _COUNTED for each in page.matches(pattern, *_UNITS.split("|"))):
         said, unit = found["count"].lower(), found["unit"].lower()
         folder = code.paths.resolve(Citation(found["folder"] or unit, row, 0, quoted=True), page.bases)
         if not folder or code.paths.is_file(folder) or (found["kind"] or "").lower() not in _ALL_OF_THEM:

@@ -29,15 +29,18 @@ _WELL_KNOWN = {
     GO: "cobra gin gorm logrus testify viper zerolog",
     RUBY: "devise rails rspec sidekiq",
 }
+_APART = str.maketrans(dict.fromkeys("._-`*|:,()[]+/!;'’", " "))
 _EVERYDAY = ("angular", "electron", "express", "react", "rails", "devise", "anyhow", "clap", "drizzle")
 
 
 def _key(name: str) -> str:
     """One spelling, in which "Three.js" is not "three"."""
-    return re.sub(r"[\s._-]", "", name.lower())
+    return name.lower().translate(_APART).replace(" ", "")
 
 
 _LANGUAGES = {_key(name): language for language, names in _WELL_KNOWN.items() for name in names.split()}
+_FIRST_WORDS = {name.translate(_APART).split()[0] for names in _WELL_KNOWN.values() for name in names.split()}
+_CLUES = {*_LANGUAGES, *_FIRST_WORDS, "library", "dependency", "package", "gem"}
 ALIASES = {
     "angular": ("@angular/core",),
     "antdesign": ("antd",),
@@ -98,13 +101,16 @@ def unknown_libraries(page: Page, code: Codebase) -> Iterator[Mistake]:
 
 def _cited(page: Page) -> Iterator[tuple[Citation, str]]:
     """Each with its language, where that is known."""
-    for row, line in enumerate(page.lines):
-        position = 0
+    words = set(page.lower_text.translate(_APART).split())
+    for row in page.rows_with(*words & _CLUES):
+        line, position = page.lines[row], 0
         while row not in page.fenced and (found := _NAME.search(line, position)):
-            start, words = found.start(), found[0].split(" ")
-            spellings = (" ".join(words[:count]) for count in range(len(words), 0, -1))
-            name = next((each for each in spellings if _key(each) in _LANGUAGES), words[0])
+            start, parts = found.start(), found[0].split(" ")
+            spellings = (" ".join(parts[:count]) for count in range(len(parts), 0, -1))
+            name = next((each for each in spellings if _key(each) in _LANGUAGES), parts[0])
             position, language = start + len(name), _LANGUAGES.get(_key(name), "")
+            if not language and line[start - 1 : start] != "`":
+                continue
             quoted = line[start - 1 : start] == "`" == line[position : position + 1]
             if language and (quoted or not (name in _EVERYDAY or page.in_code(row, start))):
                 used = _USES.search(line, max(start - 30, 0), start)

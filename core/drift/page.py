@@ -40,6 +40,10 @@ class Page:
         return "\n".join(self.lines)
 
     @cached_property
+    def lower_text(self) -> str:
+        return self.text.lower()
+
+    @cached_property
     def fenced(self) -> set[int]:
         return fenced_lines(self.lines)
 
@@ -55,9 +59,15 @@ class Page:
     def sections(self) -> list[Section]:
         return sections(self.lines)
 
-    def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
-        """Each with its row."""
-        return ((row, found) for row, line in enumerate(self.lines) for found in pattern.finditer(line))
+    def rows_with(self, *clues: str) -> list[int]:
+        """Those that hold one of these, which are in lower case. It is many times quicker than a pattern."""
+        present = [clue for clue in clues if clue in self.lower_text]
+        lines = self.lower_text.split("\n") if present else ()
+        return sorted({row for clue in present for row, line in enumerate(lines) if clue in line})
+
+    def matches(self, pattern: re.Pattern[str], *clues: str) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each with its row. Only rows that hold one of the clues are searched."""
+        return ((row, found) for row in self.rows_with(*clues) for found in pattern.finditer(self.lines[row]))
 
     def passage(self, citation: Citation) -> Passage | None:
         span = Span(citation.row, citation.row + 1, citation.column, citation.end)

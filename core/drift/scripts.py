@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from memdesk.core.drift.citations import Citation
@@ -47,7 +48,7 @@ def has_script(program: str, name: str, manifests: Manifests) -> bool:
 
 def unknown_scripts(page: Page, code: Codebase) -> Iterator[Mistake]:
     """A script of any work space counts, since a command seldom says where it is run."""
-    for row, found in page.matches(_COMMAND):
+    for row, found in page.matches(_COMMAND, "npm ", "yarn ", "bun ", "make ", "just ", "composer ", "deno "):
         program, name = found["program"], found["name"]
         if not _is_script(page, row, found):
             continue
@@ -91,6 +92,7 @@ def _is_script(page: Page, row: int, found: re.Match[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=8)
 def _scripts(program: str, manifests: Manifests) -> _Scripts:
     if program == "make":
         paths = manifests.named("Makefile*", "makefile", "GNUmakefile", "*.mk")

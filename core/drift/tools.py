@@ -43,11 +43,11 @@ _RUNS = compile_late(r" run(?= )")
 
 
 def stated_tools(page: Page, code: Codebase) -> Iterator[Stated]:
-    for row, found in page.matches(_TOOL):
+    for row, found in page.matches(_TOOL, *_LANGUAGES):
         tool = found[0].lower()
         language = _LANGUAGES[tool]
-        if not (used := _in_use(language, code.manifests, page)) or not (
-            said := _statement(page, row, found)
+        if not (said := _statement(page, row, found)) or not (
+            used := _in_use(language, code.manifests, page)
         ):
             continue
         citation = Citation(said, row, found.start())

@@ -105,7 +105,7 @@ def _one_file(tails: list[str], code: Codebase) -> str:
 
 
 def _placed(page: Page, code: Codebase) -> Iterator[tuple[Citation, str, Citation]]:
-    for row, found in (each for pattern in _PLACED for each in page.matches(pattern)):
+    for row, found in (each for pattern in _PLACED for each in page.matches(pattern, "`")):
         place = Citation(found["path"], row, found.start("path"), quoted=True)
         path = code.paths.file(place, page.bases) if found["call"] or _CODE_LIKE.search(found["name"]) else ""
         if (
@@ -118,7 +118,7 @@ def _placed(page: Page, code: Codebase) -> Iterator[tuple[Citation, str, Citatio
 
 def _shown_in(page: Page, code: Codebase) -> Iterator[tuple[Citation, str, None]]:
     """The first thing that a block of code defines, if its opening comment names a file."""
-    for row, found in page.matches(_LABEL):
+    for row, found in page.matches(_LABEL, "//", "# "):
         if row in page.fenced and page.block(row).start == row and not page.generic:
             path = code.paths.file(Citation(found[1], row, found.start(1), quoted=True), page.bases)
             following = page.lines[row + 1]

@@ -59,9 +59,12 @@ def unknown_paths(page: Page, code: Codebase) -> Iterator[Mistake]:
             )
         else:
             continue
-        if page.asserts(citation) and not voice.is_output(
-            *page.sentence(citation), page.introduction(citation.row)
-        ):
+        claimed = (
+            not (page.is_bygone(citation) or page.is_aside(citation, True))
+            if citation.linked
+            else page.asserts(citation)
+        )
+        if claimed and not voice.is_output(*page.sentence(citation), page.introduction(citation.row)):
             proof = first_line(meant, code.text(meant)) if meant else None
             places = tuple(
                 place for _, place in readings(citation.within + path, page.bases) if place[:2] != ".."

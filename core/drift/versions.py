@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from string import digits
 
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.libraries import ALIASES, is_well_known
-from memdesk.core.drift.manifests import plain_name
+from memdesk.core.drift.manifests import Manifests, plain_name
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.runtimes import RUNTIMES, Declared, Version, declared, declared_versions, version_of
 from memdesk.core.drift.stated import Stated
@@ -39,12 +41,12 @@ _WORD_FOLLOWS = compile_late(r"[`*]*+ ++(?!(?:with|and|for|is|required|installed
 
 
 def stated_versions(page: Page, code: Codebase) -> Iterator[Stated]:
-    for row, found in page.matches(_VERSION):
+    for row, found in page.matches(_VERSION, *digits):
         line = page.lines[row]
         end = next(_BETWEEN.finditer(line, max(found.start() - 30, 0), found.start())).start()
         named = _NAME.search(line, max(end - 60, 0), end)
         for name in dict.fromkeys((named[0], named[0].rpartition(" ")[2])) if named else ():
-            title, known, is_runtime = _declared(name, code)
+            title, known, is_runtime = _declared(name, code.manifests)
             if known:
                 citation = Citation(line[end - len(name) : found.end()], row, end - len(name))
                 sources = [each for each in known if each]
@@ -53,12 +55,13 @@ def stated_versions(page: Page, code: Codebase) -> Iterator[Stated]:
                 break
 
 
-def _declared(name: str, code: Codebase) -> tuple[str, list[Declared | None], bool]:
+@lru_cache(maxsize=1000)
+def _declared(name: str, manifests: Manifests) -> tuple[str, list[Declared | None], bool]:
     for runtime in RUNTIMES:
         if re.fullmatch(runtime.words, name, re.I):
-            return runtime.title, declared_versions(runtime, code.manifests), True
+            return runtime.title, declared_versions(runtime, manifests), True
     for spelling in () if _NOT_THE_LIBRARY.fullmatch(name) else (name, *ALIASES.get(plain_name(name), ())):
-        if dependencies := code.manifests.dependencies(spelling):
+        if dependencies := manifests.dependencies(spelling):
             return dependencies[0].name, [declared(each.range, each.line) for each in dependencies], False
     return name, [], False
 

@@ -9,7 +9,8 @@ from memdesk.core.patterns import compile_late
 _NEAR, _CLOSE = 120, 50
 _PLAN = (
     r"will|would|could|might|may|plan(?:s|ned|ning)?|propos\w+|todo|tbd|future|later|eventually|consider\w*"
-    r"|upcoming|roadmap|next steps?|suggest\w*|recommend\w*|optional(?:ly)?|ideas?|candidates?|alternatives?"
+    r"|upcoming|roadmap|next steps?|(?:suggest|recommend)\w*+(?! command)|optional(?:ly)?|ideas?"
+    r"|candidates?|alternatives?"
     r"|migrat(?:e|ing)|upgrad(?:e|ing)|switch(?:ing)? to|evaluat\w+|pending|to be|to (?:add|create|implement)"
     r"|futuro|planejad\w+|pendiente"
 )
