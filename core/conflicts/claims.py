@@ -88,12 +88,22 @@ class ClaimReader:
         given, rejected = list[Value](), list[Value]()
         for value in values_in(tokens, self.words):
             (rejected if negations or _given_up(tokens, value) else given).append(value)
-        first = tokens[0]
-        tells_past = bool(first.term) and first.text.endswith("ed") and near(tokens, 1).role == "number"
+        tells_past = _tells_of_count(tokens)
         roles = {token.role for token in tokens}
         aside = tells_past or len(negations) > 1 or ("aside" in roles and "change" not in roles)
         terms = frozenset([token.term for token in tokens if token.term])
         return Clause(tokens, terms, given, rejected, "".join(negations[:1]), aside)
+
+
+def _tells_of_count(tokens: list[Token]) -> bool:
+    """As in "Added 12 tests" and "14 files updated"."""
+    opens = tokens[0].term and tokens[0].text.endswith("ed") and near(tokens, 1).role == "number"
+    ends = (
+        tokens[-1].text.endswith("ed")
+        and tokens[-2:][0].term
+        and any(t.role == "number" for t in tokens[-4:-2])
+    )
+    return bool(opens or ends)
 
 
 def _given_up(tokens: list[Token], value: Value) -> bool:

@@ -2,6 +2,7 @@
 
 from memdesk.core.conflicts.model import Kind, Verdict
 from memdesk.core.formats.base import within
+from memdesk.core.formats.registry import traits
 from memdesk.core.memory import ENTRY, INSTRUCTION, Memory, is_outside
 
 _FEWEST_WORDS = 6
@@ -18,6 +19,8 @@ def stand_apart(a: Memory, b: Memory, verdict: Verdict) -> bool:
     """Whether the places of two instructions show that each has a job of its own."""
     if not a.format == b.format == INSTRUCTION:
         return False
+    if traits(a.file).kind and traits(b.file).kind:  # skills, subagents and commands each have one task
+        return True
     if a.path == b.path and verdict.kind is Kind.CONFLICT:  # one author's rules refine each other
         return verdict.score < _PLAIN or _in_parallel_sections(a, b)
     if a.path == b.path:  # a short line that recurs is a step of several procedures

@@ -69,6 +69,8 @@ def _version(tokens: Sequence[Token], at: int, words: Vocabulary) -> Value | Non
     product, key = near(tokens, start), text.lstrip("v").rstrip("+").removesuffix(".x")
     if not (product.product and key.replace(".", "").isdecimal()) or after.text.lower() in words.units:
         return None
+    if near(tokens, start - 1).text in ("in", "since", "before", "until") and text.endswith("+"):
+        return None  # it says where something holds
     between = tokens[start + 1 : at]
     if "." not in key and (int(key) > 99 or (_counts(tokens, at) and between)):
         return None

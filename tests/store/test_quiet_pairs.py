@@ -126,3 +126,11 @@ def test_a_large_first_run_finds_what_a_small_one_does(pairs, monkeypatch):
 
 def test_what_is_not_so_yet_does_not_contradict_its_denial(pairs):
     assert "conflict" not in pairs({"MEMORY.md": "- Nothing deals damage yet.\n- Nothing deals damage.\n"})
+
+
+@pytest.mark.parametrize(("other", "kinds"), [(".claude/skills/b/SKILL.md", []), ("CLAUDE.md", ["conflict"])])
+def test_a_skill_clashes_with_the_projects_rules_but_not_with_another_skill(pairs, other, kinds):
+    assert (
+        pairs({".claude/skills/a/SKILL.md": "- Install with npm.\n", other: "- Install with pnpm.\n"})
+        == kinds
+    )
