@@ -55,8 +55,9 @@ def wording_keys(text: str) -> list[str]:
         if len(block) == 1:
             keys += block[0].keys
         else:
-            keys += dict.fromkeys([_key(own), _key(own_bare), *(key for each in block for key in each.keys)])
-    return keys + [whole for whole in {_key(wordings), _key(bare)} if whole not in keys]
+            whole = map(_key, [own] if own == own_bare else [own, own_bare])
+            keys += dict.fromkeys([*whole, *(key for each in block for key in each.keys)])
+    return keys + [key for key in {_key(wordings), _key(bare)} if key not in keys]
 
 
 def _key(wordings: Iterable[str]) -> str:
