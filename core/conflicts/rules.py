@@ -25,13 +25,17 @@ _STATING = ("light", "always", "change")
 
 
 class Fact(NamedTuple):
-    """What a clause gives for one family of values. `subject` is what for, and `head` its first word."""
+    """What a clause gives for one family of values. `subject` is what for, and `head` its first word.
+
+    The `unit` is the words that only say what is counted, as after the figure in "Effort: 4 points".
+    """
 
     kind: str
     family: str
     values: list[Value]
     subject: frozenset[str]
     head: str
+    unit: frozenset[str]
 
 
 class Clash(NamedTuple):
@@ -57,7 +61,9 @@ def facts(claim: Claim, words: Vocabulary) -> Iterator[Fact]:
                 earlier = takewhile(partial(is_not, clause), claim.clauses)
                 subject = subject.union(*(_subject(each, family, kind, words) for each in earlier))
             head = next((token.term for token in clause.tokens if token.term and not token.product), "")
-            yield Fact(kind, family, values, subject, head if head.isalpha() else "")
+            yield Fact(
+                kind, family, values, subject, head if head.isalpha() else "", _unit(clause, values[0])
+            )
 
 
 def fewest_shared(fact: Fact, statement: Statement) -> int:
@@ -87,6 +93,11 @@ def scopes_differ(a: frozenset[str], b: frozenset[str], words: Vocabulary) -> bo
     """Whether both name members of one group, such as environments, and share none."""
     ours, theirs, both = ({words.scopes[member] for member in members} for members in (a, b, a & b))
     return bool(ours & theirs - both)
+
+
+def _unit(clause: Clause, value: Value) -> frozenset[str]:
+    labelled = any(token.text == ":" for token in clause.tokens[: value.at.start])
+    return frozenset([value.family, *(token.term for token in clause.tokens[value.at.stop :] if labelled)])
 
 
 def _chooses(clause: Clause, family: str, words: Vocabulary) -> bool:
@@ -137,7 +148,8 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
     if shared not in (x.subject, y.subject) or len(extra) > _MOST_EXTRA[x.kind]:
         return False
     if x.kind == FIGURE:
-        return _weight(shared) >= 2 or bool(shared and not extra and not _lean(a.statement, b.statement))
+        telling = _weight(shared - (x.unit & y.unit)) >= 2
+        return telling or bool(shared and not extra and not _lean(a.statement, b.statement))
     overruled = _rejects(a, y) if x.subject - shared else _rejects(b, x)
     return x.kind == VERSION or len(extra) <= _weight(shared) or overruled
 

@@ -42,7 +42,7 @@ def values_in(tokens: Sequence[Token], words: Vocabulary) -> Iterator[Value]:
 def agree(x: Value, y: Value) -> bool:
     """Whether two values of one family can both hold."""
     if x.kind == VERSION:
-        ours, theirs = ([int(part) for part in value.key.split(".")] for value in (x, y))
+        ours, theirs = ([int(part) for part in _without_zeros(value).split(".")] for value in (x, y))
         ours, theirs = ours[: len(theirs)], theirs[: len(ours)]
         if x.bound == y.bound:
             return ours == theirs
@@ -54,6 +54,13 @@ def agree(x: Value, y: Value) -> bool:
     apart = abs(float(x.key) - float(y.key))
     rounded = x.step != y.step and apart < max(x.step, y.step) and apart <= _MOST_ROUNDING * float(x.key)
     return not apart or (rounded and apart <= _MOST_ROUNDING * float(y.key))
+
+
+def _without_zeros(version: Value) -> str:
+    """People write 2.0 for any 2.x."""
+    return (
+        version.key.removesuffix(".0") if version.key.count(".") == 1 and not version.bound else version.key
+    )
 
 
 def near(tokens: Sequence[Token], at: int) -> Token:

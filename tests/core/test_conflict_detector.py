@@ -103,6 +103,7 @@ def test_a_clash_is_found_with_its_differing_words_marked(a, b, differing):
         ("Average response time: 8.2s", "Average response time: 9.6s"),
         ("Total: 14 files updated", "Total: 8 files updated"),
         ("params is a Promise in Next.js 15+.", "Next.js 14+"),
+        ("Framework: SvelteKit 2.0", "SvelteKit 2.37.0 with Svelte 5"),
         ("Added 12 tests.", "Added 5 tests."),
         ("Version: 1.1", "Version: 1.3"),
         ("Audit logs are retained for 7 years.", "Application logs are retained for 30 days."),

@@ -82,6 +82,8 @@ def test_an_instruction_that_a_note_plainly_contradicts_is_a_conflict(pairs, ins
         "## Tools\n- Use `hash_key()` for debug logging\n## Logs\n- Use `hash_key(key)` for debug logging\n",
         "## Tools\n- Use `escape()` for text content\n## Tests\n- `escape()` - entity escaping\n",
         "## Fixing\n1. Commit and push\n## Releasing\n1. Commit and push\n",
+        "## Docs\n- Server: localhost:8080\n## Site\n- Server: localhost:4321\n",
+        "## Search\n- Effort: 4 points\n## Export\n- Effort: 2 points\n",
         "## Lists\n- Level 1: `a`\n- Level 2: `b`\n",
         "## New screens\n- Follow ACTION 1\n## New models\n- Follow ACTION 4\n",
         "## Screens\n- Create the source folder: `core/`\n## Models\n- Create the source folder: `data/`\n",
