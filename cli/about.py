@@ -80,7 +80,7 @@ def _news(agent: str, call: dict[str, object]) -> list[str]:
     tool_input, folder = call["tool_input"], str(call.get("cwd") or os.getcwd())
     names = named_files(tool_input) if isinstance(tool_input, dict) else []
     paths = (os.path.join(folder, os.path.expanduser(name)) for name in names)
-    if not (files := [Path(os.path.realpath(path)) for path in paths if os.path.isfile(path)]):
+    if not (files := [Path(os.path.abspath(path)) for path in paths if os.path.isfile(path)]):
         return []
     os.chdir(os.environ.get(f"{agent.upper()}_PROJECT_DIR") or folder)
     # A subagent has a context of its own.

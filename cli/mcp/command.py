@@ -9,7 +9,7 @@ from memdesk.cli.common import Run, command
 @in_the_agents_project
 @command(None, "mcp", needs_layout=False, scans=False)
 @click.option("--allow-purge", is_flag=True, help="Offer memory_purge, which erases for good.")
-@click.option("--into", metavar="PATH", help="Where memory_stage writes, if more than one place fits.")
+@click.option("--into", metavar="PATH", help="Where memory_stage writes, instead of the project's own queue.")
 def mcp_command(run: Run, allow_purge: bool, into: str | None) -> None:
     """Serve this project's timeline and memory to an agent, over MCP on stdio. The agent starts it.
 

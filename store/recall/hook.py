@@ -39,16 +39,20 @@ class _Session:
             self._loaded.setdefault(path, []).append((folder, globs, cut))
 
     def tell(self, files: Sequence[Path]) -> list[str]:
-        paths = {file: self._lookup.shown(file) for file in files}
-        opened = [path for path in paths.values() if self._lookup.unchanged(path)]
+        memories = {file: self._memory_at(file) for file in files}
+        opened = list(filter(None, memories.values()))
         warnings = (line for path in opened for line in self._warnings(path))
         things = [_thing("file", path) for path in opened if _thing("file", path) not in self._had]
         self._had.update(things)
         # An agent that opens a memory is not at work on the folder that holds it.
-        about = (line for file, path in paths.items() if path not in opened for line in self._about(file))
+        about = (line for file in files if not memories[file] for line in self._about(file.resolve()))
         lines = dict(islice(self._unheard(warnings, about), MOST_LINES))
         new = self._remember([*things, *lines])
         return [printable(f"memdesk: {words}") for thing, words in lines.items() if thing in new]
+
+    def _memory_at(self, file: Path) -> str:
+        """The index may know a memory file by its link or by its target."""
+        return next(filter(self._lookup.unchanged, map(self._lookup.shown, (file, file.resolve()))), "")
 
     def _unheard(self, *groups: Iterator[_Line]) -> Iterator[_Line]:
         for thing, words in (line for group in groups for line in group):
@@ -82,7 +86,10 @@ class _Session:
                 from memdesk.core.secrets import redacted  # slow to import
 
                 text = clip(squeeze(redacted(entry.text)), _LONGEST_ENTRY)
-                yield thing, f"{entry.status} decision about {entry.target} ({entry.id}): {text}"
+                yield (
+                    thing,
+                    f"{entry.status} decision {entry.id}{self._doubted(entry)} about {entry.target}: {text}",
+                )
         source = self._lookup.shown(file)
         yield from self._remarks(targets[0], source)
         for rule, globs in self._lookup.rules():
@@ -100,9 +107,10 @@ class _Session:
         loaded = {each.text for each in found if self._loads_anyway(each, source)}
         for each in found:
             if each.text not in loaded and _thing(each.text) not in self._had and self._can_tell(each):
-                codes = ", ".join(self._lookup.codes(each))
-                doubted = f" (doubted: {codes})" if codes else ""
-                yield _thing(each.text), f"{each.path}:{each.line}{doubted} says: {each.text}"
+                yield _thing(each.text), f"{each.path}:{each.line}{self._doubted(each)} says: {each.text}"
+
+    def _doubted(self, known: Known) -> str:
+        return f" (doubted: {', '.join(codes)})" if (codes := self._lookup.codes(known)) else ""
 
     def _can_tell(self, known: Known) -> bool:
         path = known.path or ""

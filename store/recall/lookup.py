@@ -13,7 +13,6 @@ from memdesk.core.recall.touched import with_close_folders
 from memdesk.core.text import digest
 
 MEMORY, ENTRY = "memory", "entry"
-FORK = "fork"
 IN_FORCE = ("adopted", "proposed")
 _WAIT_SECONDS, _MOST_DOUBTS = 0.2, 200
 _HEADS = """SELECT entry, data FROM timeline_heads CROSS JOIN timeline_versions

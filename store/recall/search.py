@@ -14,7 +14,7 @@ from memdesk.core.text import clip, squeeze
 from memdesk.core.timeline.model import EntryStatus, Version
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.memories.sections import Sections
-from memdesk.store.recall.lookup import FORK, IN_FORCE
+from memdesk.store.recall.lookup import IN_FORCE
 from memdesk.store.record.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -99,11 +99,14 @@ class Search:
     def _marked(self, hits: Sequence[Hit]) -> list[Hit]:
         paths = {hit.found.path for hit in hits if isinstance(hit.found, Memory)}
         doubts = grouped(self._get_doubts().open(paths) if paths else (), lambda doubt: doubt.memory.id)
+        of_entries = (
+            self._get_doubts().of_entries() if any(isinstance(hit.found, Version) for hit in hits) else {}
+        )
 
         def marked(hit: Hit) -> Hit:
             memory = hit.found
             if not isinstance(memory, Memory):
-                return hit._replace(doubts=(FORK,) * memory.forked)
+                return hit._replace(doubts=tuple(of_entries.get(memory.entry.id, ())))
             own = doubts.get(memory.id, ())
             short = memory.end - memory.start <= _SHORT_LINES
             refuted = any(doubt.sure and (short or abs(doubt.line - hit.match.line) < 2) for doubt in own)

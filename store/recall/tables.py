@@ -24,7 +24,7 @@ from memdesk.store.files.checkout import Checkout
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
-from memdesk.store.recall.lookup import FORK, IN_FORCE, entry_key, file_stat
+from memdesk.store.recall.lookup import IN_FORCE, entry_key, file_stat
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.review.doubts import Doubts
 
@@ -48,7 +48,8 @@ class RecallTables:
         files = sorted(filter(is_utf8, self._source_files()))
         paths = Paths(self._top.as_posix(), set(files), [])
         doubts = [(d.memory.path, d.memory.id, d.line, d.code, d.fact, d.sure) for d in self._doubts.open()]
-        doubts += [("", entry, 0, FORK, "", True) for entry in map(entry_key, self._ledger.forked())]
+        for entry, codes in self._doubts.of_entries().items():
+            doubts += (("", entry_key(entry), 0, code, "", True) for code in codes)
         self._update_remarks(paths, digest("\0".join(files)))
         self._replace("doubted_passages", doubts)
         self._replace("scoped_rules", self._scoped_rules())

@@ -133,6 +133,8 @@ class Change:
         top, was = self._repository.top, self.paths.get(path, path)
         if not (listed := git_text(top, "ls-tree", self.commit, "--", was)):
             return False
+        if listed.split()[1] == "tree":  # an entry's finding is about `.memdesk`
+            return bool(git(top, "grep", "-lF", "-e", place.quote, self.commit, "--", was, ok=(0, 1)))
         if missing_blobs(top, blob := listed.split()[2:3]):
             raise not_in_clone(was, self.commit)
         return squeeze(place.quote) in squeeze(next(self._repository.texts(blob)) or "")

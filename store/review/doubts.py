@@ -7,16 +7,19 @@ from typing import NamedTuple
 from memdesk.core.conflicts.placing import holder
 from memdesk.core.formats.registry import traits
 from memdesk.core.grouping import grouped
+from memdesk.core.health.code_entries import TIMELINE
 from memdesk.core.health.findings import Finding, Harm, Level, Place, quoted
 from memdesk.core.memory import CANDIDATE, Memory
 from memdesk.core.secrets import redacted
 from memdesk.core.text import clip, squeeze
+from memdesk.core.timeline.forks import FORK_KEY
 from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.lookup import Memories
 from memdesk.store.review.registry import all_rules
 from memdesk.store.review.worklist import Health
 
+_DOUBTS = Harm.WRONG, Harm.UNSURE
 _ALSO_DOUBTS = ("conflict-marker", "stale", "thread-stale", "timeline-behind")
 _LONGEST_FACT = 400
 
@@ -62,13 +65,26 @@ class Doubts:
 
     def open(self, paths: Collection[str] | None = None) -> list[Doubt]:
         """All that casts doubt on what a memory says, in those files. The surest come first."""
-        return [
-            doubt
-            for finding in self._health.all()
-            if finding.harm in (Harm.WRONG, Harm.UNSURE) or finding.code in _ALSO_DOUBTS
-            if finding.code != "duplicate" and (paths is None or any(path in paths for path in finding.paths))
-            for doubt in self._doubts(finding)
-        ]
+        findings = (f for f in self._doubting() if paths is None or any(path in paths for path in f.paths))
+        return [doubt for finding in findings for doubt in self._doubts(finding)]
+
+    def of_entries(self) -> dict[str, list[str]]:
+        """The codes, by the id of a timeline entry."""
+        codes: dict[str, list[str]] = {}
+        for finding in self._doubting():
+            on_entry = finding.code in ("fork", "timeline-behind")
+            entry = (
+                finding.target.removeprefix(FORK_KEY) if on_entry else finding.id * (finding.home == TIMELINE)
+            )
+            if entry and finding.code not in codes.setdefault(entry, []):
+                codes[entry].append(finding.code)
+        return codes
+
+    def _doubting(self) -> list[Finding]:
+        harmful = {code for code, rule in all_rules().items() if rule.harm in _DOUBTS}
+        codes = {*harmful, *_ALSO_DOUBTS} - {"duplicate"}
+        keys = self._health.keys()
+        return self._health.rows([key for key in keys if key.partition(":")[0] in codes])
 
     def waiting(self) -> list[Finding]:
         """What only the person can settle."""
@@ -107,7 +123,10 @@ class Doubts:
             return None
         page, row = self._pages.of(place.path), place.line - 1
         here = page.quoting(place.quote, row, row + 1) or page.within(row, row + 1)
-        return holder(file, list(self._index.memories("path = ?", place.path)), here[0]) if here else None
+        above = self._index.memories(
+            "path = ? AND line <= ? ORDER BY line DESC LIMIT 1", place.path, place.line
+        )
+        return holder(file, list(above), here[0]) if here else None
 
     def _loads(self, finding: Finding) -> bool:
         memory = self._health.memory(finding)

@@ -1,7 +1,9 @@
 """The hook after an agent's reads, against a bare start of Python: python -m tests.benchmarks.hook"""
 
 import json
+import random
 import resource
+import string
 import subprocess
 import sys
 import tempfile
@@ -21,10 +23,15 @@ def source(number):
 
 def project(root, memories):
     """Every memory cites a source file, and rules of two agents have globs."""
+    chance = random.Random(1)
+
+    def words(count):
+        return " ".join("".join(chance.choices(string.ascii_lowercase, k=6)) for _ in range(count))
+
     files = {source(number): "A = 1\n" for number in range(SOURCES)}
     for note in range(memories // TIPS_PER_NOTE):
         numbers = range(note * TIPS_PER_NOTE, (note + 1) * TIPS_PER_NOTE)
-        tips = (f"- Widget w{n} is wired through `{source(n)}` for tenant t{n}.\n" for n in numbers)
+        tips = (f"- {words(4)} `{source(n)}` {words(4)}.\n" for n in numbers)
         files[f".claude/agent-memory/agent{note}/MEMORY.md"] = "".join(tips)
     for part in range(10):
         files[f".cursor/rules/{part}.mdc"] = f"---\nglobs: src/part{part}/**\n---\nMind rule c{part}.\n"
@@ -60,7 +67,7 @@ def measure(scratch, memories):
     for session in range(ROUNDS):
         floor.append(cpu_seconds(FLOOR, **options)[0])
         seconds, output = hook(session, source(0))
-        assert b"Round down" in output and b"Widget" in output
+        assert b"Round down" in output and b"says:" in output
         telling.append(seconds)
         silent.append(hook("known", source(0))[0])
     figures = (

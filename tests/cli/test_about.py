@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from memdesk.store.files.claude import project_slug
 from tests.support import commit, git, tree
 
 TAX = "src/billing/tax.py"
@@ -159,3 +160,25 @@ def test_the_hook_loads_neither_the_workspace_nor_a_parser(run, root):
     done = subprocess.run(command, cwd=root, input=json.dumps(call), capture_output=True, text=True)
     assert "Round down" in done.stdout
     assert not [name for name in ("workspace", "sqlite_utils", "markdown", "yaml") if name in done.stderr]
+
+
+def test_a_doubted_note_in_claude_codes_own_folder_warns_through_a_link(run, root, scratch, hook):
+    (scratch / "dotfiles").mkdir()
+    (scratch / "claude").symlink_to(scratch / "dotfiles")
+    folder = scratch / "claude/projects" / project_slug(root) / "memory"
+    folder.mkdir(parents=True)
+    (folder / "MEMORY.md").write_text("- [Mail](mail.md)\n")
+    (folder / "mail.md").write_text("Receipts are sent by `src/mail.py`.\n")
+    git(root, "rm", "src/mail.py")
+    run("brief")
+    (line,) = hook(folder / "mail.md")
+    assert "mail.md:1 is doubted (missing-path)" in line
+
+
+def test_an_entry_that_cites_a_file_that_is_gone_is_marked_everywhere(run, root, hook):
+    run("timeline", "edit", "cents", "--summary", f"It is done in `{TAX}`, and mailed by `src/mail.py`.")
+    git(root, "rm", "src/mail.py")
+    run("brief")
+    assert "cents (doubted: missing-path)" in hook()[0]
+    for words in (["about", TAX], ["search", "mailed"]):
+        assert run(*words, "--json").json[0]["doubts"] == ["missing-path"]

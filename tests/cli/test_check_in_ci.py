@@ -210,6 +210,19 @@ def test_the_hooks_stop_only_what_the_commit_broke(hooks, write, run, root):
     assert hooks() == [1, 0]
 
 
+def test_a_shared_entrys_old_citation_blocks_no_later_commit(hooks, write, run, root):
+    write(FILES)
+    commit(root, "2025-01-01T00:00:00Z")
+    run("timeline", "add", "e", "--title", "Order", "--summary", "All begins in `second.py`.")
+    run("share")
+    commit(root)
+    git(root, "rm", "second.py")
+    write({"notes/a.md": "A\n"})
+    assert hooks() == [1, 1]
+    commit(root)
+    assert hooks() == [0, 0]
+
+
 def test_the_hooks_judge_the_range_that_pre_commit_is_given(hooks, write, root, monkeypatch):
     write(FILES)
     base = commit(root, "2025-01-01T00:00:00Z")
