@@ -13,6 +13,7 @@ from memdesk.core.formats import roles
 from memdesk.core.formats.staging import content_key
 from memdesk.core.markdown.passages import find_quote, text_at
 from memdesk.core.memory import CANDIDATE, Memory, MemoryFile
+from memdesk.core.staging import MIN_SESSIONS
 from memdesk.core.text import squeeze
 from memdesk.store.chats.sightings import KnownLesson, Sightings
 from memdesk.store.chats.staging import Staging
@@ -58,37 +59,41 @@ class Learning:
     def learn(self, lessons: Sequence[Lesson], names: Names, warn: Callable[[str], None]) -> int:
         """Returns how many of them gained a session."""
         with self._lock:
-            draft, known, rejected = (
-                self._project.draft(),
-                self._sightings.lessons(),
-                self._staging.rejected(),
-            )
-            staged, kept, new = self._staged(draft), list[KnownLesson](), 0
-            standing = {content_key(m.body): m for m in self._standing()}
+            draft, known = self._project.draft(), self._sightings.lessons()
+            staged, rejected = self._staged(draft), self._staging.rejected()
+            standing = {content_key(memory.body): memory for memory in self._standing()}
+            kept, new = list[KnownLesson](), 0
             for lesson in lessons:
                 key, earlier = self._identity(lesson, staged, known, rejected)
                 if key in rejected:
                     continue
-                content = (
-                    earlier[0].content if earlier else staged[key].text if key in staged else lesson.content
-                )
                 before = [each for own in earlier for each in own.sightings]
-                gains = not {s.session for s in lesson.sightings} <= {s.session for s in before}
-                if rule := self._rule(draft, lesson, earlier, standing.get(key), warn):
-                    kept.append(KnownLesson(rule[0], key, content, rule[1], [*before, *lesson.sightings]))
+                content = (
+                    staged[key].text if key in staged else earlier[0].content if earlier else lesson.content
+                )
+                whole = lesson._replace(content=content, sightings=[*before, *lesson.sightings])
+                gains = _count(whole.sightings) > _count(before)
+                if rule := self._rule(
+                    draft, whole, earlier, standing.get(key) or self._became(earlier), warn
+                ):
+                    kept.append(KnownLesson(rule[0], key, content, rule[1], whole.sightings))
                     new += gains
-                elif key in staged or gains or not earlier:
+                elif key in staged or gains or _count(before) >= MIN_SESSIONS:  # or else it was reaped
                     marks = len(draft.marks)
-                    queue = staged[key].file if key in staged else self._queue(lesson)
-                    text = staged[key].text if key in staged else content
-                    sightings = [*(() if key in staged else before), *lesson.sightings]
-                    staged[key] = self._stage(draft, queue, text, lesson.type, sightings, names)
-                    kept.append(KnownLesson(queue.path, staged[key].key, text, "", lesson.sightings))
+                    staged[key] = self._stage(draft, staged.get(key), whole, names)
+                    kept.append(KnownLesson(staged[key].path, staged[key].key, content, "", lesson.sightings))
                     new += len(draft.marks) > marks
             self._writer.apply(draft.plan("stage lessons from chats"), actor="agent")
             with self._durable.transaction():
                 self._sightings.add(kept)
         return new
+
+    def _became(self, earlier: Sequence[KnownLesson]) -> Memory | None:
+        """The memory that it was promoted to in other words."""
+        disk = self._project.disk
+        places = (self._aliases.last((disk.real(each.path), each.key)) for each in earlier if not each.quote)
+        found = (self._index.at(disk.shown(path), key) for path, key in places)
+        return next((memory for memory in found if memory and memory.format != CANDIDATE), None)
 
     def _identity(
         self, lesson: Lesson, staged: Mapping[str, Memory], known: Sequence[KnownLesson], rejected: set[str]
@@ -138,18 +143,13 @@ class Learning:
         leaks = lesson.is_verbatim and self._destinations.git_takes(queue.path)
         return self._destinations.private_queue() if leaks else queue
 
-    def _stage(
-        self,
-        draft: Draft,
-        queue: MemoryFile,
-        text: str,
-        type: str,
-        sightings: Sequence[Sighting],
-        names: Names,
-    ) -> Memory:
+    def _stage(self, draft: Draft, candidate: Memory | None, lesson: Lesson, names: Names) -> Memory:
+        queue = candidate.file if candidate else self._queue(lesson)
         counted = self._staging.sessions_in(draft, queue.path)
-        seen = [moves.Seen(names.get(s.session, [s.session]), day_written(s.time) or "") for s in sightings]
-        return moves.observe(draft, queue, text, type, seen, counted)
+        seen = [
+            moves.Seen(names.get(s.session, [s.session]), day_written(s.time) or "") for s in lesson.sightings
+        ]
+        return moves.observe(draft, queue, lesson.content, lesson.type, seen, counted)
 
     def _staged(self, draft: Draft) -> dict[str, Memory]:
         queues = dict.fromkeys([*self._destinations.for_candidates(), self._destinations.private_queue()])
@@ -163,3 +163,7 @@ class Learning:
 
     def _standing(self) -> Iterator[Memory]:
         return self._index.memories("status = 'live' AND format != ?", CANDIDATE)
+
+
+def _count(sightings: Sequence[Sighting]) -> int:
+    return len({each.session for each in sightings})

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +56,17 @@ def test_a_packet_has_what_was_typed_and_the_rules_but_no_output_paste_or_creden
         assert words in prompt
     for words in ("a tool's output", "injected", "x.js", KEY[8:], " @me"):
         assert words not in prompt
+
+
+def test_odd_text_in_a_chat_or_a_lesson_stays_text(chats, run, root, tmp_path, monkeypatch):
+    said = "use `a::b` [not c] @scope/d"
+    Claude(root, "s`3, x", "2026-08-29").say(f"half an emoji \ud83d\0 \x1b[2J {said}")
+    reply = json.dumps({"lessons": [lesson("Use a::b → [c] {count}", ("s`3, x", said), FIRST)]})
+    agent = installer(tmp_path, monkeypatch)(f"print({reply!r})")
+    assert run("audit", "run", "--chats", "--command", agent, "--yes").code == 0
+    (candidate,) = staged(run)
+    assert (candidate["content"], candidate["sightings"][-1]["quote"]) == ("Use a::b → [c] {count}", said)
+    assert run("staging", "promote", candidate["id"]).code == 0
 
 
 def test_no_other_audit_sends_a_chat(chats, run, answer):
@@ -142,6 +154,22 @@ def test_a_decided_lesson_never_comes_back(chats, run, answer, root, decision):
     answer(lesson(RULE, again), lesson("Prefer pnpm", again, candidate=id), lesson("No npm", FIRST, again))
     assert (staged(run), findings(run, "candidate")) == ([], [])
     assert (RULE in (root / "CLAUDE.md").read_text()) == (decision == "promote")
+
+
+def test_a_lesson_that_was_promoted_in_other_words_and_is_said_again_is_a_warning(chats, run, answer, root):
+    answer(lesson(RULE, FIRST, SECOND))
+    run("staging", "promote", staged(run)[0]["id"], "--text", "Install with pnpm only.")
+    commit(root, "2026-08-29T00:00:00Z")
+    Claude(root, "s3", "2026-08-30").say("pnpm, I said")
+    answer(lesson(RULE, ("s3", "pnpm, I said")))
+    assert (staged(run), len(findings(run, "said-again"))) == ([], 1)
+
+
+def test_lessons_whose_queue_was_lost_come_back_with_another_reading(chats, run, answer):
+    answer(lesson(RULE, FIRST, SECOND))
+    Path(staged(run)[0]["path"]).unlink()
+    answer(lesson(RULE, FIRST), again=True)
+    assert [each["count"] for each in staged(run)] == [2]
 
 
 def test_a_lesson_of_one_old_session_is_reaped(chats, run, answer, root):
