@@ -89,10 +89,12 @@ def opening_of(cited: Cited, page: Page) -> tuple[int, str]:
     """The line on which the quote begins within its passage, and its words there."""
     span = cited.passage.span
     lines = page.lines[span.start : span.end]
-    found = next(find_quote(lines, cited.quote), None)
-    row = found.start if found else 0
-    start = max(found.column if found else 0, span.column * (row == 0))
-    return span.start + row + 1, lines[row][start:][: len(cited.quote)].rstrip()
+    within = (
+        each for each in find_quote(lines, cited.quote) if each.end > 1 or each.end_column > span.column
+    )
+    row, end, column, end_column = next(within, span._replace(start=0, end=len(lines)))
+    words = lines[row][max(column, span.column * (row == 0)) : end_column if end == row + 1 else None]
+    return span.start + row + 1, words.rstrip()
 
 
 def standing(path: str, claim: Claim, beside: Iterable[Claim], page: Page) -> Cited | None:

@@ -125,14 +125,17 @@ class CheckedClaims:
     ) -> "Iterator[Checked]":
         from memdesk.core.audit.claims import Checked, opening_of, standing
         from memdesk.core.audit.proofs import Search, Shown
+        from memdesk.core.past import kept_as_history
         from memdesk.store.audit.tracked_code import TrackedCode
 
+        history = cache(lambda path: kept_as_history(page(path).lines))
         found = [
             (key, claim, cited)
             for path, own in stored.items()
             if self._index.file(path) and not self._project.settings.excludes(path)
             for claim, key in own.items()
             if (cited := standing(path, claim, own, page(path)))
+            if cited.passage.span.start not in history(path)
         ]
         code = TrackedCode(self._project, self._index, checking=True)
         seek = cache(Search(code, [claim.proof for _, claim, _ in found]).seek)

@@ -325,3 +325,18 @@ def test_a_verdict_holds_for_a_copy_of_its_passage_about_the_same_folder(write, 
     write(dict.fromkeys(("GEMINI.md", "web/CLAUDE.md"), FILES["CLAUDE.md"]))
     reply(RETRIES)
     assert sorted(each["path"] for each in found("disproved")) == ["CLAUDE.md", "GEMINI.md"]
+
+
+@pytest.mark.parametrize(
+    ("fix", "left"),
+    [
+        (["remove-passage"], "- The port is 80.\n"),
+        (["edit-passage", "--to", "It never gives up."], "- It never gives up.\n- The port is 80.\n"),
+        (["keep-as-history"], "Kept as history"),
+    ],
+)
+def test_a_wrapped_false_claim_takes_the_other_fixes_too(root, write, run, reply, found, fix, left):
+    write({"CLAUDE.md": "- The client makes  3 retries,\r\n  2s apart.\r\n- The port is 80.\r\n"})
+    reply(RETRIES)
+    assert run("fix", "disproved", "--with", *fix).code == 0 and found("disproved") == []
+    assert left in (root / "CLAUDE.md").read_text()

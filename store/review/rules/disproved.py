@@ -1,10 +1,10 @@
-from collections import Counter
 from collections.abc import Iterator
 
 from memdesk.core.conflicts.placing import Page
 from memdesk.core.errors import Stale
-from memdesk.core.health.findings import Cause, Cited, Harm, Level, Place, quoted
+from memdesk.core.health.findings import Cited, Harm, Level, Place, quoted
 from memdesk.core.health.fix import Fix, Repair
+from memdesk.core.health.keep_history import KEEP_AS_HISTORY
 from memdesk.core.health.mending import EDIT_PASSAGE, REMOVE_PASSAGE
 from memdesk.core.health.rule import Hit, Rule
 from memdesk.core.markdown.passages import Span, find_quote
@@ -13,20 +13,16 @@ from memdesk.store.review.parts import ReviewParts
 
 
 def false_claims(store: ReviewParts) -> Iterator[Hit]:
-    claims = [claim for claim in store.checked.claims() if not claim.holds]
-    places = Counter(claim.proof_key for claim in claims)
-    for claim in claims:
+    for claim in (claim for claim in store.checked.claims() if not claim.holds):
         path, line, words = claim.proof
         shown = f"{path}:{line} has {quoted(words)}" if line else f"the code has {words}"
         fact = f"{quoted(claim.quote)} is false: {shown}"
-        title = claim.subject.replace("{", "(").replace("}", ")") or "One fact"
-        shared = Cause(f"proof:{claim.proof_key}", f"{title}: false in {{count}} places")
         yield Hit(
             claim.path,
             claim.line,
             f"{fact}. {claim.reason}".strip(),
             claim.memory,
-            (*[CORRECT] * bool(claim.fix), EDIT_PASSAGE, REMOVE_PASSAGE),
+            (*[CORRECT] * bool(claim.fix), EDIT_PASSAGE, REMOVE_PASSAGE, KEEP_AS_HISTORY),
             target=claim.fix.old if claim.fix else "",
             suggestion=claim.fix.new if claim.fix else "",
             identity=claim.key,
@@ -34,7 +30,6 @@ def false_claims(store: ReviewParts) -> Iterator[Hit]:
             cited=Cited(claim.opening, gone=False),
             fact=fact,
             proof=Place(path, line, words),
-            cause=shared if places[claim.proof_key] > 1 else None,
         )
 
 
@@ -69,6 +64,6 @@ RULE = Rule(
     explanation="The proof is real, but the verdict is a model's. Read the two side by side, and correct "
     "the memory if it is wrong.",
     title=("claim is disproved by the code", "claims are disproved by the code"),
-    fixes=(CORRECT, EDIT_PASSAGE, REMOVE_PASSAGE),
+    fixes=(CORRECT, EDIT_PASSAGE, REMOVE_PASSAGE, KEEP_AS_HISTORY),
     in_project=false_claims,
 )
