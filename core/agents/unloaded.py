@@ -154,7 +154,8 @@ class _Causes:
         if part.kind == SKILL:
             folders = [part.path.rsplit("/", up)[0] for up in range(2, part.path.count("/"))]
             is_aid = any(self._disk.exists(f"{folder}/SKILL.md") for folder in folders)
-            is_aid |= not agent_header(text, LENIENT).fields and self._is_named(part.path)
+            is_guide = part.path.rpartition("/")[2].removesuffix(".md").isupper() and "SKILL" not in part.path
+            is_aid |= not agent_header(text, LENIENT).fields and (is_guide or self._is_named(part.path))
         else:
             is_aid = part.path in self._loaded_by_others or self._is_named(part.path)
         if not (is_aid or self._is_repeated(text)):

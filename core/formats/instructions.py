@@ -52,18 +52,13 @@ _TRAITS |= {role: _STANDING._replace(agent=agent) for agent, role in IMPORTED.it
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:
-    is_installed = installed_skills(tree)
-    for path, layout, top, _ in list(matches(tree, INSTRUCTIONS, match)):
+    found = list(matches(tree, INSTRUCTIONS, match))
+    installed = installed_skills(tree, [m for m in found if m.layout.kind == SKILL and not m.layout.home])
+    for path, layout, top, _ in found:
         # A rules folder can also hold a memory bank, or a layout with an index.
-        has_sign = not {"MEMORY.md", "continuity.md"}.isdisjoint(
-            tree.folders.get(path.rpartition("/")[0], ())
-        )
-        if layout.kind == SKILL and (path.endswith("/SKILL.md") or not has_sign):
-            yield MemoryFile(
-                path, layout.role + _INSTALLED * (not layout.home and is_installed(path, top)), top
-            )
-        elif is_literal(layout.glob) or not has_sign:
-            yield MemoryFile(path, layout.role, top)
+        names = tree.folders.get(path.rpartition("/")[0], ())
+        if is_literal(layout.glob.rpartition("/")[2]) or {"MEMORY.md", "continuity.md"}.isdisjoint(names):
+            yield MemoryFile(path, layout.role + _INSTALLED * (path in installed), top)
     for names in tree.folders.values():
         names[:] = filterfalse(is_standing_name, names)
 
@@ -78,6 +73,11 @@ def read_instructions(file: MemoryFile, document: Document, zone: tzinfo | None)
     entries: list[Memory] = []
     if first and _TRAITS[file.role].kind and not header.flow and (about := header.first("description")):
         entries.append(entry_of(file, lines, [Block(Kind.PROSE, about.start, about.end, ())], PROSE, zone))
+    if _TRAITS[file.role].installed:  # nobody here reviews it line by line, and there can be hundreds
+        start = next((n for n in range(first, len(lines)) if not document.blank(n)), first)
+        whole = Block(Kind.PROSE, start, document.content_end(start), ())
+        entries += [entry_of(file, lines, [whole], PROSE, zone)] if whole.end > start else []
+        first = len(lines)
     for kind, run in groupby(blocks(lines, first), lambda block: block.kind):
         if kind is Kind.PROSE:
             entries += read_entries(file, lines, list(run), zone)

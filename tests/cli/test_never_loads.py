@@ -154,6 +154,7 @@ def test_a_cause_that_only_a_person_can_mend_is_named_with_its_file(run, write, 
     "files",
     [
         {"AGENTS.md": RULES},
+        {".claude/skills/GETTING_STARTED.md": RULES},
         {"AGENTS.md": RULES, "CLAUDE.md": f"{RULES}- Be brief.\n"},
         {"AGENTS.md": RULES, "CLAUDE.md": "Follow @AGENTS.md: it has all.\n"},
         {"AGENTS.md": "Read CLAUDE.md before you start.\n", "CLAUDE.md": RULES},

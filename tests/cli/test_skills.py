@@ -40,11 +40,12 @@ def test_the_list_of_skills_has_a_limit_and_the_users_skill_wins_a_name(run, wri
     assert 22_000 < sum(row["listed"] for row in shown.values()) <= 23_400
 
 
-def test_a_hundred_installed_skills_give_no_flood_and_no_agent(run, root, write):
+@pytest.mark.parametrize("lock", ["skills-lock.json", "other.json"])
+def test_a_hundred_installed_skills_give_no_flood_and_no_agent(run, root, write, lock):
     names = [f"tool{n}" for n in range(100)]
     body = "- The port is {0}.\n- Never squash commits.\n- See `src/old.py`.\n"
     write({f".agents/skills/{name}/SKILL.md": skill(name, body.format(n)) for n, name in enumerate(names)})
-    write({"skills-lock.json": json.dumps({"skills": dict.fromkeys(names, 1)}), "src/old.py": "a = 1\n"})
+    write({lock: json.dumps({"skills": dict.fromkeys(names, 1)}), "src/old.py": "a = 1\n"})
     write({"CLAUDE.md": "- Be brief.\n"})
     for top in (".claude", ".windsurf"):
         (root / top).mkdir()
@@ -53,6 +54,7 @@ def test_a_hundred_installed_skills_give_no_flood_and_no_agent(run, root, write)
     (root / "src/old.py").unlink()
     commit(root)
     assert run("check", "--json").json == []
+    assert [memory["path"] for memory in run("search", "port 73", "--json").json][0].endswith("73/SKILL.md")
     shown = run("context", "--json").json
     assert {row["agent"] for row in shown} == {"claude"} and sum(bool(row["listed"]) for row in shown) == 100
 
