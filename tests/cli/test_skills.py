@@ -54,7 +54,7 @@ def test_a_hundred_installed_skills_give_no_flood_and_no_agent(run, root, write,
     (root / "src/old.py").unlink()
     commit(root)
     assert run("check", "--json").json == []
-    assert [memory["path"] for memory in run("search", "port 73", "--json").json][0].endswith("73/SKILL.md")
+    assert run("search", "port 73", "--json").json[0]["path"].endswith("73/SKILL.md")
     shown = run("context", "--json").json
     assert {row["agent"] for row in shown} == {"claude"} and sum(bool(row["listed"]) for row in shown) == 100
 
