@@ -24,6 +24,7 @@ from memdesk.tui.widgets.rows import RowList
 Wish = Literal["move", "other", "slim", "agent", "files"]
 _BAR = 12
 _DETAIL = 6
+_WORTH_NAMING = 200
 
 
 async def show_context(app: Host) -> None:
@@ -73,7 +74,7 @@ class ContextView(Dialog[Wish]):
         )
         self._rows.banner = [
             starting_sizes([Start(own.name, own.chars, own.cut) for own in contexts]),
-            plain(""),
+            _elsewhere(context, weights),
         ]
         if not weights:
             self._rows.banner.append(
@@ -120,9 +121,7 @@ class ContextView(Dialog[Wish]):
         for offer in self._offers:
             yield Hanging(plain(f"{-offer.saves:>7,}  ", "good"), plain(f"{offer.way}: {_where(offer)}"))
         if not self._offers:
-            yield plain(
-                "It stays: it is short, generated or imports, or its rules say never or always.", "muted"
-            )
+            yield plain("It stays: it is too short, generated, or made of rules that must load.", "muted")
 
     def move(self, move: str) -> bool:
         self._rows.move(move)
@@ -144,6 +143,14 @@ class ContextView(Dialog[Wish]):
 
     def do_files(self) -> None:
         self.finish("files")
+
+
+def _elsewhere(context: Context, weights: Sequence[Weight]) -> Line:
+    """What counts towards the start and has no row."""
+    rest = context.chars + context.cut - context.listed - sum(weight.piece.chars for weight in weights)
+    parts = [f"{context.listed:,} that describe skills and commands"] if context.listed else []
+    parts += [f"{rest:,} in other files"] if rest >= _WORTH_NAMING else []
+    return plain(f"Not listed here: {' and '.join(parts)}." if parts else "", "muted")
 
 
 def _where(offer: Offer) -> str:

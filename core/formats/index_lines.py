@@ -11,6 +11,7 @@ from memdesk.core.formats.base import join
 from memdesk.core.formats.entry_editor import appended_item
 from memdesk.core.formats.mentions import link_name, typed_names, wiki_names
 from memdesk.core.grouping import grouped
+from memdesk.core.markdown.definitions import FOOTNOTE
 from memdesk.core.markdown.document import Edit, split_lines
 from memdesk.core.markdown.links import WIKI_LINK, first_link, markdown_link, without_links
 from memdesk.core.markdown.passages import passages
@@ -46,6 +47,7 @@ def index_line(note: Memory, bullet: str = "-", private: bool = False) -> str:
 def _clean(text: str, limit: int) -> str:
     """One line, with no link that the index would take for its own."""
     text = WIKI_LINK.sub(r"\1", without_links(squeeze(text[: 6 * limit])))
+    text = FOOTNOTE.sub("", text)
     return text if len(text) <= limit else headline(text, limit)
 
 

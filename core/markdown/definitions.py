@@ -9,8 +9,8 @@ from memdesk.core.markdown.inline_links import label_key
 from memdesk.core.markdown.links import Change, link_definitions, links_in, spliced
 from memdesk.core.text import squeeze
 
-_FOOTNOTE = re.compile(r"\[(\^[^\s\[\]]++)\]")
-_FOOTNOTE_DEFINITION = re.compile(rf" {{0,3}}{_FOOTNOTE.pattern}:")
+FOOTNOTE = re.compile(r"\[(\^[^\s\[\]]++)\]")
+_FOOTNOTE_DEFINITION = re.compile(rf" {{0,3}}{FOOTNOTE.pattern}:")
 Definitions = dict[str, range]
 """The lines of each, by its label. A footnote's label opens with `^`."""
 
@@ -32,10 +32,13 @@ def definitions(lines: Sequence[str]) -> Definitions:
     return found
 
 
-def divide_definitions(lines: Sequence[str], moving: Collection[int]) -> tuple[set[int], list[str]]:
+def divide_definitions(
+    lines: Sequence[str], moving: Collection[int], only_these: bool = False
+) -> tuple[set[int], list[str]]:
     """For lines that leave a file: those that then go, and the definitions to write below them.
 
-    A definition goes with the lines that use it. If both sides do, it stays and is copied.
+    A definition goes with the lines that use it. If both sides do, it stays and is copied. With
+    `only_these`, so does any that is not among the lines.
     """
     if not (defined := definitions(lines)):
         return set(moving), []
@@ -51,6 +54,7 @@ def divide_definitions(lines: Sequence[str], moving: Collection[int]) -> tuple[s
     there, here = needed(True), needed(False)
     settled = {number for label in there | here for number in defined[label]}
     going = {number for label in there - here for number in defined[label]} | (set(moving) - settled)
+    going = going.intersection(moving) if only_these else going
     written = sorted((defined[label] for label in there), key=lambda span: span.start)
     return going, [lines[number] for span in written for number in span if number not in going]
 
@@ -83,7 +87,7 @@ def _uses(lines: Sequence[str], defined: Definitions) -> Iterator[tuple[int, str
             yield link.line, link.label, Change(link.line, link.start + len(link.title) + 2, link.end, "")
     fenced = fenced_lines(lines)
     for number, line in enumerate(lines):
-        for mark in _FOOTNOTE.finditer(mask_code_spans(line)) if number not in fenced else ():
+        for mark in FOOTNOTE.finditer(mask_code_spans(line)) if number not in fenced else ():
             label = label_key(mark[1])
             if label in defined and not (number == defined[label].start and mark.start() <= 3):
                 yield number, label, Change(number, *mark.span(), "")

@@ -23,7 +23,9 @@ def apply(draft: Draft, start: Start, offers: Sequence[Offer]) -> None:
     linked = {offer.target for offer in offers if offer.way is Way.LINK}
     offers = [offer for offer in offers if offer.way is Way.LINK or offer.piece.path not in linked]
     moving = [offer for offer in offers if offer.units]
-    cutters = {path: Cutter(draft.document(path)) for path in {offer.piece.path for offer in moving}}
+    cutters = {
+        path: Cutter(draft.document(path), only_asked=True) for path in {offer.piece.path for offer in moving}
+    }
     cuts = {offer: _excerpt(cutters[offer.piece.path], offer) for offer in moving}
     anchors = (_anchors(cutters[offer.piece.path], offer, cut) for offer, cut in cuts.items())
     moves = Moves(sections=dict(chain.from_iterable(anchors)))
@@ -51,7 +53,9 @@ def _excerpt(cutter: Cutter, offer: Offer) -> Excerpt:
 def _anchors(cutter: Cutter, offer: Offer, cut: Excerpt) -> Iterable[tuple[Anchored, Anchored]]:
     there = {section.start: section.slug for section in sections(cut.body)}
     for section in cutter.outline if offer.way is not Way.DROP else ():
-        if section.start in cut.placed and any(first <= section.start < last for first, last in cut.runs):
+        if cut.placed.get(section.start) in there and any(
+            first <= section.start < last for first, last in cut.runs
+        ):
             yield (offer.piece.path, section.slug), (offer.target, there[cut.placed[section.start]])
 
 

@@ -26,9 +26,10 @@ class Excerpt(NamedTuple):
 
 
 class Cutter:
-    """Reads the file once, for any number of excerpts."""
+    """Reads the file once, for any number of excerpts. With `only_asked`, other definitions are copied."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, only_asked: bool = False) -> None:
+        self._only_asked = only_asked
         self._document, self.outline = document, sections(document.lines)
         self._title = title_section(self.outline)
         self._lead_ins = [(u.start, u.lead_in_end, u.end) for u in units(document.lines) if u.lead_in_end]
@@ -38,7 +39,9 @@ class Cutter:
         """Without `titled`, the body lacks the file's title. The heading on line `kept_heading` stays."""
         lines, title = self._document.lines, self._title
         asked = {number for span in spans for number in range(*span)}
-        moving, copied = divide_definitions(lines, asked) if self._has_definitions else (set(asked), [])
+        moving, copied = (
+            divide_definitions(lines, asked, self._only_asked) if self._has_definitions else (set(asked), [])
+        )
         if not (asked := {number for number in asked & moving if lines[number].strip()}):
             raise Refused("these lines only define links or footnotes that the rest of the file uses")
         low, high = min(moving), max(moving)

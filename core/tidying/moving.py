@@ -12,6 +12,7 @@ from memdesk.core.formats import roles
 from memdesk.core.formats.base import join, within
 from memdesk.core.formats.mentions import file_links, link_name, names_of
 from memdesk.core.formats.registry import check_writable
+from memdesk.core.markdown.definitions import FOOTNOTE
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.frontmatter import Header, read_header
 from memdesk.core.markdown.links import links_in, markdown_link, wiki_links
@@ -89,7 +90,7 @@ def _hook(lines: Sequence[str], moved: Sequence[Section], entries: Sequence[Memo
     for title in map(headline, titles[:20]):
         longer = f"{hook}; {title}".removeprefix("; ").rstrip(".:")
         if len(longer) <= HOOK_LENGTH and not title.endswith("…"):
-            hook = re.sub(r"\[\[|\]\]|`", "", longer)
+            hook = re.sub(r"\[\[|\]\]|`", "", FOOTNOTE.sub("", longer))
     return hook or counted(len(move.spans), "more item")
 
 

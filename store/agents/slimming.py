@@ -142,7 +142,9 @@ def _summary(start: Start, chars: int) -> str:
 
 
 def _short_of(start: Start, goal: int) -> str:
+    listed = start.context.listed
     return (
         f"{start.context.name} stays above {goal:,} characters: what is left is short, generated, "
         "mandatory, or in no instruction file of this project"
+        + (f"; {listed:,} describe skills, subagents and commands" if listed else "")
     )

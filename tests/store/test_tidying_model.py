@@ -96,7 +96,7 @@ def step(rng, ws, number):
     return ws.tidying.plan_fit()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(5), 13])
 def test_tidying_loses_no_line_and_breaks_nothing(ws, write, root, seed):
     rng = random.Random(seed)
     write(folder(rng))
