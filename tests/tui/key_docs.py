@@ -32,15 +32,12 @@ conflicts.keep_a = ["a", "f1"]
 
 
 def render():
-    parts = [INTRODUCTION]
+    parts = [INTRODUCTION, "## All keys\n\n| Where | Keys | Action | Id |\n|---|---|---|---|"]
     for scope, title in SCOPES.items():
-        rows = [
-            f"| {' '.join(f'`{key}`' for key in action.keys)} | {action.label} | `{action.id}` |\n"
-            for action in ACTIONS
-            if action.scope == scope
-        ]
-        parts.append(f"## {title}\n\n| Keys | Action | Id |\n|---|---|---|\n{''.join(rows)}")
-    return "\n".join(parts)
+        for number, action in enumerate(action for action in ACTIONS if action.scope == scope):
+            keys = " ".join(f"`{key}`" for key in action.keys)
+            parts.append(f"| {f'**{title}**' * (not number)} | {keys} | {action.label} | `{action.id}` |")
+    return "\n".join(parts) + "\n"
 
 
 if __name__ == "__main__":
