@@ -32,7 +32,7 @@ FILES = {
     "logs/MEMORY.md": f"# Memory\n\n## {TIMES[7]}\n\n- A long day:\n"
     + "  and more,\n" * 200
     + "\n## Now\n\n- Rest.\n",
-    "CLAUDE.md": "# Rules\n\n- Never squash commits.\n",
+    "CLAUDE.md": "# Rules\n\n- Never squash commits.\n\n## Codes\n\n" + "| E | An error code |\n" * 40,
     "tools/backup.sh": "#!/bin/sh\ntar cf backup.tar data\n",
     "docs/adr/0001-queue.md": "# 1. Use a queue\n\nDate: 2026-02-01\n\n## Status\n\nAccepted\n\n"
     "## Decision\n\nOrders wait in a queue.\n",
@@ -79,6 +79,10 @@ WRITES = {
     "merge": ["merge notes/editor.md notes/shell.md"],
     "rename": ["rename notes/editor.md vim"],
     "fit": ["fit {root}/logs/MEMORY.md"],
+    "slim": ["slim --to 0"],
+    "answer the sure items": ["inbox apply --sure"],
+    "join": ["staging join {candidate} {second}"],
+    "settle": ["conflicts settle {subject} --keep notes/MEMORY.md:8"],
     "propose": [PROPOSE],
     "apply a proposal": [PROPOSE, "proposals apply {proposal}"],
     "reject a proposal": [PROPOSE, "proposals reject {proposal}"],
@@ -97,6 +101,8 @@ FILLINGS = {
     "instruction": ("list --format instruction", "id"),
     "proposal": ("proposals list", "id"),
     "pair": ("conflicts list", "id"),
+    "second": ("staging list", "id"),
+    "subject": ("conflicts subjects", "id"),
     "side": ("conflicts list", "a"),
 }
 
@@ -115,5 +121,5 @@ def filled(line, run, root, text="Exports are Parquet.", pick=0):
     for name, (listing, key) in FILLINGS.items():
         if f"{{{name}}}" in line:
             found = json.loads(run(*listing.split(), "--json").out) or [{key: "none"}]
-            values[name] = found[pick % len(found)][key]
+            values[name] = found[(pick + (name == "second")) % len(found)][key]
     return [word.format(**values) for word in line.split()]
