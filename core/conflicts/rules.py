@@ -18,9 +18,9 @@ from memdesk.core.text import clip
 _MOST_EXTRA = {FIGURE: 1, CHOICE: 2, VERSION: 3}
 """How many words one subject may have besides all those of the other."""
 _COVER = 0.6
-_PLAIN_MEMORY = 3
 _SCORE, _PER_EXTRA, _LEAST_SCORE = 0.98, 0.1, 0.5
-_SHORT_MEMORY = 5
+_PLAIN_MEMORY, _SHORT_MEMORY, _LONG_NOTE = 3, 5, 12
+"""In sentences."""
 _STATING = ("light", "always", "change")
 
 
@@ -143,6 +143,8 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
     shared, extra = x.subject & y.subject, x.subject ^ y.subject
     if x.kind == FIGURE and x.head and y.head and x.head not in b.terms and y.head not in a.terms:
         return False  # "audit logs" and "application logs"
+    if x.kind == FIGURE and x.family != "port" and _in_report(a.statement) and _in_report(b.statement):
+        return False
     if _is_plain(a.statement) and _is_plain(b.statement) and _retold(a, x, b, y):
         return True
     if shared not in (x.subject, y.subject) or len(extra) > _MOST_EXTRA[x.kind]:
@@ -157,6 +159,11 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
 def _is_plain(statement: Statement) -> bool:
     """Whether it stands in a short memory of its own, and so says all that it is about."""
     return not statement.outlined and statement.among <= _PLAIN_MEMORY
+
+
+def _in_report(statement: Statement) -> bool:
+    """A long note mostly counts what belongs to its own piece of work."""
+    return not statement.outlined and statement.among > _LONG_NOTE
 
 
 def _retold(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:

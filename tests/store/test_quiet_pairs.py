@@ -136,3 +136,10 @@ def test_a_skill_clashes_with_the_projects_rules_but_not_with_another_skill(pair
         pairs({".claude/skills/a/SKILL.md": "- Install with npm.\n", other: "- Install with pnpm.\n"})
         == kinds
     )
+
+
+def test_two_long_notes_count_their_own_work_but_can_clash_with_an_instruction(pairs):
+    steps = "".join(f"Step {letter} is done. " for letter in "bcdefghijklmn")
+    notes = {"a.md": f"{steps}All 82 tests pass.\n", "b.md": "Other. " + f"{steps}All 85 tests pass.\n"}
+    assert "conflict" not in pairs(notes)
+    assert pairs({"CLAUDE.md": "- All 82 tests pass\n"}).count("conflict") == 1
