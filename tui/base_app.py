@@ -172,7 +172,9 @@ class BaseWorkbench(Shell[None]):
         if paths := [change.path for change in plan.changes]:
             await self.work("Reading files", lambda: ws.scanner.scan(paths))
         self.view.pane.listing.selected.clear()
-        await self.changed()
+        if not self.view.pane.follows(plan):
+            await self.updater.update_pane_in_view()
+        await self._reload_all()
         undo = "" if plan.undoes else f" · {self.keymap.key('undo')} undoes it"
         self.view.say(f"✓ {clip(squeeze(told.summary), max(self.size.width - 24, 20))}{undo}", "good")
         return plan
@@ -184,6 +186,9 @@ class BaseWorkbench(Shell[None]):
     async def changed(self) -> None:
         """The pane in view is right before the next key counts; the others follow."""
         await self.updater.update_pane_in_view()
+        await self._reload_all()
+
+    async def _reload_all(self) -> None:
         await self.view.reload()
         self.updater.request(())
 

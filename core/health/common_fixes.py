@@ -73,7 +73,7 @@ PIN = Fix("pin", "pin as core", "pin {}", "fact", _pin)
 REFRESH = Fix("refresh", "refresh the footer", "refresh {}", "footer", _refresh)
 DROP_COPY = Fix("drop-copy", "remove the identical copy", "remove {}", "duplicate", _drop_copies, Stage.MOVES)
 CONFIRM = Fix("confirm", "confirm that it still holds", "confirm {}", "memory", _confirm)
-FOOTERS = Cause("footers", "Footers out of date: {count}")
+FOOTERS = Cause("footers", "{count footer} out of date")
 
 SNOOZE = Fix("snooze", "not now", "snooze {}", "finding", _snooze, Stage.LAST)
 DISMISS = Fix("dismiss", "not a problem", "dismiss {}", "finding", _dismiss, Stage.LAST)

@@ -62,7 +62,7 @@ class Cited(NamedTuple):
 class Cause(NamedTuple):
     """Findings with one `key`, of whichever rules, are one item of the inbox, under `title`.
 
-    A `count` field in the title, as in "{count} dead links", becomes the number of those findings.
+    In the title, "{count dead link}" becomes "3 dead links", and "{targets file}" counts what they name.
     With a `pane`, the key is "kind:row", and that row of the pane knows more.
     """
 

@@ -1,5 +1,6 @@
 """Turns any number of findings into a few decisions, the most harmful first."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from memdesk.core.text import clip, counted, digest, squeeze
 MOST_ITEMS = 20
 """A person has about 25 decisions in them, and a few more come up on the way."""
 _MOST_FROM_ONE_FILE = 3
+_FIELD = re.compile(r"\{(count|targets)(?: ([a-z ]+))?\}")
 _LOADS = list(Loads)
 
 
@@ -139,7 +141,7 @@ class Grouping:
         if len({decision.kind for decision in decisions}) > 1:
             return f"{len(findings):,} other findings, in {where}"
         if first.cause:
-            title = first.cause.title.replace("{count}", f"{len(decisions[0].findings):,}")
+            title = _filled(first.cause.title, decisions[0].findings)
             return title + f", and {len(decisions) - 1:,} more like it" * (len(decisions) > 1)
         if len(findings) == 1:
             return f"{where}: {first.fact or first.message}"
@@ -168,6 +170,11 @@ def short_name(path: str) -> str:
     """With its folder where the name alone says little."""
     *folders, name = path.split("/")
     return f"{folders[-1]}/{name}" if folders and name.isascii() and name[:2].isupper() else name
+
+
+def _filled(title: str, findings: Sequence[Finding]) -> str:
+    counts = {"count": len(findings), "targets": len({finding.target for finding in findings})}
+    return _FIELD.sub(lambda it: counted(counts[it[1]], it[2]) if it[2] else f"{counts[it[1]]:,}", title)
 
 
 def _id(key: str) -> str:

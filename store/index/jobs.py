@@ -92,5 +92,8 @@ class JobRunner:
                 self._here.running.pop()
                 job.running, self.doing = False, outer
 
+    def is_fresh(self, job: Job) -> bool:
+        return job.seen == [self._state(what) for what in job.inputs]
+
     def _state(self, what: Input) -> object:
         return self._moves[what], self._index.generation if what is Input.MEMORY else None

@@ -37,12 +37,12 @@ def test_the_demo_is_reviewed_to_its_end_as_the_manual_says_and_undone(ws, root,
     before, ui = tree(root), start((80, 24), overview=True)
     total = len(titles(ui))
     assert f"Overview {total}" in ui.text
-    ui.press("S", "enter")
+    assert titles(ui.press("S", "enter"))[0].startswith("Python version") and f"1 of {total} done" in ui.text
+    assert ui.press("enter", "enter").dialog == "Choice" and "their morning shift" in ui.text
+    ui.press("enter")
     for _ in range(total):
         if ui.pane.listing.keys:
-            assert f"of {total} done" in ui.text
-            ui.press("enter")
-            ui.press(*["enter"] * bool(ui.dialog))
+            ui.press("enter" if ui.pane.current.usual else "x")
     assert "✓ Nothing needs you." in ui.text and "claims corrected" in ui.text
     assert "Python 3.13" in read("CLAUDE.md") and "up to 8 times" in read(".claude/memory/payments.md")
     ui.press(*["z", "enter"] * len(ui.app.written))
@@ -69,7 +69,7 @@ def test_a_diff_that_has_gone_out_of_date_is_shown_again(project, start, write, 
 def test_an_item_with_no_ready_fix_offers_its_answers_and_j_and_k_move_there(project, start, read, ws):
     ui = start(overview=True).press("j", "enter")
     assert ui.dialog == "Choice"
-    assert "- - Ship with" in ui.press("j", "j", "k").text
+    assert "- - Ship with" in ui.press("j", "j", "j", "k").text
     ui.press("enter")
     assert "Ship" not in read("CLAUDE.md")
     ui.press("m").type("problem").press("enter").type("Kept apart").press("enter")

@@ -1,7 +1,7 @@
 """What a pane is: a controller that tells the one list and the one detail view what to show."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rich.text import Text
 
@@ -11,6 +11,9 @@ from memdesk.store.index.jobs import Job
 from memdesk.tui.host import Host
 from memdesk.tui.lines import Line, Row, Section, plain, prose
 from memdesk.tui.listing import PAGE, Listing
+
+if TYPE_CHECKING:
+    from memdesk.core.plan import Plan
 
 Item = TypeVar("Item")
 
@@ -45,6 +48,10 @@ class Pane(Generic[Item]):
     def shows(self, job: Job) -> bool:
         """Whether it is to be read again when that job has run."""
         return job in self.jobs()
+
+    def follows(self, plan: "Plan") -> bool:
+        """Told of each write. True if its rows need not wait for its jobs to run again."""
+        return False
 
     def status(self) -> Text:
         """For the status line, while that has no message."""

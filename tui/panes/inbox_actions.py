@@ -44,6 +44,10 @@ class InboxActions(Pane[Item]):
         """The item whose list is in view."""
         self.answers: list[Answer] = []
         self.audit_asked = False
+        self.settled: set[str] = set()
+        self.rewritten: set[str] = set()
+        """Until the checks have run again: the items that were answered, and the files that changed."""
+        self._settling: Sequence[Item] = ()
         self._previewed: tuple[Item, Plan] | None = None
 
     def answered_ids(self) -> set[str]:
@@ -60,9 +64,22 @@ class InboxActions(Pane[Item]):
         self._previewed = item, plan
         return worded_plan(plan, self.app.keymap)
 
-    @property
-    def _items_chosen(self) -> list[Item]:
-        return [self.listed[key] for key in self.chosen if key in self.listed]
+    def follows(self, plan: "Plan") -> bool:
+        """An answered item leaves at once. The last one waits, so that the end is a true one."""
+        self.settled.update(item.id for item in self._settling)
+        self.rewritten.update(change.path for change in plan.changes)
+        return bool(self._settling and self.listed.keys() - self.settled)
+
+    async def _up_to_date(self, ids: Sequence[str]) -> list[Item]:
+        """The findings in a file that has just changed are brought up to date first."""
+        if any(not self.rewritten.isdisjoint(self.listed[id].paths) for id in ids):
+            await self.app.changed()
+        if not self.listed.keys() >= set(ids):
+            raise Refused("The last change has settled that item too.")
+        return [self.listed[id] for id in ids]
+
+    async def _items_chosen(self) -> list[Item]:
+        return await self._up_to_date([key for key in self.chosen if key in self.listed])
 
     async def _answer(
         self, items: Sequence[Item], action: str | None, argument: str = "", ask: bool = True
@@ -71,11 +88,16 @@ class InboxActions(Pane[Item]):
         item, plan = self._previewed or (None, None)
         self._previewed, writes = None, set(self.app.written)
         planner = partial(self.ws.inbox.plan, items, action, argument)
-        seen = plan if [item] == list(items) and action is None else None
-        if not await (self.app.write(planner) if ask else self.app.write_at_once(planner, seen)):
-            return False
-        fixed = (finding for finding in findings if finding.usual or action not in (None, USUAL))
         put_off = action in (SNOOZE, DISMISS)
+        seen = plan if [item] == list(items) and action is None else None
+        whole = put_off or all(f.usual if action in (None, USUAL) else action in f.fixes for f in findings)
+        self._settling = items if whole and not self.opened else ()
+        try:
+            if not await (self.app.write(planner) if ask else self.app.write_at_once(planner, seen)):
+                return False
+        finally:
+            self._settling = ()
+        fixed = (f for f in findings if (f.usual if action in (None, USUAL) else action in f.fixes))
         self._note(items, Counter({PUT_OFF: len(findings)}) if put_off else _corrections(fixed), writes)
         return True
 
@@ -86,25 +108,25 @@ class InboxActions(Pane[Item]):
 
     async def do_apply(self) -> None:
         """One item's diff stands beside it already. A selection's is shown first."""
-        items = self._items_chosen
+        items = await self._items_chosen()
         if any(item.usual for item in items):
             await self._answer(items, None, ask=len(items) > 1)
         else:
             await self.do_more()
 
     async def do_sure(self) -> None:
-        if not (items := [item for item in self.listed.values() if item.sure]):
+        if not (items := await self._up_to_date([item.id for item in self.listed.values() if item.sure])):
             raise Refused("No item has a fix that needs no judgement.")
         await self._answer(items, None)
 
     async def do_snooze(self) -> None:
-        await self._answer(self._items_chosen, SNOOZE, ask=False)
+        await self._answer(await self._items_chosen(), SNOOZE, ask=False)
 
     async def do_dismiss(self) -> None:
-        await self._answer(self._items_chosen, DISMISS, ask=False)
+        await self._answer(await self._items_chosen(), DISMISS, ask=False)
 
     async def do_more(self) -> None:
-        items = self._items_chosen
+        items = await self._items_chosen()
         findings = await self.app.work("Looking", partial(self.ws.inbox.findings, *items))
         shared = [
             a for a in items[0].actions if all(a.name in (b.name for b in each.actions) for each in items)
@@ -159,7 +181,7 @@ class InboxActions(Pane[Item]):
     async def do_list(self) -> None:
         if len(self.current.keys) == 1:
             raise Refused("This item is a single finding.")
-        self.opened = self.current
+        (self.opened,) = await self._up_to_date([self.current.id])
         await self.app.reload()
         self.listing.go(0)
         self.app.redraw()
@@ -171,7 +193,8 @@ class InboxActions(Pane[Item]):
             self.listing.go_to(opened.id)
 
     async def _first_finding(self) -> "Finding":
-        for finding in await self.app.work("Looking", partial(self.ws.inbox.findings, self.current)):
+        (item,) = await self._up_to_date([self.current.id])
+        for finding in await self.app.work("Looking", partial(self.ws.inbox.findings, item)):
             return finding
         raise Refused("That item is no longer in the inbox.")
 
@@ -205,7 +228,9 @@ class InboxActions(Pane[Item]):
         return Auditing(self.app, kind, key="overview.audit")
 
     async def do_ask(self) -> None:
-        findings = await self.app.work("Looking", partial(self.ws.inbox.findings, *self._items_chosen))
+        findings = await self.app.work(
+            "Looking", partial(self.ws.inbox.findings, *await self._items_chosen())
+        )
         await self.auditing().ask(findings)
 
     async def do_audit(self) -> None:

@@ -46,8 +46,9 @@ def proof(ws: Workspace, item: Item, findings: Sequence[Finding], list_key: str)
                 place, _line_at(ws, place) if place.quote or finding.target else "", "accent"
             )
         if not item.title.endswith(finding.message):
-            lead = "  " if own[:2] in lines else f"{short_name(finding.path)}:{finding.line} "
-            lines[finding.message] = join((lead, "accent"), (finding.message[:1000], "warn"))
+            said = plain(finding.message[:1000], "warn")
+            lead = join((f"{short_name(finding.path)}:{finding.line} ", "accent"), said)
+            lines[finding.message] = Hanging(plain("  "), said) if own[:2] in lines else lead
     if more := len(findings) - len(chosen):
         lines["more"] = join((f"and {more:,} more; ", "muted"), (list_key, "key"), (" lists them", "muted"))
     return Section("Proof", list(lines.values()))

@@ -58,8 +58,11 @@ class OverviewPane(InboxActions, Pane[Item]):
         return job in (self.ws.inbox.early_job, self.ws.inbox.job, *vars(self.ws.figure_jobs).values())
 
     def keys(self, query: str) -> Sequence[str]:
+        if (self.settled or self.rewritten) and self.ws.jobs.is_fresh(self.jobs()[0]):
+            self.settled, self.rewritten = set(), set()
         overview = self.ws.overview
         items, self._checked, self._figures = overview.items(), overview.checked, overview.figures()
+        items = [item for item in items if item.id not in self.settled]
         self._has_memory = not self.ws.index.empty
         if not self.answers:
             self._first_starts = list(self._figures.starts)
@@ -116,6 +119,8 @@ class OverviewPane(InboxActions, Pane[Item]):
     def late(self, item: Item) -> list[Section]:
         from memdesk.tui.panes import inbox_view
 
+        if not self.rewritten.isdisjoint(item.paths):
+            return [Section("Proof", [plain("Its file has just changed. Checking again…", "muted")])]
         proof = inbox_view.proof(self.ws, item, self.ws.inbox.findings(item), self.key("list"))
         sections = [proof] if proof.lines else []
         try:
@@ -134,7 +139,10 @@ class OverviewPane(InboxActions, Pane[Item]):
         return list(review_end.outcome(self._figures, self._first_starts, self.tally(), self.key))
 
     def status(self) -> Text:
-        starts, unseen = self._figures.starts[:2], self._figures.unseen
+        starts, unseen = (
+            sorted(self._figures.starts, key=lambda start: -start.chars)[:2],
+            self._figures.unseen,
+        )
         largest = max((start.chars + start.cut for start in starts), default=0)
         sizes = (
             join(f"{name} ", size_bar(chars, cut, largest, 9), f" {_short(chars)}   ")
