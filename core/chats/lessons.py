@@ -28,6 +28,8 @@ class Sighting(NamedTuple):
     time: Moment
     message: str
     said: str
+    unloaded: bool = False
+    """Its agent did not load the rule that says it, when this was found."""
 
     def repeats(self, other: "Sighting") -> bool:
         return self.message == other.message and (self.said in other.said or other.said in self.said)

@@ -15,6 +15,7 @@ from memdesk.core.markdown.passages import find_quote, text_at
 from memdesk.core.memory import CANDIDATE, Memory, MemoryFile
 from memdesk.core.staging import MIN_SESSIONS
 from memdesk.core.text import squeeze
+from memdesk.store.chats.repeated import RepeatedRules
 from memdesk.store.chats.sightings import KnownLesson, Sightings
 from memdesk.store.chats.staging import Staging
 from memdesk.store.files.project import Project
@@ -42,6 +43,7 @@ class Learning:
     _destinations: Destinations
     _staging: Staging
     _sightings: Sightings
+    _rules: RepeatedRules
 
     def destination(self) -> str:
         queue = self._destinations.queue_for_lessons()
@@ -84,8 +86,9 @@ class Learning:
                     kept.append(KnownLesson(staged[key].path, staged[key].key, content, "", lesson.sightings))
                     new += len(draft.marks) > marks
             self._writer.apply(draft.plan("stage lessons from chats"), actor="agent")
+            noted = list(self._rules.noted(kept))
             with self._durable.transaction():
-                self._sightings.add(kept)
+                self._sightings.add(noted)
         return new
 
     def _became(self, earlier: Sequence[KnownLesson]) -> Memory | None:

@@ -60,6 +60,7 @@ class ChatParts(AgentParts):
             self.destinations,
             self.staging,
             self.sightings,
+            self.repeated_rules,
         )
 
     @part

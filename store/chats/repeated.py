@@ -59,11 +59,25 @@ class RepeatedRules:
         for lesson in lessons:
             copy = added.get(content_key(lesson.content))
             path, quote = (copy.path, copy.body) if copy else (lesson.path, lesson.quote)
-            lines = (
-                Document(self._project.disk.readable_text(path) or "").lines if self._index.file(path) else []
-            )
-            if span := next(find_quote(lines, quote), None):
-                yield self._repeated(lesson, path, span.start + 1, quote, contexts)
+            if line := self._line(path, quote):
+                yield self._repeated(lesson, path, line, quote, contexts)
+
+    def noted(self, lessons: Sequence[KnownLesson]) -> Iterator[KnownLesson]:
+        """With each sighting marked if its agent lacks the rule, so that mending that closes the warning."""
+        contexts = self._contexts.all() if any(lesson.quote for lesson in lessons) else []
+        for lesson in lessons:
+            if line := lesson.quote and self._line(lesson.path, lesson.quote):
+                agents = {each.agent for each in lesson.sightings}
+                lacking = {
+                    a for a in agents if self._unloaded(self._of({a}, contexts), {a}, lesson.path, line)
+                }
+                marked = [s._replace(unloaded=s.unloaded or s.agent in lacking) for s in lesson.sightings]
+                lesson = lesson._replace(sightings=marked)
+            yield lesson
+
+    def _line(self, path: str, quote: str) -> int | None:
+        lines = Document(self._project.disk.readable_text(path) or "").lines if self._index.file(path) else []
+        return next((span.start + 1 for span in find_quote(lines, quote)), None)
 
     def _repeated(
         self, lesson: KnownLesson, path: str, line: int, quote: str, contexts: Sequence[Context]
@@ -78,11 +92,9 @@ class RepeatedRules:
 
         later = list(filter(is_later, sightings))
         agents = {each.agent for each in later or sightings}
-        own = [context for context in contexts if "" in agents or context.agent in agents]
-        own += (c for agent in agents - {"", *(c.agent for c in own)} for c in self._contexts.all(agent))
-        faults = [self._unloaded(context, path, line) for context in own]
-        # SpecStory does not tell which agent it was, so one that has the rule clears them all.
-        unloaded = "" if "" in agents and not all(faults) else next(filter(None, faults), "")
+        own = self._of(agents, contexts)
+        if not (unloaded := self._unloaded(own, agents, path, line)):
+            later = [each for each in later if self._loaded_by_then(each, path, own)]
         heavy = (c for c in own if c.chars > self._project.settings.context_budget)
         crowded = next(
             (f"it is one rule among the {c.chars:,} characters that {c.name} starts with" for c in heavy), ""
@@ -101,7 +113,24 @@ class RepeatedRules:
             crowded,
         )
 
-    def _unloaded(self, context: Context, path: str, line: int) -> str:
+    def _of(self, agents: set[str], contexts: Sequence[Context]) -> list[Context]:
+        own = [context for context in contexts if "" in agents or context.agent in agents]
+        unused = agents - {"", *(context.agent for context in own)}
+        return [*own, *(context for agent in unused for context in self._contexts.all(agent))]
+
+    def _loaded_by_then(self, sighting: Sighting, path: str, contexts: Sequence[Context]) -> bool:
+        """A rule that loads now may have been imported, or made to load, only since."""
+        steps = [s for c in contexts if c.agent == sighting.agent for s in c.imports if s.path == path]
+        times = (self._evidence.at(step.origin, step.line).moment for step in steps)
+        imported = not steps or any(order(sighting.time, time) is Order.AFTER for time in times)
+        return imported and not sighting.unloaded
+
+    def _unloaded(self, contexts: Sequence[Context], agents: set[str], path: str, line: int) -> str:
+        """SpecStory does not tell which agent it was, so there one that has the rule clears them all."""
+        faults = [self._fault(context, path, line) for context in contexts]
+        return "" if "" in agents and not all(faults) else next(filter(None, faults), "")
+
+    def _fault(self, context: Context, path: str, line: int) -> str:
         real = self._project.disk.real
         part = next((part for part in context.parts if real(part.path) == real(path)), None)
         if part is None or part.loads is Loads.NEVER:

@@ -14,8 +14,12 @@ from memdesk.store.record.durable import Durable
 if TYPE_CHECKING:
     from memdesk.core.chats.lessons import Sighting
 
-_ALL = """SELECT path, key, content, quote, session, agent, time, message, said FROM sightings
+_ALL = """SELECT path, key, content, quote, session, agent, time, message, said, unloaded FROM sightings
           WHERE project_path = ? ORDER BY path, key"""
+_ADD = """INSERT INTO sightings
+              (project_path, path, key, content, quote, session, agent, time, message, said, unloaded)
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+          ON CONFLICT (path, key, message) DO UPDATE SET quote = excluded.quote"""
 
 
 class KnownLesson(NamedTuple):
@@ -72,23 +76,10 @@ class Sightings:
         )
 
     def add(self, lessons: Iterable[KnownLesson]) -> None:
-        project = str(self._project.root.main_tree)
+        project, real = str(self._project.root.main_tree), self._project.disk.real
         rows = (
-            (
-                self._project.disk.real(path),
-                key,
-                message,
-                project,
-                content,
-                quote,
-                session,
-                agent,
-                time.text or "",
-                said,
-            )
+            (project, real(path), key, content, quote, session, agent, time.text or "", *rest)
             for path, key, content, quote, sightings in lessons
-            for session, agent, time, message, said in sightings
+            for session, agent, time, *rest in sightings
         )
-        self._durable.connection.executemany(
-            f"INSERT OR REPLACE INTO sightings VALUES ({', '.join('?' * 10)})", rows
-        )
+        self._durable.connection.executemany(_ADD, rows)

@@ -240,6 +240,21 @@ def test_a_rule_that_other_text_contradicts_is_said_to_be(chats, run, answer, ro
     assert "AGENTS.md:3 contradicts it" in findings(run, "said-again")[0]["message"]
 
 
+@pytest.mark.parametrize("mended_first", [True, False])
+def test_the_warning_closes_once_the_rule_has_been_made_to_load(
+    chats, run, answer, root, write, mended_first
+):
+    write({"AGENTS.md": "- Use pnpm.\n"})
+    commit(root, "2026-08-01T00:00:00Z")
+    said = lesson(RULE, FIRST, rule={"path": "AGENTS.md", "quote": "Use pnpm."})
+    if not mended_first:
+        answer(said)
+        assert "Claude Code does not load" in findings(run, "said-again")[0]["message"]
+    write({"CLAUDE.md": "@AGENTS.md\n"}) if mended_first else (root / "CLAUDE.md").unlink()
+    answer(said, again=True)
+    assert findings(run, "said-again") == []
+
+
 def test_the_fix_puts_the_rule_where_the_agent_loads_it(chats, run, answer, root, write):
     write({"CLAUDE.md": "- Use pnpm.\n", "AGENTS.md": "- Be brief.\n"})
     commit(root, "2026-08-25T00:00:00Z")

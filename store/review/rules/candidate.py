@@ -15,7 +15,7 @@ def eligible(store: ReviewParts) -> Iterator[Hit]:
         if not staged.obstacle:
             fixes = (PROMOTE, EDIT, REJECT) if len(staged.content) <= MAX_PROMOTED_LENGTH else (EDIT, REJECT)
             hit = about(staged.memory, f"{quoted(staged.content, 200)} was {staged.reason}", *fixes)
-            title = f"{staged.count}× said: {quoted(staged.content, 70)}"
+            title = f"Remember? {quoted(staged.content, 70)}"
             cause = Cause(f"{CODE}:{staged.id}", title)
             yield hit._replace(
                 target=staged.id, identity=staged.memory.key, quote=staged.content, cause=cause

@@ -26,7 +26,7 @@ def said_since(store: ReviewParts) -> Iterator[Hit]:
             cause = cause or "it does load, so its words may be too weak or too narrow"
             said = f"you said this again in {sessions_and_days(rule.later)}"
             said += f", after it was written ({rule.written})"
-            title = f"{len(rule.later)}× said again: {quoted(rule.content, 70)}"
+            title = f"Said again: {quoted(rule.content, 70)}"
             yield about_rule(rule, f"{said}; likely cause: {cause}", title)
 
 

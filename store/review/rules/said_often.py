@@ -11,9 +11,7 @@ def out_of_reach(store: ReviewParts) -> Iterator[Hit]:
     for rule in repeated_rules(store):
         if rule.unloaded and not rule.later and len(rule.sightings) >= MIN_SESSIONS:
             message = f"you said this in {sessions_and_days(rule.sightings)}, and {rule.unloaded}"
-            yield about_rule(
-                rule, message, f"{len(rule.sightings)}× said, not loaded: {quoted(rule.content, 70)}"
-            )
+            yield about_rule(rule, message, f"Often said, not loaded: {quoted(rule.content, 70)}")
 
 
 RULE = Rule(
