@@ -25,7 +25,8 @@ _KEYWORD = (
 _MODIFIERS = r"(?:[a-z]++(?:\([a-z]++\))? ){0,4}"
 _SHAPES = (
     # def name, export const name, fun List<T>.name, function out = name(
-    rf"{_MODIFIERS}(?:{_KEYWORD}) (?:mut |<[^\n>]*+> |[\w<>?]++\.|(?:\w++|\[[^\]\n]*+\]) = (?=\w++\())?"
+    rf"{_MODIFIERS}(?:{_KEYWORD}) (?:mut |<[^\n>]*+> |[\w<>?]++\."
+    r"|(?<=function )(?:\w++|\[[^\]\n]*+\]) = (?=\w++\())?"
     rf"(?!(?:{_KEYWORD}) \w){_NAME}(?! \w++ ?[(=;])",
     # private List<Row> name(, public int Name {
     r"(?:public|private|protected|internal|(?:pub )?static) "
@@ -51,6 +52,9 @@ _OPTION = re.compile(
 )
 _SUBCOMMAND = re.compile(r"(?:\bUse: ++|add_parser\(|\.command\((?:name=)?)[\"']([a-z][\w-]++)")
 _MAY_HOLD_COMMAND = re.compile(r"--|Use:|add_parser|\.command|[fF]lag|f\.|fs\.")
+_LIBRARY = re.compile(
+    r'\n\s*+"?(?!version\b)([@a-z][\w./-]++)(?:": "[\^~]?| = (?:\{ version = )?"[\^~]?|[>~=]=)\d'
+)
 _RECIPE = re.compile(r"\n@?([A-Za-z_][\w./-]*+)(?: [^:\n]*+)?::?(?!=)")
 _TARGETS = (
     ("npm", ("package.json",), re.compile(r'"([\w:./-]++)"\s*+:\s*+"')),
@@ -89,6 +93,8 @@ def undefined(path: str, old: str, new: str) -> set[str]:
     found = _DEFINITION.findall("".join(lines))
     found += _VARIABLE.findall("".join(filter(_MAY_HOLD_VARIABLE.search, lines)))
     names = {"".join(groups) for groups in found} | targets(path, old) - targets(path, new)
+    if path.endswith(("package.json", "Cargo.toml", "pyproject.toml")):
+        names.update(f"library {name}" for name in _LIBRARY.findall("".join(lines)))
     if commands := "".join(filter(_MAY_HOLD_COMMAND.search, lines)):
         names.update(f"option --{''.join(groups)}" for groups in _OPTION.findall(commands))
         names.update(f"subcommand {name}" for name in _SUBCOMMAND.findall(commands))

@@ -39,6 +39,7 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
     for spelling, shape in _shapes(kind, word, called):
         for line in code.search(spelling, any_case=bool(kind)):
             counts = of_tests or not is_test_or_docs(line.path) or _is_helper(line, word)
+            counts = counts and not (kind and line.path.endswith(".json"))  # data declares no option
             if counts and not is_comment(line.quote) and re.search(shape, line.quote):
                 return True
     return False

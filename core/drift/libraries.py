@@ -40,7 +40,7 @@ def _key(name: str) -> str:
 
 _LANGUAGES = {_key(name): language for language, names in _WELL_KNOWN.items() for name in names.split()}
 _FIRST_WORDS = {name.translate(_APART).split()[0] for names in _WELL_KNOWN.values() for name in names.split()}
-_CLUES = {*_LANGUAGES, *_FIRST_WORDS, "library", "dependency", "package", "gem"}
+_CLUES = {*_LANGUAGES, *_FIRST_WORDS, "library", "dependency", "package", "gem", "expo"}
 ALIASES = {
     "angular": ("@angular/core",),
     "antdesign": ("antd",),
@@ -73,6 +73,7 @@ _USES = compile_late(
     r"\b(?:uses?|using|with|via|prefer|powered by|built on|depends on|requires?)(?: the)?[\s*`]*+$", re.I
 )
 _CALLED_ONE = compile_late(r"`[\s*(]*+(?:[\w/]++ )?(?:library|dependency|npm package|gem)\b(?! inj)")
+_FAMILY = compile_late(r"(?:react|vue|next|svelte|expo)-|(?P<python>pytest|django|flask)-")
 _STACK = compile_late(r"stack|dependenc|librar|technolog|framework|技術|技术|依赖|依存", re.I)
 _LEADS = compile_late(r"^[\s>]*+(?:[-*+]|\d++\.|\|)[\s*`\[]*+$|[:|,+][\s*`\[]*+$")
 _ONE_OF_SEVERAL = compile_late(
@@ -86,23 +87,29 @@ def is_well_known(name: str) -> bool:
 
 
 def unknown_libraries(page: Page, code: Codebase) -> Iterator[Mistake]:
-    for citation, language in _cited(page):
+    for citation, language in _cited(page, _dropped(page, code)):
         names = MANIFESTS[language] if language else [name for each in MANIFESTS.values() for name in each]
         manifests = code.manifests.named(*names)
         if not manifests or None in map(code.manifests.read, manifests) or _is_present(citation.text, code):
             continue
         before, after = page.sentence(citation)
-        if page.asserts(citation) and not _ONE_OF_SEVERAL.search(f"{before[-40:]} {after[:40]}"):
+        if page.says_it_exists(citation) and not _ONE_OF_SEVERAL.search(f"{before[-40:]} {after[:40]}"):
             manifest = nearest(manifests, page.bases)
             message = f"it names {citation.text}, which is in no manifest, lock file or import"
             proof = code.manifests.line(manifest, "dependencies")
-            yield Mistake(citation, message, proof, topic=f"Use of {citation.text}")
+            yield Mistake(citation, message, proof)
 
 
-def _cited(page: Page) -> Iterator[tuple[Citation, str]]:
+def _dropped(page: Page, code: Codebase) -> set[str]:
+    """What it has in backticks that a commit took out of a manifest."""
+    removed = code.removed_names([page.file])
+    return {name for name in re.findall(r"`([@a-z][\w./-]++)`", page.text) if f"library {name}" in removed}
+
+
+def _cited(page: Page, dropped: set[str]) -> Iterator[tuple[Citation, str]]:
     """Each with its language, where that is known."""
     words = set(page.lower_text.translate(_APART).split())
-    for row in page.rows_with(*words & _CLUES):
+    for row in page.rows_with(*words & _CLUES, *map(str.lower, dropped)):
         line, position = page.lines[row], 0
         while row not in page.fenced and (found := _NAME.search(line, position)):
             start, parts = found.start(), found[0].split(" ")
@@ -116,8 +123,10 @@ def _cited(page: Page) -> Iterator[tuple[Citation, str]]:
                 used = _USES.search(line, max(start - 30, 0), start)
                 if used or (_LEADS.search(line, 0, start) and _STACK.search(page.surroundings(row))):
                     yield Citation(name, row, start), language
-            elif quoted and _PACKAGE.fullmatch(name) and _CALLED_ONE.match(line, position):
-                yield Citation(name, row, start), ""
+            elif quoted and _PACKAGE.fullmatch(name):
+                used, family = _USES.search(line, max(start - 30, 0), start), _FAMILY.match(name)
+                if name in dropped or (used and family) or _CALLED_ONE.match(line, position):
+                    yield Citation(name, row, start), (PYTHON if family["python"] else JS) if family else ""
 
 
 def _is_present(name: str, code: Codebase) -> bool:

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from memdesk.core.drift.definitions import is_borrowed
+from memdesk.core.drift.definitions import is_borrowed, is_comment
 from memdesk.core.drift.line import Line
 from memdesk.core.grouping import grouped
 
@@ -77,7 +77,11 @@ class Manifests:
         patterns = [re.compile(rf"(?<![\w@/-]){re.escape(word)}(?![\w/-])") for word in words]
         for wanted in (patterns, patterns[:1]):
             for number, line in enumerate(lines, 1):
-                if words[0] in line and all(pattern.search(line) for pattern in wanted):
+                if (
+                    words[0] in line
+                    and not is_comment(line)
+                    and all(pattern.search(line) for pattern in wanted)
+                ):
                     return Line(path, number, line.strip())
         return Line(path, 1, lines[0].strip())
 

@@ -178,6 +178,11 @@ class Page:
         openings = [self.lines[row] for row in self.openings(citation.row)]
         return voice.asserts(*self.sentence(citation), openings, self.headings(citation.row))
 
+    def says_it_exists(self, citation: Citation) -> bool:
+        """It is asserted, and is nothing that the reader is told to add."""
+        around = self.surroundings(citation.row)
+        return self.asserts(citation) and not voice.may_be_new(self.sentence(citation)[0], around)
+
     @cached_property
     def history(self) -> set[int]:
         """The rows that are marked as history."""

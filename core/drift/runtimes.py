@@ -106,15 +106,14 @@ RUNTIMES = (
     Runtime(".NET", r"\.net", patterns=(("*.csproj", r"[>;]net(\d+\.\d)"), ("*.props", r"[>;]net(\d+\.\d)"))),
     *map(_package_manager, ("pnpm", "yarn", "bun")),
 )
-# These name the oldest version that will do, with no sign for it.
-_MINIMUMS = ("go ", "rust-version")
 
 
 def declared_versions(runtime: Runtime, manifests: Manifests) -> list[Declared | None]:
     """Pins first. None stands for one that is no plain version or range, such as lts/*."""
     found = [
-        declared(f">={range}" if line.quote.startswith(_MINIMUMS) else range, line)
+        declared(choice, line)
         for range, line in _ranges(runtime, manifests)
+        for choice in range.split("||")
         if not range.startswith(("stable", "nightly", "beta"))  # Rust's channels leave its minimum to decide
     ]
     return sorted(found, key=lambda each: not (each and each.fixed))
@@ -134,6 +133,7 @@ def version_of(text: str) -> Version:
 
 
 def _ranges(runtime: Runtime, manifests: Manifests) -> Iterator[tuple[str, Line]]:
+    """Cargo's `rust-version` and go.mod's `go` name the oldest version that will do, with no sign for it."""
     for path in manifests.named(".tool-versions") if runtime.tools else ():
         for found in re.finditer(
             rf"^(?:{'|'.join(runtime.tools)})[ \t]+([^#\n]+)", manifests.text(path), re.M
@@ -146,8 +146,8 @@ def _ranges(runtime: Runtime, manifests: Manifests) -> Iterator[tuple[str, Line]
     for file, *tables, key in (*mise, *runtime.keys):
         for path in manifests.named(file):
             if isinstance(range := manifests.table(path, *tables).get(key), str):
-                yield range, manifests.line(path, key, range)
+                yield ">=" * (key == "rust-version") + range, manifests.line(path, key, range)
     for file, pattern in runtime.patterns:
         for path in manifests.named(file):
             for found in re.finditer(pattern, manifests.text(path), re.M):
-                yield found[1], manifests.line_at(path, found.start(1))
+                yield ">=" * found[0].startswith("go ") + found[1], manifests.line_at(path, found.start(1))

@@ -76,9 +76,8 @@ def _is_script(page: Page, row: int, found: re.Match[str]) -> bool:
     if _PLACEHOLDER.fullmatch(name) or _ELSEWHERE.search(line, found.end()):
         return False
     if found["run"]:
-        return program not in ("make", "just") and (
-            page.in_code(row, found.start()) or bool(_USUAL.fullmatch(name))
-        )
+        is_prose = name in ("the", "a", "an", "and", "or", "to", "in", "it", "scripts", "commands")
+        return program not in ("make", "just") and not is_prose
     if not (page.in_code(row, found.start()) and _STARTS_COMMAND.search(line, 0, found.start())):
         return False
     if program in ("make", "just"):  # a block may hold prose, such as "make sure that"

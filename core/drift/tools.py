@@ -28,7 +28,8 @@ LOCK_FILES: dict[str, dict[str, tuple[str, ...]]] = {
 _LANGUAGES = {tool: language for language, tools in LOCK_FILES.items() for tool in tools}
 _TOOL = compile_late(rf"(?<![\w./@-])({'|'.join(_LANGUAGES)})(?![\w/-]|\.\w)", re.I)
 _CHOSEN_BEFORE = compile_late(
-    r"(?:\b(?:uses?|using|managed (?:with|by|via)|(?:dependencies|packages|deps) (?:with|via))"
+    r"(?:\b(?:uses?|using|(?:managed|install|installed) (?:with|by|via)|(?:dependencies|packages"
+    r"|deps) (?:with|via))"
     r"|(?:package|dependency) manage(?:r|ment)\W*+(?:is)?)[\s*`]*+$",
     re.I,
 )

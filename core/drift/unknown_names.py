@@ -46,7 +46,7 @@ def unknown_names(page: Page, code: Codebase) -> Iterator[Mistake]:
         name, text = citation.text, code.text(path)
         if not text or _PASSES_ON.search(text) or _stands_in(text, name):
             continue
-        if name == posixpath.basename(path).partition(".")[0] or not page.asserts(citation):
+        if name == posixpath.basename(path).partition(".")[0] or not page.says_it_exists(citation):
             continue
         home = _only_definition(name, code)
         if home and place and "/" in place.text:

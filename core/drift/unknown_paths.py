@@ -59,12 +59,7 @@ def unknown_paths(page: Page, code: Codebase) -> Iterator[Mistake]:
             )
         else:
             continue
-        claimed = (
-            not (page.is_bygone(citation) or page.is_aside(citation, True))
-            if citation.linked
-            else page.asserts(citation)
-        )
-        if claimed and not voice.is_output(*page.sentence(citation), page.introduction(citation.row)):
+        if _is_claimed(page, citation):
             proof = first_line(meant, code.text(meant)) if meant else None
             places = tuple(
                 place for _, place in readings(citation.within + path, page.bases) if place[:2] != ".."
@@ -72,6 +67,16 @@ def unknown_paths(page: Page, code: Codebase) -> Iterator[Mistake]:
             yield Mistake(
                 citation, message, proof, _respelled(meant, citation, page, code), unless_ignored=places
             )
+
+
+def _is_claimed(page: Page, citation: Citation) -> bool:
+    """A link is meant to be followed, whatever its words."""
+    before, after = page.sentence(citation)
+    if citation.linked:
+        return not (page.is_bygone(citation) or page.is_aside(citation, True) or "not exist" in after[:30])
+    return page.says_it_exists(citation) and not voice.is_output(
+        before, after, page.introduction(citation.row)
+    )
 
 
 def unknown_own_files(page: Page, code: Codebase) -> Iterator[Mistake]:
@@ -85,7 +90,7 @@ def unknown_own_files(page: Page, code: Codebase) -> Iterator[Mistake]:
         if not (own and path.startswith(f"{folder}/")) or citation.within or code.paths.has(path):
             continue
         nowhere = citation.linked or not code.paths.was_ever(code.paths.plain(citation.text))
-        if nowhere and _may_be_a_file(page, citation, code) and page.asserts(citation):
+        if nowhere and _may_be_a_file(page, citation, code) and page.says_it_exists(citation):
             message = f"it cites {citation.text}, which is not in the skill's folder"
             yield Mistake(citation, message, unless_ignored=(path,))
 

@@ -27,7 +27,7 @@ _MINIMUM = compile_late(r"\b(?:msrv|minimum|at least|min)\b", re.I)
 # The version of something else, or one in which something began, ended or went wrong.
 _ASIDE = compile_late(
     r"\b(?:ci|docker\w*|images?|matrix|lambda|runners?|workflows?|actions?|since|until|before|after|from|than|added"
-    r"|introduced|available|compatib\w+|support\w*|tested|bug|fixed|breaks?|broken?|fails?|system|host|latest"
+    r"|introduced|available|tested|bug|fixed|breaks?|broken?|fails?|system|host|latest"
     r"|released|locally|machine|older|earlier|newer versions?)\b|→|->",
     re.I,
 )
@@ -71,12 +71,14 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
     if "." not in number and not (found["v"] or found["sign"] or found["joined"]):
         # A bare number may count something, as in "the next 3 steps".
         proper = not name.islower() or name in ("pnpm", "node", "edition")
-        if not (proper and (is_runtime or is_well_known(name))) or re.match(r" [a-z]+s\b", rest):
+        if not (proper and (is_runtime or is_well_known(name))) or name in ("Go", "Express"):
             return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):
         return False  # "Go 1.22+ routing" says when a feature came
     before, after = page.sentence(citation)
-    return not _ASIDE.search(f"{before[-60:]} {after[:40]}") and page.asserts(citation)
+    around = f"{before[-60:]} {after[:40]}"
+    one_of_many = not found["more"] and re.search("(?i)support|compatib", around)
+    return not (one_of_many or _ASIDE.search(around)) and page.asserts(citation)
 
 
 def _judged(
@@ -90,7 +92,11 @@ def _judged(
     group, sign = "number" if found["number"] else "tight", found["sign"] or found["joined"]
     # A library's patch number moves every week, and matters only where it is said to be pinned.
     value = version_of(found[group])[: 3 if is_runtime or sign in ("=", "==") else 2]
-    is_minimum = bool(found["more"] or sign in (">=", "≥") or _MINIMUM.search(page.lines[citation.row]))
+    is_minimum = bool(
+        found["more"]
+        or sign in (">=", "≥")
+        or _MINIMUM.search(page.lines[citation.row], max(citation.column - 15, 0), citation.end + 10)
+    )
     deciding, fitting = _held_against(
         value, is_minimum, _in_scope(sources, page.bases), is_runtime or bool(sign)
     )

@@ -27,7 +27,6 @@ _ELSEWHERE = (
     r"|project)\w*"
     r"|(?:sibling|separate|external|target|reference|parent|host|client|generated) (?:repo|project|app)\w*"
 )
-_CONDITION = r"if|unless|once|whether|either"
 _OUTPUT = (
     r"generate[sd]?|outputs?|writes|creates?|saves?|produces|emits|(?:written|saved) (?:to|as)|artifacts"
 )
@@ -41,25 +40,25 @@ def _words(*kinds: str, also: str = _IN_OTHER_SCRIPTS) -> re.Pattern[str]:
     return compile_late(rf"(?<![\w./@-])(?:{'|'.join(kinds)})(?![\w/]|[.-]\w)|{also}", re.I)
 
 
-_BEFORE = _words(_PLAN, _EXAMPLE, _DENIAL, _ELSEWHERE, _CONDITION, "add(?:ing)?|new|create|install")
+_BEFORE = _words(_PLAN, _EXAMPLE, _DENIAL, _ELSEWHERE)
 _AFTER = _words(
-    r"planned|proposed|todo|tbd|future|later|optional|new|to be|will be|would|pending|not yet|when added"
+    r"planned|proposed|todo|tbd|future|later|optional|(?<=\()new|to be|will be|would|pending|not yet"
+    r"|when added"
     r"|if (?:it |one |they )?(?:exists?|present|available|needed|any|applicable|configured|used|using)"
-    r"|(?:is|are|does|do|was|has)(?: not|n['’]t)|not (?:used|installed|present|in use)|deprecated|missing"
+    r"|(?:is|are|does|was|has)(?: not|n['’]t)|not (?:used|installed|present|in use)|deprecated|missing"
     r"|or (?:similar|equivalent)|git-?ignored|untracked|not (?:committed|tracked)|upstream",
     also=rf"{_IN_OTHER_SCRIPTS}|ない|なし|不存在",
 )
-_OPENING = _words(
-    _PLAN, _EXAMPLE, _ELSEWHERE, "if|bad|wrong|incorrect|avoid|never|don['’]t|do not|create|add|new"
-)
+_OPENING = _words(_PLAN, _EXAMPLE, _ELSEWHERE, "bad|wrong|incorrect|avoid|never|don['’]t|do not")
 _HEADING = _words(
     _PLAN,
     _EXAMPLE,
     _ELSEWHERE,
     r"good|bad|wrong|avoid|don['’]ts?|anti-?patterns?|deprecated|legacy|rejected|missing|migration"
     r"|phase \d\w*",
-    r"backlog|wish ?list|remaining|left to|not (?:yet|used|using|in)|target|adding|creating|new|naming",
+    r"backlog|wish ?list|remaining|left to|not (?:yet|used|using|in)|target|naming",
 )
+_NOT_THERE_YET = _words("if|unless|once|whether|either|add(?:ing)?|new|creat(?:e|ing)|install")
 _PLAN_NAME = compile_late(
     r"\b(?:plans?|planning|roadmap|proposals?|todos?|backlog|ideas?|templates?|examples?|prd|specs?|research)\b",
     re.I,
@@ -79,10 +78,15 @@ def asserts(before: str, after: str, openings: Sequence[str], headings: Sequence
     before, after = _prose(before, after)
     return not (
         _BEFORE.search(before, max(len(before) - _NEAR, 0))
-        or _AFTER.search(after[:_NEAR])
+        or _AFTER.search(after[:_CLOSE])
         or any(_OPENING.search(_CODE.sub("", line)[-_NEAR:]) for line in openings)
         or any(map(_HEADING.search, headings))
     )
+
+
+def may_be_new(before: str, surroundings: str) -> bool:
+    """Whether a file, name or library may be one that the reader is to add."""
+    return bool(_NOT_THERE_YET.search(_prose(before, "")[0][-_NEAR:] + "\n" + _CODE.sub("", surroundings)))
 
 
 def is_output(before: str, after: str, surroundings: str) -> bool:

@@ -20,7 +20,7 @@ _SHELVED = re.compile(
     r"(?:^|/)[._]?(?:archived?|deprecated|backups?|old|legacy|attic|trash)/|\.(?:bak|old|disabled)\b", re.I
 )
 _RENAMES = Cause(
-    "renames", "Citations of renamed files: {count}", "Git shows where each of these files went."
+    "renames", "{count citation} of {targets renamed file}", "Git shows where each of these files went."
 )
 
 
@@ -77,10 +77,10 @@ def _one_decision(checked: CheckedText, row: int, account: bool) -> Cause:
     key = WHOLE_NOTE + path if checked.note else f"section:{path} {digest(' '.join(headings), 8)}"
     if account:
         why = "It tells of finished work. Kept as history, it says so to its agent, and is no longer checked."
-        return Cause(key, f"{name} reads as history: {{count}} dead citations", why)
+        return Cause(key, f"{name} reads as history: {{count dead citation}}", why)
     return Cause(
         key,
-        f"{name}: {{count}} dead citations",
+        f"{name}: {{count dead citation}}",
         "Keep the note as history, archive it, or have it rewritten.",
     )
 
@@ -104,7 +104,7 @@ def _hit(checked: CheckedText, stale: Stale, code: Codebase) -> Hit:
         quote=citation.text,
         fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
         cited=Cited(citation.text, gone.commit, gone.now),
-        cause=_RENAMES if sure else None,
+        cause=_RENAMES if sure else None if gone.respelled else checked.cause,
     )
 
 

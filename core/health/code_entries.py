@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from memdesk.core.drift.page import Page
 from memdesk.core.errors import Stale
-from memdesk.core.health.findings import Finding
+from memdesk.core.health.findings import Cause, Finding, quoted
 from memdesk.core.health.fix import Repair
 from memdesk.core.health.survey import CodeSurvey
 from memdesk.core.markdown.document import split_lines
@@ -36,11 +36,12 @@ def entry_page(entry: Entry, bases: Sequence[str] = ()) -> Page:
     return Page(TIMELINE + entry.id, lines, bases, planned=entry.status is EntryStatus.PROPOSED)
 
 
-def placed(finding: Finding, place: str) -> Finding:
+def placed(finding: Finding, entry: Entry, place: str) -> Finding:
     """An entry has no file to point at, so its finding stands at `place` and carries its id."""
-    id = finding.path.removeprefix(TIMELINE)
-    message = f"timeline entry {id}: {finding.message}"
-    return finding._replace(id=id, path=place, line=1, message=message)
+    title = f"Timeline entry {quoted(entry.title, 40)}: the code contradicts {{count}} of its claims"
+    cause = finding.cause or Cause(finding.path, title, "Edit the entry, or supersede it, in the Timeline.")
+    message = f"timeline entry {entry.id}: {finding.message}"
+    return finding._replace(id=entry.id, path=place, line=1, message=message, cause=cause)
 
 
 def current_entry(repair: Repair[Any], id: str) -> Version:

@@ -79,6 +79,7 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
         explained = any(old.column < citation.end and citation.column < old.end for old in others)
         if explained or ignored.intersection(mistake.unless_ignored) or not _is_of_now(checked, mistake):
             continue
+        dead = checked.cause if absent and not mistake.new else None
         place = proof and Place(code.shown(proof.path), proof.line, clip(proof.quote, _LONGEST_QUOTE))
         yield Hit(
             checked.page.file,
@@ -93,7 +94,7 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
             quote=citation.text,
             cited=Cited(citation.text, gone=False),
             proof=place,
-            cause=_cause(mistake.topic, place.path) if mistake.topic and place else None,
+            cause=_cause(mistake.topic, place.path) if mistake.topic and place else dead,
         )
 
 

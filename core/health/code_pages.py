@@ -11,6 +11,7 @@ from memdesk.core.drift.page import Page
 from memdesk.core.drift.trimming import can_trim
 from memdesk.core.formats.registry import traits
 from memdesk.core.health.code_entries import TIMELINE, TimelineSurvey, entry_page
+from memdesk.core.health.findings import Cause
 from memdesk.core.health.fix import Fix
 from memdesk.core.health.keep_history import KEEP_AS_HISTORY, markable_section
 from memdesk.core.health.mending import EDIT_PASSAGE, REMOVE_PASSAGE, TRIM
@@ -30,6 +31,10 @@ class CheckedText:
 
     @property
     def note(self) -> Memory | None:
+        return None
+
+    @property
+    def cause(self) -> Cause | None:
         return None
 
     def memory_at(self, row: int) -> Memory | None:
@@ -86,6 +91,12 @@ class CheckedFile(CheckedText):
         trim = [TRIM] * (gone and can_trim(self.page, citation))
         history = [KEEP_AS_HISTORY] * self._can_mark(citation.row)
         return *usual, *trim, EDIT_PASSAGE, REMOVE_PASSAGE, *history
+
+    @property
+    def cause(self) -> Cause | None:
+        """All that is dead in one file of instructions is one decision."""
+        title = f"{self.file.path.rpartition('/')[2]}: {{count dead citation}}"
+        return None if self.note or self.page.generic else Cause(f"dead:{self.file.path}", title)
 
     def _can_mark(self, row: int) -> bool:
         return bool(self.note or markable_section(self.page.sections, row))

@@ -109,11 +109,21 @@ class Drift:
         return _findings(survey)
 
     def _of_entries(self, folder: Survey, code: GitCodebase) -> list[Finding]:
-        heads = self._get_ledger().heads([EntryStatus.ADOPTED, EntryStatus.PROPOSED])
-        shared = self._project.shared_path
+        """One that was adopted from a file is as dated as its record, or is checked where it stands."""
+        ledger, shared = self._get_ledger(), self._project.shared_path
+        heads = ledger.heads([EntryStatus.ADOPTED, EntryStatus.PROPOSED])
+        entries = {TIMELINE + head.entry.id: head.entry for head in heads if not head.forked}
         place = self._project.disk.shown(shared) if shared.is_dir() else "."
-        survey = TimelineSurvey(folder, code, entries=[head.entry for head in heads if not head.forked])
-        return [placed(finding, place) for finding in _findings(survey)]
+        found = (
+            (f, entries[f.path])
+            for f in _findings(TimelineSurvey(folder, code, entries=[*entries.values()]))
+            if f.path in entries
+        )
+        return [
+            placed(finding, entry, place)
+            for finding, entry in found
+            if not any(source and source.from_file for source in map(ledger.source, entry.sources))
+        ]
 
 
 def _findings(survey: CodeSurvey) -> list[Finding]:

@@ -1,4 +1,4 @@
--- The words of each committed file of code, by its blob, in lower case between spaces.
+-- The words of each committed file of code, by its blob, in lower case and between spaces.
 CREATE TABLE code_words (blob TEXT PRIMARY KEY, words TEXT NOT NULL);
 
 -- The versions and package managers that each folder of memory states, right or wrong, as JSON.

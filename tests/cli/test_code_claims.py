@@ -20,7 +20,7 @@ CODE = {
     "pyproject.toml": '[project]\nrequires-python = ">=3.11"\ndependencies = ["fastapi>=0.115"]\n',
     "uv.lock": "version = 1\n",
     "go.mod": "module x\n\ngo 1.24\n",
-    "Cargo.toml": '[package]\nedition = "2021"\nrust-version = "1.88"\n',
+    "Cargo.toml": '[package]\n# rust-version = "1.88" is needed\nrust-version = "1.88"\nedition = "2021"\n',
     "Makefile": "build lint: a\n\ttrue\ntest-%:\n\ttrue\n",
     "justfile": "seed rows:\n  true\n",
     "app/core/auth.py": "def sign_in(): ...\n",
@@ -44,6 +44,11 @@ WRONG = [
     ("Run `npm run verify`.", "unknown-script", "npm run verify", "package.json:2", None),
     ("Run `pnpm typecheck`.", "unknown-script", "pnpm typecheck", "package.json:4", "Run `pnpm type-check`."),
     ("Run `make docs`.", "unknown-script", "make docs", "Makefile:1", None),
+    ("If you add a page, run npm run pages.", "unknown-script", "npm run pages", "package.json:2", None),
+    ("Node 16 is required.", "wrong-version", "Node 16", ".nvmrc:1", "Node 20.11.0 is required."),
+    ("We support Go 1.20+.", "wrong-version", "Go 1.20+", "go.mod:3", "We support Go 1.24+."),
+    ("Install with `npm ci`.", "wrong-tool", "npm ci", "pnpm-lock.yaml:1", "Install with `pnpm install`."),
+    ("Use `react-select` here.", "unknown-library", "react-select", "package.json:6", None),
     ("Run `just ci`.", "unknown-script", "just ci", "justfile:1", None),
     ("It runs on Node 16.", "wrong-version", "Node 16", ".nvmrc:1", "It runs on Node 20.11.0."),
     ("Python 3.9+", "wrong-version", "Python 3.9+", "pyproject.toml:2", "Python 3.11+"),
@@ -344,6 +349,8 @@ def test_a_timeline_entry_is_checked_and_corrected_in_a_new_version(write, run, 
     summary = "All rows pass through app/core/rows.py.\n\nIt needs Node 16."
     run("timeline", "add", "rows", "--title", "One reader", "--summary", summary)
     run("timeline", "add", "old", "--title", "Old", "--summary", summary, "--status", "reverted")
+    write({"docs/adr/0001-rows.md": f"# 1. Rows\n\n## Status\n\nAccepted\n\n## Decision\n\n{summary}\n"})
+    assert run("timeline", "adopt", "--under", "docs", "--occurred", "2026-01-01").code == 0
     git(root, "mv", "app/core/rows.py", "app/rows.py")
     assert sorted((f["code"], f["id"]) for f in warnings(run)) == [
         ("missing-path", "rows"),
@@ -356,3 +363,16 @@ def test_a_timeline_entry_is_checked_and_corrected_in_a_new_version(write, run, 
         "All rows pass through app/rows.py.\n\nIt needs Node 20.11.0.",
     )
     assert warnings(run) == []
+
+
+def test_a_library_that_left_the_manifest_is_unknown_whatever_its_name(write, run, root):
+    write(
+        {
+            "package.json": '{"dependencies": {\n"wombat": "^2.1.0"\n}}\n',
+            "CLAUDE.md": "- Use `wombat` and `rg`\n",
+        }
+    )
+    commit(root)
+    write({"package.json": '{"dependencies": {\n}}\n'})
+    commit(root)
+    assert [(finding["code"], finding["ref"]) for finding in warnings(run)] == [("unknown-library", "wombat")]

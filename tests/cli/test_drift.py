@@ -158,6 +158,8 @@ def test_memory_of_unknown_age_is_flagged_but_ranked_lower(others, committed, re
         ("a.py", 'os.environ["API_HOST"]\n', "Set `API_HOST`.", "API_HOST"),
         ("a.ts", "export default class Cart {\n", "See `Cart`.", "Cart"),
         ("a.ts", "  async loadRows(id: string): Promise<Row> {\n", "Use `db.loadRows()`.", "loadRows"),
+        ("a.ts", "const cartSlice = createSlice({\n", "See `cartSlice`.", "cartSlice"),
+        ("a.m", "function rows = readRows(name)\n", "Use readRows.", "readRows"),
         ("a.go", "func (s *Server) ServeAll() error {\n", "ServeAll starts it.", "ServeAll"),
         ("a.rs", "pub(crate) const fn read_row() {}\n", "Use read_row.", "read_row"),
         ("A.java", "  public static List<Row> findAll(int n)\n", "Use findAll.", "findAll"),
