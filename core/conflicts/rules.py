@@ -152,6 +152,8 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
     if x.kind == FIGURE:
         telling = _weight(shared - (x.unit & y.unit)) >= 2
         return telling or bool(shared and not extra and not _lean(a.statement, b.statement))
+    if x.family == "frequency" and not shared:  # unlike a tool, it is never a choice for the whole project
+        return False
     overruled = _rejects(a, y) if x.subject - shared else _rejects(b, x)
     return x.kind == VERSION or len(extra) <= _weight(shared) or overruled
 
