@@ -71,7 +71,9 @@ def _with_every_common_key(probe: Probe, holders: Holders, all_holders: Holders,
     common = sorted(
         (key for key in probe.keys if len(holders(key)) > CROWD), key=lambda key: -holders(key)[-1]
     )
-    left = set(all_holders(common[0])) if common else set()
+    if not common or len(set(holders(common[0])).intersection(*map(holders, common[1:]))) > MOST_CANDIDATES:
+        return []
+    left = set(all_holders(common[0]))
     for held in map(all_holders, common[1:]):
         if len(held) < _SEARCH_COST * len(left):
             left.intersection_update(held)

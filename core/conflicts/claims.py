@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from memdesk.core.conflicts.sentences import sentences
@@ -12,6 +13,8 @@ from memdesk.core.conflicts.vocabulary import Token, Vocabulary
 MOST_SENTENCES = 10_000
 _CONTEXT = 200
 _MOST_CLAUSES = 8
+_CUES = frozenset(("number", "negation", "always"))
+_PRODUCT, _ROLE, _TERM = attrgetter("product"), attrgetter("role"), attrgetter("term")
 
 
 class Statement(NamedTuple):
@@ -68,15 +71,22 @@ def is_lead_in(statement: Statement) -> bool:
 class ClaimReader:
     def __init__(self, words: Vocabulary) -> None:
         self.words = words
-        self._tokenizer = Tokenizer(words)
+        self._tokens = lru_cache(maxsize=4)(Tokenizer(words).tokens)
         self.read = lru_cache(maxsize=4096)(self._read)
         self.scopes = lru_cache(maxsize=512)(self._read_scopes)
 
+    def terms_if_inert(self, sentence: str) -> set[str] | None:
+        """Most sentences have no number, product, negation or "always", and need no parsing to be indexed."""
+        tokens = self._tokens(sentence)
+        if any(map(_PRODUCT, tokens)) or not _CUES.isdisjoint(map(_ROLE, tokens)):
+            return None
+        return set(filter(None, map(_TERM, tokens)))
+
     def _read_scopes(self, setting: str) -> frozenset[str]:
-        return frozenset(self.words.scopes.keys() & (token.term for token in self._tokenizer.tokens(setting)))
+        return frozenset(self.words.scopes.keys() & (token.term for token in self._tokens(setting)))
 
     def _read(self, statement: Statement) -> Claim:
-        clauses = [self._clause(run) for run in _runs(self._tokenizer.tokens(statement.text))]
+        clauses = [self._clause(run) for run in _runs(self._tokens(statement.text))]
         terms = frozenset[str]().union(*(clause.terms for clause in clauses))
         muted = is_lead_in(statement) or self.words.muted_heading.search(statement.setting.rpartition(";")[2])
         asserted = [] if muted or (clauses and clauses[0].aside) else clauses[:_MOST_CLAUSES]

@@ -16,7 +16,7 @@ from memdesk.core.conflicts.disputed import disputed_values
 from memdesk.core.conflicts.model import Kind, Quote, Verdict
 from memdesk.core.conflicts.outlines import is_outlined
 from memdesk.core.conflicts.quotes import differing, marked
-from memdesk.core.conflicts.rules import Fact, clash, facts, fewest_shared, stance
+from memdesk.core.conflicts.rules import Fact, clash, facts, fewest_shared, is_plain, stance
 from memdesk.core.conflicts.vocabulary import Choices, as_key, vocabulary
 from memdesk.core.formats.registry import traits
 from memdesk.core.memory import Memory
@@ -25,7 +25,7 @@ from memdesk.core.text import CJK, clip, digest, squeeze
 
 # A key begins with what it stands for: a term of the whole memory, its opening, a sentence that affirms,
 # one that denies, or a family of values.
-_WHOLE, OPENING, _AFFIRMED, _DENIED = "w_", "o_", "y_", "n_"
+_WHOLE, _OPENING, _AFFIRMED, _DENIED = "w_", "o_", "y_", "n_"
 _FEW = 2 + duplicates.MOST_ADDED
 _MOST_COMPARED = 200
 _QUOTED = 400
@@ -76,11 +76,20 @@ class Detector:
 
     def index(self, text: Text) -> Indexed:
         said = statements(*text)
-        claims = [self._reader.read(statement) for statement in said]
-        sentences = [" ".join(self._sentence_keys(claim)) for claim in claims]
-        terms = sorted(set[str]().union(*(claim.terms for claim in claims)))
+        sentences, whole = [], set[str]()
+        for statement in said:
+            if is_plain(statement) or (own := self._reader.terms_if_inert(statement.text)) is None:
+                claim = self._reader.read(statement)
+                sentences.append(" ".join(self._sentence_keys(claim)))
+                whole |= claim.terms
+            else:
+                sentences.append("")
+                whole |= own
+        terms = sorted(whole - self._words.weak)
         openings = {digest(duplicates.plain(each.text), 10) for each in said[:1] if len(said) <= _FEW}
-        return Indexed("" if text.logged else f"{_keys(_WHOLE, terms)} {_keys(OPENING, openings)}", sentences)
+        return Indexed(
+            "" if text.logged else f"{_keys(_WHOLE, terms)} {_keys(_OPENING, openings)}", sentences
+        )
 
     def probes(self, keys: str, statement: Statement, for_denials: bool = True) -> Iterator[Probe]:
         """Looking `for_denials` can be left out when every denial will look for this sentence itself."""
@@ -154,7 +163,7 @@ def whole_probes(keys: str) -> tuple[Probe, Probe]:
 
 
 def whole_terms(keys: str) -> list[str]:
-    return keys.partition(f" {OPENING}")[0].split()
+    return keys.partition(f" {_OPENING}")[0].split()
 
 
 def said_by_both(finding: Verdict, a: Text, b: Text) -> bool:

@@ -40,12 +40,14 @@ def plain(sentence: str) -> str:
 
 def common_needed(terms: int) -> int:
     """The fewest of its terms that a text shares with a duplicate."""
-    return ceil(terms * _PARAGRAPH_SHARE / (2 - _PARAGRAPH_SHARE))
+    share = _PARAGRAPH_SHARE if terms >= _PARAGRAPH else _SHARE
+    return ceil(terms * share / (2 - share))
 
 
 def may_repeat(a: set[str], b: Sequence[str]) -> bool:
-    """A quick test on terms alone, which any duplicates pass."""
-    return 2 * len(a.intersection(b)) >= _PARAGRAPH_SHARE * (len(a) + len(b))
+    """A quick test on terms alone. Texts that open with the same sentence are compared without it."""
+    common, fewest = len(a.intersection(b)), min(len(a), len(b))
+    return common == fewest if fewest < _PARAGRAPH else 2 * common >= _PARAGRAPH_SHARE * (len(a) + len(b))
 
 
 def likeness(a: Whole, b: Whole, words: Vocabulary) -> float:

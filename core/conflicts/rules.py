@@ -69,14 +69,14 @@ def facts(claim: Claim, words: Vocabulary) -> Iterator[Fact]:
 def fewest_shared(fact: Fact, statement: Statement) -> int:
     """How many words of its subject any rival has."""
     fewest = max(len(fact.subject) - _MOST_EXTRA[fact.kind], fact.kind == FIGURE)
-    return min(fewest, 2) if _is_plain(statement) else fewest
+    return min(fewest, 2) if is_plain(statement) else fewest
 
 
 def stance(claim: Claim) -> Clause | None:
     """The main clause, if it can deny or be denied. A bare point may stand in a list of what to avoid."""
     if not claim.asserted or not (clause := claim.asserted[0]).terms:
         return None
-    firm = clause.negation or _is_plain(claim.statement) or any(t.role == "always" for t in clause.tokens)
+    firm = clause.negation or is_plain(claim.statement) or any(t.role == "always" for t in clause.tokens)
     return clause if firm and not any(other.terms for other in claim.clauses[1:] if other.negation) else None
 
 
@@ -145,7 +145,7 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
         return False  # "audit logs" and "application logs"
     if x.kind == FIGURE and x.family != "port" and _in_report(a.statement) and _in_report(b.statement):
         return False
-    if _is_plain(a.statement) and _is_plain(b.statement) and _retold(a, x, b, y):
+    if is_plain(a.statement) and is_plain(b.statement) and _retold(a, x, b, y):
         return True
     if shared not in (x.subject, y.subject) or len(extra) > _MOST_EXTRA[x.kind]:
         return False
@@ -158,7 +158,7 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
     return x.kind == VERSION or len(extra) <= _weight(shared) or overruled
 
 
-def _is_plain(statement: Statement) -> bool:
+def is_plain(statement: Statement) -> bool:
     """Whether it stands in a short memory of its own, and so says all that it is about."""
     return not statement.outlined and statement.among <= _PLAIN_MEMORY
 

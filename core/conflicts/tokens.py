@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from itertools import chain
+from itertools import chain, compress
+from operator import attrgetter
 
 from memdesk.core.conflicts.memo import Memo
 from memdesk.core.conflicts.vocabulary import Token, Vocabulary, as_key, stem
@@ -24,6 +25,7 @@ _MARKS = {
 _NUMBER = re.compile(r"(v?[0-9][0-9,]{0,14}(?:[.:][0-9]{1,9}){0,3}(?:\.x)?\+?)(?:-?([a-zA-Z]{1,7}))?")
 _LOCAL_PORT = re.compile(r"(?:\w+://)?(?:localhost|127\.0\.0\.1):([0-9]{2,5})/?")
 _CONTRACTION = re.compile(r"(.+?)(n['’]t|['’](?:s|re|ve|ll|d|m))", re.I)
+_TEXT = attrgetter("text")
 _CJK = re.compile(f"[{CJK}]")
 
 
@@ -31,23 +33,28 @@ class Tokenizer:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._words = vocabulary
         self._chunk = Memo(self._read_chunk, 50_000).__getitem__
-        self._opens_phrase = Memo(lambda text: stem(text.lower()) in vocabulary.phrase_starts, 50_000)
+        starts = vocabulary.phrase_starts
+        self._opens_phrase = Memo(
+            lambda text: text == "A" or stem(text.lower()) in starts, 50_000
+        ).__getitem__
         known = sorted(filter(_CJK.match, vocabulary.known), key=lambda word: (-len(word), word))
         self._known_cjk = re.compile(f"({'|'.join(map(re.escape, known))})")
 
     def tokens(self, sentence: str) -> list[Token]:
         tokens = list(chain.from_iterable(map(self._chunk, _CHUNK.findall(sentence))))
-        for at, token in enumerate(tokens):
-            if token.text == "A" and at and tokens[at - 1].term:  # as in "Account A"
+        opens = list(map(self._opens_phrase, map(_TEXT, tokens)))
+        for at in reversed(list(compress(range(len(tokens)), opens))):
+            if tokens[at].text == "A" and at and tokens[at - 1].term:  # as in "Account A"
                 tokens[at] = Token("A", term="a")
-            elif self._opens_phrase[token.text]:
-                for end in range(min(at + _LONGEST_PHRASE, len(tokens)), at + 1, -1):
-                    if phrase := self._words.phrase([part.text for part in tokens[at:end]]):
-                        tokens[at:end] = [phrase]
-                        break
+            for end in range(min(at + _LONGEST_PHRASE, len(tokens)), at + 1, -1):
+                if phrase := self._words.phrase([part.text for part in tokens[at:end]]):
+                    tokens[at:end] = [phrase]
+                    break
         return tokens
 
     def _read_chunk(self, text: str, as_code: bool = False) -> tuple[Token, ...]:
+        if text.isascii() and text.isalpha() and text.lower() not in self._words.numbers:  # most are
+            return (self._words.word(text, as_code),)
         text = unicodedata.normalize("NFKC", text)
         if text in _MARKS:
             return (Token(text, _MARKS[text]),)

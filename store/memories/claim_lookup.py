@@ -10,7 +10,6 @@ from math import sqrt
 from memdesk.core.conflicts.candidates import CROWD, Probe, candidates, nearest
 from memdesk.core.conflicts.claims import MOST_SENTENCES, Statement, statements
 from memdesk.core.conflicts.detector import (
-    OPENING,
     Detector,
     Text,
     is_cued,
@@ -42,13 +41,12 @@ class Lookup:
         self._all_holders = lru_cache(maxsize=1024)(partial(self._read_holders, most=-1))
         self._statements = lru_cache(maxsize=1024)(lambda number: statements(*self._text(number)))
         self._text = lru_cache(maxsize=1024)(self._read_text)
-        self._shared_openings: set[str] | None = None
+        self._shared_keys: set[str] | None = None
 
     def expect_many(self) -> None:
-        """Most openings are one memory's own. One pass shows which are not, and spares a query for each."""
+        """Most keys are one text's own. One pass shows which are not, and spares a query for each other."""
         self._index.execute(_TERMS)
-        sql = "SELECT term FROM conflict_terms WHERE term > ?1 AND term < ?1 || 'z' AND doc > 1"
-        self._shared_openings = set(self._index.column(sql, OPENING))
+        self._shared_keys = set(self._index.column("SELECT term FROM conflict_terms WHERE doc > 1"))
 
     def findings_of(self, number: int, for_denials: bool) -> dict[int, Verdict]:
         """By the other memory's number; side a of each is the memory asked about."""
@@ -95,10 +93,13 @@ class Lookup:
 
     def _duplicates(self, number: int, keys: str, settled: Iterable[int]) -> Iterator[tuple[int, Verdict]]:
         alike, opening = whole_probes(keys)
-        if self._shared_openings is not None and self._shared_openings.isdisjoint(opening.keys):
-            opening = opening._replace(keys=())
+        terms = set(alike.keys)
+        if (shared := self._shared_keys) is not None:
+            alike, opening = (
+                probe._replace(keys=(*filter(shared.__contains__, probe.keys),)) for probe in (alike, opening)
+            )
         own = rows_of(number)
-        terms, held = set(alike.keys), self._keys(self._candidates([alike], own))
+        held = self._keys(self._candidates([alike], own))
         found = (rowid for rowid, keys in held.items() if may_repeat(terms, whole_terms(keys)))
         for rowid in dict.fromkeys((*found, *self._candidates([opening], own))):
             if (other := rowid // _ROWS_EACH) in settled:
@@ -107,7 +108,11 @@ class Lookup:
                 yield other, finding
 
     def _candidates(self, probes: Iterable[Probe], own: range) -> Iterable[int]:
-        found = (candidates(probe, self._holders, self._all_holders, own) for probe in probes if probe.keys)
+        found = (
+            candidates(probe, self._holders, self._all_holders, own)
+            for probe in probes
+            if len(probe.keys) >= max(probe.needed, 1)
+        )
         return dict.fromkeys(chain.from_iterable(found))
 
     def _read_holders(self, key: str, most: int = CROWD + 1) -> Sequence[int]:

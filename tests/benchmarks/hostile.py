@@ -39,6 +39,9 @@ SHAPES = {
     "A 10 MB line of words, in every format": lambda k: everywhere("word " * (k * 500_000)),
     "A 10 MB line with no space, in every format": lambda k: everywhere("x" * (k * 2_500_000)),
     "10,000 identical memories": lambda k: {"MEMORY.md": "- The port is 8080, never 9090.\n" * (k * 2500)},
+    "40,000 tips cut from one pattern": lambda k: {
+        "MEMORY.md": "".join(f"- In src/file{n % 200}.py, round item {n} down.\n" for n in range(k * 10_000))
+    },
     "100,000 unclosed `<!--`": lambda k: everywhere("<!-- id: x \n<!-- " * (k * 12_500)),
     "100,000 unclosed `[[`": lambda k: everywhere("[[a [b](" * (k * 25_000)),
     "40,000 different dead links": lambda k: everywhere(
