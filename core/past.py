@@ -110,7 +110,10 @@ def tells_of_the_past(text: str, start: int, end: int, lead: str = "") -> bool:
     near = _BYGONE.search(before, max(start - _NEAR, 0)) or (after and after.end() <= _NEAR)
     struck = before.count("~~") % 2
     return bool(
-        near or struck or any(sign.search(f"{lead} {before}") for sign in (_DAY, _REFERENCE, _FINISHED))
+        near
+        or struck
+        or _FINISHED.search(text, end)
+        or any(sign.search(f"{lead} {before}") for sign in (_DAY, _REFERENCE, _FINISHED))
     )
 
 

@@ -110,7 +110,8 @@ def cited_names(lines: Sequence[str], wanted: Container[str]) -> Iterator[tuple[
                 whole = span.rpartition(".")[2].partition("(")[0] == name or (
                     " " in span and defines(span, name) and name.isupper()
                 )
-                cited = whole or after == "()" or bool(_CODE_LIKE.search(name))
+                local = "{" in span and name[0].islower() and not after.startswith("(")
+                cited = whole or after == "()" or bool(_CODE_LIKE.search(name) and not local)
             if cited and "/" not in before + after[:1] and not _EXTENSION.match(line, found.end()):
                 yield name, Citation(name, row, found.start())
 

@@ -87,6 +87,12 @@ def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> boo
         return False
     if bare and not citation.within and _is_used_at_run_time(citation.text, code):
         return False
+    if (
+        _is_example(page, citation)
+        and "." not in citation.text.strip("./")
+        and not citation.text.endswith("/")
+    ):
+        return False
     if gone.now and not (bare and not citation.within):
         return True
     filled_later = page.generic and line.startswith(

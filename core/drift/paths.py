@@ -152,7 +152,8 @@ class Paths:
     def _tail(self, gone: Gone, cited: str) -> str:
         """Leaves out what the citation left out, as long as that names nothing else."""
         omitted, name = gone.target.removesuffix(cited), posixpath.basename(gone.now)
-        tail = name if "/" not in cited else gone.now.removeprefix(omitted)
+        elsewhere = posixpath.dirname(gone.now) != posixpath.dirname(gone.target)
+        tail = (gone.now if elsewhere else name) if "/" not in cited else gone.now.removeprefix(omitted)
         return tail if len(_ending(tail, self._by_name.get(name, ()))) == 1 else gone.now
 
     def _newest(self, paths: Iterable[str]) -> Gone:

@@ -166,7 +166,12 @@ def _mostly_absent(
 ) -> bool:
     """In a list that starts in this repository, with a file to a line."""
     rows, absent_rows = {each.row for each in listed}, {each.row for each in listed if each in absent}
-    if page.generic or len(absent_rows) < _FEW or 2 * len(absent_rows) <= len(rows):
+    if (
+        page.generic
+        or "strategy" in page.file
+        or len(absent_rows) < _FEW
+        or 2 * len(absent_rows) <= len(rows)
+    ):
         return False
     folders = (citation.within + code.paths.plain(citation.text)).lstrip("/").split("/")[:-1]
     starts = folders[: 2 if citation.within else 1]  # a drawing may open with the project's own name

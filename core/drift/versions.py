@@ -100,6 +100,8 @@ def _judged(
     deciding, fitting = _held_against(
         value, is_minimum, _in_scope(sources, page.bases), is_runtime or bool(sign)
     )
+    if said := sign in ("^", "~", "@^") and declared(sign[-1] + found[group], sources[0].line):
+        fitting += [each for each in deciding if _allows(said, each.lowest)]
     source, new = (fitting or deciding)[0], ""
     if not fitting and not _comparable(title, value, source.lowest):
         return

@@ -60,7 +60,7 @@ _HEADING = _words(
 )
 _NOT_THERE_YET = _words("if|unless|once|whether|either|add(?:ing)?|new|creat(?:e|ing)|install")
 _PLAN_NAME = compile_late(
-    r"\b(?:plans?|planning|roadmap|proposals?|todos?|backlog|ideas?|templates?|examples?|prd|specs?|research)\b",
+    r"\b(?:plans?|planning|roadmap|proposals?|todos?|backlog|ideas?|prd)\b",
     re.I,
 )
 _ASIDE = _words(

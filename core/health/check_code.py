@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.judging import Stale, stale_citations
+from memdesk.core.drift.voice import is_plan
 from memdesk.core.formats import roles
 from memdesk.core.grouping import grouped
 from memdesk.core.health.code_pages import CheckedText, checked_texts
@@ -13,6 +14,7 @@ from memdesk.core.health.keep_history import ARCHIVE_NOTE, IS_HISTORY, KEEP_AS_H
 from memdesk.core.health.mending import REWRITE
 from memdesk.core.health.rule import Hit
 from memdesk.core.health.survey import CodeSurvey
+from memdesk.core.markdown.prose import Form
 from memdesk.core.text import digest
 
 _SEVERAL, _MANY = 2, 5
@@ -44,8 +46,9 @@ def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
     parts = grouped(found, lambda each: (each[0].page.file, each[0].part(each[1].citation.row)))
     for together in parts.values():
         checked, stales = together[0][0], [stale for _, stale in together]
-        if len(stales) < _SEVERAL and checked.is_account(stales[0].citation.row):
-            continue
+        account = checked.is_account(stales[0].citation.row)
+        if len(stales) < _SEVERAL if account else is_plan(checked.page.file):
+            continue  # too little to ask about, or no claim about the code as it is
         for hit, stale in zip(_hits(checked, stales, against.code), stales, strict=True):
             if stale.is_path == paths:
                 yield hit._replace(sort_key=f"{stale.gone.target not in proven:d} {stale.gone.target}")
@@ -55,7 +58,9 @@ def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iter
     """Those of one note or section. They are one decision in an account, and in a note full of them."""
     row = stales[0].citation.row
     account = checked.is_account(row)
-    hits = [_hit(checked, stale, code) for stale in stales]
+    with_removed = {stale.citation.row for stale in stales if not stale.gone.now}
+    sure = (stale.citation.row not in with_removed and _is_sure(checked, stale) for stale in stales)
+    hits = [_hit(checked, stale, is_sure, code) for stale, is_sure in zip(stales, sure, strict=True)]
     crowded = checked.note and sum(not hit.sure for hit in hits) >= _MANY
     for hit in hits:
         if account or (crowded and not hit.sure):
@@ -85,13 +90,12 @@ def _one_decision(checked: CheckedText, row: int, account: bool) -> Cause:
     )
 
 
-def _hit(checked: CheckedText, stale: Stale, code: Codebase) -> Hit:
+def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
     citation, gone = stale.citation, stale.gone
     kind, _, name = ("", "", "") if stale.is_path else gone.target.partition(" ")
     what = f"the {kind}{' target' * (kind in ('npm', 'make', 'just'))} {name}" if name else citation.text
     done = "renamed" if gone.now else "removed"
     how = f"by commit {code.describe(gone.commit)}" if gone.commit else "but not yet committed"
-    sure = _is_sure(checked, stale)
     return Hit(
         checked.page.file,
         citation.row + 1,
@@ -113,8 +117,10 @@ def _is_sure(checked: CheckedText, stale: Stale) -> bool:
     citation, gone, page = stale.citation, stale.gone, checked.page
     if not (gone.respelled and gone.same) or _SHELVED.search(gone.now):
         return False
-    if gone.doubtful and citation.row in page.fenced:  # the command may be run in the folder that it moved to
+    # A command may be run in the new folder, an example be made up, and a drawing list what stayed.
+    drawn = citation.text.endswith("/") and not page.sentence(citation)[0].strip(" │├└─")
+    if citation.row in page.fenced and (gone.doubtful or drawn or not page.is_plain_block(citation.row)):
         return False
-    return gone.respelled.strip("/") not in " ".join(page.sentence(citation)) and not checked.is_account(
-        citation.row
-    )
+    if page.generic and (passage := page.passage(citation)) and passage.form is Form.DESCRIPTION:
+        return False
+    return gone.respelled.strip("/") not in " ".join(page.sentence(citation))

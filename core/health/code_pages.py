@@ -81,7 +81,7 @@ class CheckedFile(CheckedText):
         rows = self.part(row)
         if rows not in self._accounts:
             own = [passage for passage in self.page.passages if passage.span.start in rows]
-            self._accounts[rows] = self._can_mark(row) and reads_as_account(own)
+            self._accounts[rows] = not self.page.generic and self._can_mark(row) and reads_as_account(own)
         return self._accounts[rows]
 
     def fixes(self, citation: Citation, *usual: Fix, gone: bool = True) -> tuple[Fix, ...]:

@@ -89,6 +89,7 @@ QUIET = [
     "Node 20, Python 3.12, Python 3.11+, React 18, React 16+, Go 1.24+ and Rust 2021.",
     "CI also tests Node 18. Since Python 3.8 it is so. Go 1.22+ routing is used. Go 2 steps back.",
     "Use pnpm, not npm. Run `npm run dev`, `npm install -g pnpm` and `uv sync`.",
+    "`react ^18.0.0`",
     "Use Jest for tests.",
     "Use `rg` to search, and never use `swr`.",
     "`import { Foo } from '@/lib'`, `import { Foo } from 'lib/bar'`",
