@@ -64,3 +64,11 @@ def test_the_question_lists_the_files_and_sets_apart_the_private_ones(scratch, w
     question = run("audit", "run", "--command", "git", input="n\n").err
     assert "Files: CLAUDE.md\nIgnored by git: CLAUDE.local.md\n" in question and " tokens)" in question
     assert f"Outside the project: {scratch}/claude/CLAUDE.md\n" in question
+
+
+def test_the_warning_about_a_credential_can_take_the_value_out(root, write, run):
+    key = "-----BEGIN " + "PRIVATE KEY-----\r\nMIIEvQIBADANBgkqhkiG9w0B\r\n-----END " + "PRIVATE KEY-----"
+    write({"CLAUDE.md": f"- Log in with PASSWORD=Tr0ub4dor;3xyz daily.\r\n\r\n{key}\r\n\r\nBe kind.\r\n"})
+    assert run("fix", "secret-material", "--with", "mask").code == 0
+    left = b"- Log in with PASSWORD=[redacted] daily.\r\n\r\n[redacted]\r\n\r\nBe kind.\r\n"
+    assert (root / "CLAUDE.md").read_bytes() == left
