@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from memdesk.core.conflicts.model import Origin, Pair, Quote, Side
 from memdesk.core.conflicts.quotes import marked
@@ -47,9 +47,8 @@ class Gathering:
         for at, pair in enumerate(pairs):
             if pair.origin is Origin.AUDIT and pair.subject:
                 yield at, named.get(_name(pair.subject), at)
-        first_of_group: dict[Hashable, int] = {}
+        yield from ((one + len(pairs), other + len(pairs)) for one, other in _claim_links(claims))
         for at, claim in enumerate(claims, len(pairs)):
-            yield at, first_of_group.setdefault(claim.group, at)
             beside = [each for each in by_file.get(claim.side.path, ()) if _overlap(each[1], claim.side)]
             if _name(claim.topic) in named and (beside or not claim.value):
                 yield at, named[_name(claim.topic)]
@@ -93,6 +92,19 @@ class Gathering:
         return Member(
             side, self.dating(side), values.pop() if len(values) == 1 else "", claims, numbers, fixes
         )
+
+
+def _claim_links(claims: Sequence[ProvedClaim]) -> Iterator[tuple[int, int]]:
+    """A line may prove several things, so a true claim joins the others of its proof only under one name."""
+    first: dict[Hashable, int] = {}
+    for at, claim in enumerate(claims):
+        for key in ((claim.group, _name(claim.topic)), *[claim.group] * (not claim.holds)):
+            yield at, first.setdefault(key, at)
+    for run in _overlapping([claim.side for claim in claims]):  # a model and a rule may judge the same words
+        for at, other in permutations(run, 2):
+            one, two = claims[at], claims[other]
+            if one.value and not two.value and one.value in two.words and one.proof.path == two.proof.path:
+                yield at, other
 
 
 def _joined(count: int, links: Iterable[tuple[int, int]]) -> list[list[int]]:

@@ -105,13 +105,16 @@ class Subject:
     def advice(self) -> str:
         """The verdict in words."""
         if self.verdict is None:
+            if any(member.claims for member in self.members):
+                return "The code decides only some of them."
             return "Neither the code nor the written times say which is right."
-        kept = ", ".join(self.members[number].side.place for number in self.verdict.keep)
+        first, *others = [self.members[number].side.place for number in self.verdict.keep] or [""]
+        kept = f"{first} and {len(others)} more are" if others else f"{first} is"
         if self.verdict.basis == WRITTEN:
-            return f"By the written times, the newest is {kept}."
+            return f"By the written times, {kept} the newest."
         if len(self.verdict.keep) == len(self.members):
             return "The code bears out all of them."
-        return f"By the code, the right one is {kept}." if kept else "By the code, none of them is right."
+        return f"By the code, {kept} right." if first else "By the code, none of them is right."
 
     def is_right(self, number: int) -> bool | None:
         return number in self.verdict.keep if self.verdict else self.members[number].holds

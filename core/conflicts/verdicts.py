@@ -1,5 +1,6 @@
 """Which passages of a subject are right: by the code, or else by the times that the files state."""
 
+import re
 from collections.abc import Sequence
 
 from memdesk.core.conflicts.model import Pair
@@ -7,6 +8,8 @@ from memdesk.core.conflicts.subjects import CODE, WRITTEN, Member, SubjectVerdic
 from memdesk.core.evidence.ordering import Ordering
 from memdesk.core.known import HEADING
 from memdesk.core.moment import Order
+
+_RULE = re.compile(r"^\W*(?:use|avoid|do not|don't)\b|\b(?:always|never|must|should|prefers?)\b", re.I)
 
 
 def verdict_on(members: Sequence[Member], pairs: Sequence[Pair]) -> SubjectVerdict | None:
@@ -21,12 +24,16 @@ def agreeing(one: Member, other: Member) -> bool:
 
 
 def _by_code(members: Sequence[Member]) -> SubjectVerdict | None:
-    """A passage that the code does not decide shares the fate of its like, and loses to a true rival."""
+    """A passage that the code does not decide shares the fate of its like, and loses to a true rival.
+
+    A rule does not, since code that breaks it may be the one at fault.
+    """
     right = [member.holds for member in members]
     for at, member in enumerate(members):
         if right[at] is None:
             alike = {other.holds for other in members if other.claims and agreeing(member, other)}
-            beaten = any(members[rival].holds for rival in member.rivals)
+            is_rule = not member.value and _RULE.search(member.side.quote.text)
+            beaten = not is_rule and any(members[rival].holds for rival in member.rivals)
             right[at] = alike.pop() if len(alike) == 1 else False if beaten else None
     if None in right:
         return None

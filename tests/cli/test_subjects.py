@@ -252,3 +252,20 @@ def test_text_that_is_kept_as_history_is_in_no_pair(write, subjects):
     assert len(subjects()) == 1
     write({"memory/a.md": "> Kept as history: the first set-up.\n\nThe API listens on port 1.\n"})
     assert subjects() == []
+
+
+@pytest.mark.parametrize(
+    ("words", "decided"), [("It tries 3 times", True), ("Never make over 3 tries", False)]
+)
+def test_a_statement_loses_to_a_proved_rival_but_a_rule_does_not(project, audit, subjects, words, decided):
+    project({**RETRIES, THREE[0]: f"{words}.\n"})
+    audit(finding((THREE[0], words), FIVE), claims=[claim(FIVE[1], True, PROOF, path=FIVE[0])])
+    assert [bool(subject["verdict"]) for subject in subjects()] == [decided]
+
+
+def test_a_model_and_a_rule_that_judge_the_same_words_make_one_subject(project, audit, subjects):
+    project(PYTHON)
+    proof = {"path": ".tool-versions", "quote": "python 3.13.1"}
+    places = ("CLAUDE.md", "Runs on Python 3.11"), ("AGENTS.md", "needs Python 3.12")
+    audit(claims=[claim(quote, False, proof, path=path) for path, quote in places])
+    assert [len(subject["passages"]) for subject in subjects()] == [5]
