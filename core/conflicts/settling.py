@@ -1,6 +1,8 @@
 """Settling a subject: how each passage that is not kept is corrected."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from memdesk.core.conflicts.deciding import Outcome
@@ -18,6 +20,7 @@ from memdesk.core.text import clip
 
 _SHORT_SENTENCE = 120
 _QUOTED = 200
+_BULLET = re.compile("[-*+] ")
 
 LoadedWith = Callable[[str, str], bool]
 """Whether every agent that loads the first file has the second one too."""
@@ -78,8 +81,12 @@ def _restated(member: Member, kept: Member, loaded_with: LoadedWith) -> list[Rew
     """Only a short sentence is replaced whole, since a longer one is likely to say true things too."""
     if not (_is_short_sentence(member.side) and _is_short_sentence(kept.side)):
         return []
-    repeats = loaded_with(member.side.path, kept.side.path) and bool(member.side.memory.key)
+    repeats = _is_bullet(member.side) and loaded_with(member.side.path, kept.side.path)
     return [Rewording(member.side.quote.text, "" if repeats else kept.side.quote.text)]
+
+
+def _is_bullet(side: Side) -> bool:
+    return bool(side.excerpt and _BULLET.match(side.excerpt.lines[side.line - 1 - side.excerpt.top].lstrip()))
 
 
 def _is_short_sentence(side: Side) -> bool:
@@ -121,12 +128,14 @@ def standing(page: Page, side: Side) -> Passage | None:
 
 
 def _without_repeat(draft: Draft, side: Side, was: Passage) -> list[Memory]:
-    """A corrected point goes if its own section now has it twice."""
-    found = Page(draft.text(side.path) or "").within(0, None)
-    for now in (passage for passage in found if _start(passage.span) == _start(was.span)):
-        twins = [p for p in found if (p.text, p.form, p.headings) == (now.text, Form.ITEM, now.headings)]
-        if now.form is Form.ITEM and twins[1:] and side.memory.end - side.memory.start == 1:
-            return reword(draft, side.memory.file, replaced(draft.document(side.path), now, ""))
+    """A corrected bullet goes if its own list now has it twice. A step may have to be done twice."""
+    page, row = Page(draft.text(side.path) or ""), was.span.start
+    line = page.lines[row] if row < len(page.lines) else ""
+    beside = (takewhile(_BULLET.match, rows) for rows in (page.lines[:row][::-1], page.lines[row + 1 :]))
+    if _BULLET.match(line) and line in chain(*beside) and len(side.lines) == 1:
+        now = (passage for passage in page.within(0, None) if _start(passage.span) == _start(was.span))
+        for passage in now:
+            return reword(draft, side.memory.file, replaced(draft.document(side.path), passage, ""))
     return []
 
 

@@ -192,6 +192,11 @@ def test_the_copy_for_another_agent_is_corrected_too(write, subjects, run, root)
             {"CLAUDE.md": "- The timeout is 9 seconds.\n"},
         ),
         (
+            {"CLAUDE.md": "1. Wait for the queue for 5 seconds.\n2. Wait for the queue for 9 seconds.\n"},
+            "CLAUDE.md:2",
+            {"CLAUDE.md": "1. Wait for the queue for 9 seconds.\n2. Wait for the queue for 9 seconds.\n"},
+        ),
+        (
             {"CLAUDE.md": "- Always squash commits.\n", "GEMINI.md": "- Never squash commits.\n"},
             "CLAUDE.md:1",
             dict.fromkeys(["CLAUDE.md", "GEMINI.md"], "- Always squash commits.\n"),
