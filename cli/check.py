@@ -3,18 +3,36 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from memdesk.cli import gates, reports
 from memdesk.cli.common import Run, command
-from memdesk.cli.sarif import sarif
 from memdesk.core.formats.base import within
 from memdesk.core.health.findings import Finding, Level, shown
-from memdesk.store.review.registry import all_rules
 from memdesk.store.workspace import Workspace
 
-_CODE = click.Choice(list(all_rules()))
+
+class _Code(click.ParamType):
+    """The rules are slow to load, so only an option that names one loads them."""
+
+    name = "code"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return click.Choice(_every_code()).convert(value, param, ctx)
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
+        return click.Choice(_every_code()).shell_complete(ctx, param, incomplete)
+
+
+def _every_code() -> list[str]:
+    from memdesk.store.review.registry import all_rules
+
+    return list(all_rules())
+
+
+_CODE = _Code()
 _DAMAGE = ("unreadable", "shared-file")
 """Such a file was not checked for any other code, so it fails every gate."""
 
@@ -82,14 +100,16 @@ def check_command(
     if pre_commit:
         findings = gates.broken_by_commit(ws, list(filter(fails, findings)))
     elif gate:
-        covered = (*codes, *fail_on) if codes or not strict else all_rules()
+        covered = (*codes, *fail_on) if codes or not strict else _every_code()
         faults += gates.unchecked(ws, covered, (*codes, *fail_on))
     if since is not None:
         findings = gates.change_since(ws, since).new(findings)
     findings = list(map(shown, findings))
-    if ws.drift.limit and ws.drift.limit not in faults:
-        run.warn(ws.drift.limit)
+    if ws.health.limit and ws.health.limit not in faults:
+        run.warn(ws.health.limit)
     if form == "sarif":
+        from memdesk.cli.sarif import sarif
+
         click.echo(json.dumps(sarif(findings, ws.root.prefix, ws.disk.readable_text), indent=2))
     elif run.json:
         run.emit(list(map(reports.finding_json, findings)))
@@ -97,7 +117,9 @@ def check_command(
         run.emit(None, reports.annotations(findings, ws.root.prefix))
     else:
         put_off = 0 if hidden else len(health.hidden())
-        run.emit(None, reports.text_report(findings, ws.inbox.grouped(findings), bool(codes), put_off))
+        narrowed = codes or files or since or pre_commit or hidden
+        items = ws.inbox.grouped(findings) if narrowed else ws.inbox.items()
+        run.emit(None, reports.text_report(findings, items, bool(codes), put_off))
     blocked = bool(faults) and (gate or pre_commit)
     run.warn(*ws.take_warnings(), *(f"the check fails: {fault}" if blocked else fault for fault in faults))
     if blocked or any(map(fails, findings)):

@@ -9,7 +9,6 @@ from pathlib import Path
 from memdesk.core.health.findings import Finding
 from memdesk.store.files.git import git, git_text
 from memdesk.store.review.baseline import Change
-from memdesk.store.review.registry import all_rules
 from memdesk.store.workspace import Workspace
 
 
@@ -41,10 +40,14 @@ def broken_by_commit(ws: Workspace, findings: Sequence[Finding]) -> list[Finding
 
 def unchecked(ws: Workspace, codes: Collection[str], named: Collection[str]) -> list[str]:
     """Why a gate could not check the `codes` that it covers, of which the person `named` some."""
+    from memdesk.store.review.registry import all_rules
+
     # Outside git there is no code to check against, unless the person asks for just that.
     wanted = codes if ws.git.of(ws.root.folder) else named
     return (
-        [ws.drift.limit] if ws.drift.limit and any(all_rules()[code].against_code for code in wanted) else []
+        [ws.health.limit]
+        if ws.health.limit and any(all_rules()[code].against_code for code in wanted)
+        else []
     )
 
 

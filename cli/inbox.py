@@ -45,8 +45,8 @@ def list_command(run: Run, id: str | None, since: str | None, form: str | None) 
         from memdesk.cli.gates import change_since
 
         items = ws.inbox.grouped(change_since(ws, since).new(ws.inbox.findings(*items)))
-    if ws.drift.limit:
-        run.warn(ws.drift.limit)
+    if ws.health.limit:
+        run.warn(ws.health.limit)
     if run.json:
         run.emit([reports.item_json(item, ws.inbox.findings(item)) for item in items])
     elif form == "markdown":

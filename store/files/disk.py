@@ -3,8 +3,8 @@
 import os
 import stat
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -36,6 +36,16 @@ class Disk:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._prefix = os.path.join(root, "")
+        self._noted: list[set[str]] = []
+
+    @contextmanager
+    def noting(self) -> Iterator[set[str]]:
+        """Gathers the full path of whatever is looked at meanwhile."""
+        self._noted.append(paths := set[str]())
+        try:
+            yield paths
+        finally:
+            self._noted = [other for other in self._noted if other is not paths]
 
     def path(self, path: str) -> Path:
         return self._root / path
@@ -43,7 +53,10 @@ class Disk:
     def full(self, path: str) -> str:
         """As `path`, but far cheaper for tens of thousands of files."""
         may_be_absolute = path[:1] in "/\\" or path[1:2] == ":"
-        return path if may_be_absolute and os.path.isabs(path) else self._prefix + path
+        full = path if may_be_absolute and os.path.isabs(path) else self._prefix + path
+        for paths in self._noted:
+            paths.add(full)
+        return full
 
     def real(self, path: str) -> str:
         return os.path.realpath(self.full(path))

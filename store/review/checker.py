@@ -13,9 +13,12 @@ from memdesk.store.agents.contexts import Contexts
 from memdesk.store.files.git import GitError
 from memdesk.store.files.project import Project
 from memdesk.store.git.repository import Repositories
+from memdesk.store.git.times import Evidence
+from memdesk.store.index.jobs import JobRunner
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.decay import Decay
 from memdesk.store.record.versions import Versions
+from memdesk.store.review.drift import Drift
 from memdesk.store.review.registry import all_rules
 from memdesk.store.review.results import Results, replace_rows
 from memdesk.store.review.survey import Surveyor
@@ -29,22 +32,32 @@ class Checker:
 
     _project: Project
     _index: Index
+    _jobs: JobRunner
     _versions: Versions
     _git: Repositories
     _decay: Decay
+    _evidence: Evidence
+    _drift: Drift
     _contexts: Contexts
     _store: object
 
     def before_history(self, progress: Progress | None) -> None:
         """A first look, while git's history is still to be read. It leaves out hints, which rest on times."""
+        self._jobs.update(self._decay.job, progress)
         self._agents()
         self._folders(progress, final=False)
 
-    def files(self, progress: Progress | None) -> None:
+    def run(self, progress: Progress | None) -> str:
+        """Returns what could not be checked against the code."""
+        self._jobs.update(self._decay.job, progress)
+        self._jobs.update(self._evidence.job, progress)
         self._agents()
         self._folders(progress, final=True)
+        self._jobs.update(self._drift.job, progress)
+        self._whole_project()
+        return self._drift.limit
 
-    def project(self, progress: Progress | None) -> None:
+    def _whole_project(self) -> None:
         for rule in all_rules().values():
             if rule.in_project:
                 results, signature = self._results(rule.code), ""

@@ -2,35 +2,33 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from typing import TYPE_CHECKING
 
 from memdesk.core.errors import Coded, Refused, Stale
 from memdesk.core.health.findings import Finding
-from memdesk.core.health.inbox import Grouping
 from memdesk.core.inbox_item import USUAL, Item
 from memdesk.core.plan import Plan
 from memdesk.core.progress import Progress
-from memdesk.store.agents.contexts import Contexts
-from memdesk.store.chats.note_use import NoteUse
 from memdesk.store.index.jobs import Input, Job, JobRunner
-from memdesk.store.review.checker import Checker
-from memdesk.store.review.fixes import Fixes
+from memdesk.store.review.check_inputs import CheckInputs
 from memdesk.store.review.overview import Overview
-from memdesk.store.review.registry import all_rules
-from memdesk.store.review.subject_causes import SubjectCauses
 from memdesk.store.review.worklist import Health
+
+if TYPE_CHECKING:
+    from memdesk.store.review.checker import Checker
+    from memdesk.store.review.fixes import Fixes
+    from memdesk.store.review.grouper import Grouper
 
 
 @dataclass
 class Inbox:
     _jobs: JobRunner
     _overview: Overview
-    _contexts: Contexts
-    _note_use: NoteUse
-    _checker: Checker
+    _inputs: CheckInputs
     _health: Health
-    _subject_causes: SubjectCauses
-    _get_fixes: Callable[[], Fixes]
+    _get_checker: Callable[[], "Checker"]
+    _get_grouper: Callable[[], "Grouper"]
+    _get_fixes: Callable[[], "Fixes"]
 
     def __post_init__(self) -> None:
         self.early_job = Job("Checking", self._before_history, tuple(Input))
@@ -42,16 +40,14 @@ class Inbox:
 
     def grouped(self, findings: Iterable[Finding]) -> list[Item]:
         """Just these, as the inbox would list them."""
-        return self._grouping().items(
-            self._subject_causes.given_to(findings), {item.id for item in self._overview.items()}
-        )
+        return self._get_grouper().items(findings, {item.id for item in self._overview.items()})
 
     def findings(self, *items: Item) -> list[Finding]:
         return self._health.rows([key for item in items for key in item.keys])
 
     def parts(self, item: Item) -> list[Item]:
         findings = self.findings(item)
-        return self._grouping().parts(self._subject_causes.given_to(findings)) if findings else []
+        return self._get_grouper().parts(findings) if findings else []
 
     def get(self, id: str) -> Item:
         """An item, or a part of one."""
@@ -77,15 +73,10 @@ class Inbox:
     def _before_history(self, progress: Progress | None) -> None:
         """So that the first items can be decided while a long history is still being read."""
         if not self._overview.checked:
-            self._checker.before_history(progress)
+            self._get_checker().before_history(progress)
             with self._jobs.as_they_stand():
-                self._overview.put_items(self.grouped(self._health.all()), checked=False)
+                self._overview.put_items(self.grouped(self._health.all()), "")
 
     def _update(self, _: Progress | None) -> None:
-        self._overview.put_items(self.grouped(self._health.all()), checked=True)
-
-    def _grouping(self) -> Grouping:
-        loadings, opened = self._contexts.loadings(), self._note_use.opened()
-        return Grouping(
-            all_rules(), cache(lambda path: loadings.of(path).loads), lambda path: opened.get(path, 0)
-        )
+        if self._overview.checked != (run := self._inputs.last_run):
+            self._overview.put_items(self.grouped(self._health.all()), run)

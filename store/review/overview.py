@@ -17,17 +17,16 @@ class Overview:
     _index: Index
 
     @property
-    def checked(self) -> bool:
-        """Whether every rule has run since the index was made."""
-        return bool(self._index.state(_CHECKED))
+    def checked(self) -> str:
+        """The run of the checks that the items are from. Empty until every rule has run once."""
+        return str(self._read(_CHECKED) or "")
 
     def items(self) -> list[Item]:
         return [Item.decode(fields) for fields in self._read(_ITEMS) or ()]
 
-    def put_items(self, items: list[Item], checked: bool) -> None:
+    def put_items(self, items: list[Item], checked: str) -> None:
         self.put(_ITEMS, items)
-        if checked:
-            self.put(_CHECKED, True)
+        self.put(_CHECKED, checked)
 
     def figures(self) -> Figures:
         found = Figures(**(self._read(STARTS) or {}), **(self._read(LATELY) or {}))

@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from memdesk.store.conflicts.subjects import Subjects
     from memdesk.store.review.asking import Asking
     from memdesk.store.review.baseline import Baseline
+    from memdesk.store.review.check_inputs import CheckInputs
     from memdesk.store.review.checker import Checker
     from memdesk.store.review.doubts import Doubts
     from memdesk.store.review.drift import Drift
     from memdesk.store.review.figures import FigureJobs
     from memdesk.store.review.fixes import Fixes
+    from memdesk.store.review.grouper import Grouper
     from memdesk.store.review.inbox import Inbox
     from memdesk.store.review.layer_review import LayerReview
     from memdesk.store.review.overview import Overview
@@ -57,7 +59,32 @@ class ReviewParts(ConflictParts):
     def checker(self) -> Checker:
         from memdesk.store.review.checker import Checker
 
-        return Checker(self.project, self.index, self.versions, self.git, self.decay, self.contexts, self)
+        return Checker(
+            self.project,
+            self.index,
+            self.jobs,
+            self.versions,
+            self.git,
+            self.decay,
+            self.evidence,
+            self.drift,
+            self.contexts,
+            self,
+        )
+
+    @part
+    def check_inputs(self) -> CheckInputs:
+        from memdesk.store.review.check_inputs import CheckInputs
+
+        return CheckInputs(
+            self.project,
+            self.index,
+            self.durable,
+            self.git,
+            self.chats,
+            self.former_roots,
+            lambda: self.shared_folder,
+        )
 
     @part
     def health(self) -> Health:
@@ -68,12 +95,10 @@ class ReviewParts(ConflictParts):
             self.index,
             self.jobs,
             self.dismissals,
-            self.memories,
-            self.decay,
-            self.evidence,
-            self.drift,
-            self.checked,
+            self.check_inputs,
             lambda: self.checker,
+            lambda: self.memories,
+            lambda: self.checked,
         )
 
     @part
@@ -140,13 +165,18 @@ class ReviewParts(ConflictParts):
         return Inbox(
             self.jobs,
             self.overview,
-            self.contexts,
-            self.note_use,
-            self.checker,
+            self.check_inputs,
             self.health,
-            self.subject_causes,
+            lambda: self.checker,
+            lambda: self.grouper,
             lambda: self.fixes,
         )
+
+    @part
+    def grouper(self) -> Grouper:
+        from memdesk.store.review.grouper import Grouper
+
+        return Grouper(self.contexts, self.note_use, self.subject_causes)
 
     @part
     def figure_jobs(self) -> FigureJobs:

@@ -9,6 +9,8 @@ from memdesk.core.health.findings import Cause, Cited, Finding, Harm, Level, Pla
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 
+CHECKED_INPUTS = "checked inputs"
+"""In the index's state, while the stored findings are all that those inputs give."""
 _PLAIN = Finding._fields.index("sure")
 """So many fields have a column each. The rest, which most findings lack, share `details`."""
 COLUMNS = (*Finding._fields[:_PLAIN], "details")
@@ -31,6 +33,7 @@ class Results:
         known = dict(self._index.rows("SELECT home, signature FROM checked WHERE round = ?", self._round))
         for home in known.keys() - signatures.keys():
             with self._index.transaction():
+                self._index.set_state(CHECKED_INPUTS, "")
                 for table in ("checked", "findings"):
                     sql = f"DELETE FROM {table} WHERE round = ? AND home = ?"
                     self._index.execute(sql, self._round, home)
@@ -40,12 +43,13 @@ class Results:
         kept = (finding for finding in findings if not self._project.settings.excludes(finding.path))
         rows = {(*_encoded(finding), rank(finding.level, finding.harm), self._round) for finding in kept}
         with self._index.transaction():
-            replace_rows(self._index, "findings", ["key"], {"home": home, "round": self._round}, rows)
+            if replace_rows(self._index, "findings", ["key"], {"home": home, "round": self._round}, rows):
+                self._index.set_state(CHECKED_INPUTS, "")
             self._index.execute("REPLACE INTO checked VALUES (?, ?, ?)", self._round, home, signature)
 
 
-def replace_rows(index: Index, table: str, key: list[str], where: Mapping[str, str], rows: set[Any]) -> None:
-    """Makes the rows that match these, writing only those that differ. `key` are the first columns."""
+def replace_rows(index: Index, table: str, key: list[str], where: Mapping[str, str], rows: set[Any]) -> bool:
+    """Makes the rows that match these, and says whether any differed. `key` are the first columns."""
     gone = []
     for row in index.execute(f"SELECT * FROM {table} WHERE {_matching(where)}", *where.values()):
         if row in rows:
@@ -55,6 +59,7 @@ def replace_rows(index: Index, table: str, key: list[str], where: Mapping[str, s
     index.many(f"DELETE FROM {table} WHERE {_matching(key)}", gone)
     if new := sorted(rows):
         index.many(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(new[0]))})", new)
+    return bool(gone or new)
 
 
 def _matching(columns: Iterable[str]) -> str:

@@ -10,21 +10,21 @@ from memdesk.core.dismissal import Dismissal
 from memdesk.core.formats.mentions import Mention, names_of
 from memdesk.core.health.findings import Finding, Level
 from memdesk.core.memory import Memory
-from memdesk.store.audit.checked import CheckedClaims
+from memdesk.core.progress import Progress
 from memdesk.store.files.project import Project
-from memdesk.store.git.times import Evidence
 from memdesk.store.index.jobs import Input, Job, JobRunner
 from memdesk.store.index.tables import Index, holding
-from memdesk.store.memories.decay import Decay
-from memdesk.store.memories.lookup import Memories
 from memdesk.store.record.dismissals import Dismissals
-from memdesk.store.review.drift import Drift
+from memdesk.store.review.check_inputs import CheckInputs
 from memdesk.store.review.proved import proved_findings
 from memdesk.store.review.results import COLUMNS, decode_finding
 
 if TYPE_CHECKING:
+    from memdesk.store.audit.checked import CheckedClaims
+    from memdesk.store.memories.lookup import Memories
     from memdesk.store.review.checker import Checker
 
+_LIMIT = "checks limit"
 _COLUMNS = ", ".join(f"findings.{name}" for name in COLUMNS)
 _SEARCHED = "code || ' ' || id || ' ' || path || ' ' || message"
 _WANTED = "json_each(?) AS wanted CROSS JOIN findings ON findings.key = wanted.value"
@@ -37,30 +37,24 @@ class Health:
     _index: Index
     _jobs: JobRunner
     _dismissals: Dismissals
-    _memories: Memories
-    _decay: Decay
-    _evidence: Evidence
-    _drift: Drift
-    _checked: CheckedClaims
+    _inputs: CheckInputs
     _get_checker: Callable[[], "Checker"]
+    _get_memories: Callable[[], "Memories"]
+    _get_checked: Callable[[], "CheckedClaims"]
 
     def __post_init__(self) -> None:
-        checker, inputs, decay = self._get_checker, tuple(Input), self._decay.job
-        self.files_job = self._jobs.add(
-            Job("Checking", lambda progress: checker().files(progress), inputs, [decay, self._evidence.job])
-        )
-        self.job = self._jobs.add(
-            Job(
-                "Comparing",
-                lambda progress: checker().project(progress),
-                inputs,
-                [self.files_job, self._drift.job],
-            )
-        )
+        self.job = self._jobs.add(Job("Checking", self._update, tuple(Input)))
 
-    def count(self) -> int:
-        """What waits: errors and warnings."""
-        return len(self.keys(Level.ERROR)) + len(self.keys(Level.WARNING))
+    def _update(self, progress: Progress | None) -> None:
+        if not self._inputs.were_checked(inputs := self._inputs.now()):
+            with self._inputs.checking(inputs):
+                self._index.set_state(_LIMIT, self._get_checker().run(progress))
+
+    @property
+    def limit(self) -> str:
+        """What could not be checked against the code, and why."""
+        self._jobs.need(self.job)
+        return str(self._index.state(_LIMIT) or "")
 
     def counts(self) -> dict[str, int]:
         """By code, in the worklist's order."""
@@ -95,17 +89,17 @@ class Health:
         sql = """SELECT findings.key, dismissed_as, fingerprint, coalesce(logs, 0) FROM json_each(?)
                  CROSS JOIN findings ON findings.key BETWEEN value AND value || '~~' AND dismissed_as = value
                  LEFT JOIN layers USING (home)"""
-        return proved_findings(self._index, self._checked) | {
+        return proved_findings(self._index, self._get_checked()) | {
             key: dismissals[filed]
             for key, filed, fingerprint, logs in self._index.rows(sql, json.dumps(list(dismissals)))
             if dismissals[filed].holds(now, fingerprint, logs)
         }
 
     def memory(self, finding: Finding) -> Memory | None:
-        return self._memories.find(finding.id) if finding.id else None
+        return self._get_memories().find(finding.id) if finding.id else None
 
     def links_to(self, memory: Memory) -> list[Mention]:
-        self._jobs.need(self.files_job)
+        self._jobs.need(self.job)
         sql = """SELECT min(name), path, line, id, how FROM mentions
                  WHERE name IN (SELECT value FROM json_each(?)) AND id != ? AND (home = ? OR instr(name, '/'))
                  GROUP BY path, line, id, how LIMIT 200"""

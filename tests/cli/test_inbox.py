@@ -124,3 +124,30 @@ def test_any_findings_make_a_short_ordered_list_that_never_grows(rows):
         findings = [finding for finding in findings if finding.key not in answered.keys]
         items = grouping.items(findings, {item.id for item in rest})
         assert len(items) <= len(rest)
+
+
+def test_a_run_with_nothing_new_runs_no_rule_and_any_input_that_moves_is_seen(
+    project, write, run, root, monkeypatch
+):
+    def counts():
+        return [item["count"] for item in run("inbox", "--json").json]
+
+    write(
+        {
+            ".gitignore": "build/\n",
+            "build/a.md": "",
+            ".claude/memory/tips.md": "- [Plan](../../build/plan.md)\n",
+        }
+    )
+    write({".claude/memory/MEMORY.md": "- [Plan](../../build/plan.md)\n"})
+    counts()
+    with monkeypatch.context() as patch:
+        patch.setattr("memdesk.store.review.checker.Checker.run", None)
+        before = sum(counts())
+    write({"build/plan.md": "It is ignored by git.\n"})
+    assert sum(counts()) < before
+    before = sum(counts())
+    write({"src/ship.py": "x\n"})
+    assert sum(counts()) == before - 1
+    git(root, "rm", "-q", "jobs/keep.py", "src/main.py")
+    assert not any(action["sure"] for item in run("inbox", "--json").json for action in item["actions"])

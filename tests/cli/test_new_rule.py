@@ -40,8 +40,7 @@ RULE = Rule(
 def new_rule(tmp_path, monkeypatch):
     def register():
         all_rules.cache_clear()
-        for name in ("check", "fix"):  # their options list the codes and the fixes
-            importlib.reload(importlib.import_module(f"memdesk.cli.{name}"))
+        importlib.reload(importlib.import_module("memdesk.cli.fix"))  # its option lists the fixes
 
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/shouting.py").write_text(RULE)

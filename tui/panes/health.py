@@ -57,10 +57,13 @@ class HealthPane(Pane[Finding]):
         )
 
     def jobs(self) -> list[Job]:
-        return [self.ws.health.files_job, self.ws.drift.job, self.ws.health.job]
+        return [self.ws.health.job]
+
+    def shows(self, job: Job) -> bool:
+        return job in (self.ws.inbox.early_job, self.ws.health.job)
 
     def banner(self, query: str) -> list[Line]:
-        return [plain(f"Note: {self.ws.drift.limit}.", "muted")] if self.ws.drift.limit else []
+        return [plain(f"Note: {self.ws.health.limit}.", "muted")] if self.ws.health.limit else []
 
     def keys(self, query: str) -> Sequence[str]:
         return self.ws.health.keys(query, hidden=self._hidden)

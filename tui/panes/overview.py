@@ -61,7 +61,7 @@ class OverviewPane(InboxActions, Pane[Item]):
         if (self.settled or self.rewritten) and self.ws.jobs.is_fresh(self.jobs()[0]):
             self.settled, self.rewritten = set(), set()
         overview = self.ws.overview
-        items, self._checked, self._figures = overview.items(), overview.checked, overview.figures()
+        items, self._checked, self._figures = overview.items(), bool(overview.checked), overview.figures()
         items = [item for item in items if item.id not in self.settled]
         self._has_memory = not self.ws.index.empty
         if not self.answers:
