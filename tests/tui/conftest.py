@@ -1,7 +1,11 @@
 import sys
+from contextlib import closing
 
 import pytest
 
+from memdesk.cli.demo_project import seed_store as seed_demo
+from memdesk.cli.demo_project import write_project
+from memdesk.store.workspace import Workspace
 from tests.sample import seed_store, write_sample
 from tests.support import NOW
 from tests.tui.driver import Driver
@@ -34,6 +38,14 @@ def sample(ws, root):
     write_sample(root, NOW)
     seed_store(ws)
     return root
+
+
+@pytest.fixture
+def demo(root):
+    write_project(root, NOW)
+    with closing(Workspace(root, clock=lambda: NOW)) as workspace:
+        seed_demo(workspace)
+        yield workspace
 
 
 @pytest.fixture

@@ -2,10 +2,9 @@ import threading
 
 import pytest
 
-from memdesk.cli.demo_project import seed_store, write_project
 from memdesk.store.workspace import Workspace
 from memdesk.tui.app import Workbench
-from tests.support import NOW, commit, git, tree
+from tests.support import commit, git, tree
 from tests.tui.driver import Driver
 
 PROJECT = {
@@ -31,10 +30,8 @@ def titles(ui):
     return [ui.pane.listed[key].title for key in ui.pane.listing.keys]
 
 
-def test_the_demo_is_reviewed_to_its_end_as_the_manual_says_and_undone(ws, root, start, read):
-    write_project(root, NOW)
-    seed_store(ws)
-    before, ui = tree(root), start((80, 24), overview=True)
+def test_the_demo_is_reviewed_to_its_end_as_the_manual_says_and_undone(demo, root, start, read):
+    before, ui = tree(root), start((80, 24), demo, overview=True)
     total = len(titles(ui))
     assert f"Overview {total}" in ui.text
     assert titles(ui.press("S", "enter"))[0].startswith("Python version") and f"1 of {total} done" in ui.text
@@ -42,7 +39,7 @@ def test_the_demo_is_reviewed_to_its_end_as_the_manual_says_and_undone(ws, root,
     ui.press("enter")
     for _ in range(total):
         if ui.pane.listing.keys:
-            ui.press("enter" if ui.pane.current.usual else "x")
+            ui.press("enter")
     assert "✓ Nothing needs you." in ui.text and "claims corrected" in ui.text
     assert "Python 3.13" in read("CLAUDE.md") and "up to 8 times" in read(".claude/memory/payments.md")
     ui.press(*["z", "enter"] * len(ui.app.written))
