@@ -14,7 +14,7 @@ from memdesk.core.health.findings import Finding, Level, shown
 from memdesk.store.workspace import Workspace
 
 
-class _Code(click.ParamType):
+class _Code(click.ParamType[str]):
     """The rules are slow to load, so only an option that names one loads them."""
 
     name = "code"

@@ -140,7 +140,7 @@ class Grouping:
         where = short_name(first.path) if len(paths) == 1 else counted(len(paths), "file")
         if len({decision.kind for decision in decisions}) > 1:
             return f"{len(findings):,} other findings, in {where}"
-        if first.cause:
+        if first.cause and (findings[1:] or not _FIELD.search(first.cause.title)):
             title = _filled(first.cause.title, decisions[0].findings)
             return title + f", and {len(decisions) - 1:,} more like it" * (len(decisions) > 1)
         if len(findings) == 1:
