@@ -52,8 +52,7 @@ class Gathering:
             beside = [each for each in by_file.get(claim.side.path, ()) if _overlap(each[1], claim.side)]
             if _name(claim.topic) in named and (beside or not claim.value):
                 yield at, named[_name(claim.topic)]
-            else:
-                yield from ((at, nth) for nth, side in beside if self._decides(claim, side, pairs[nth]))
+            yield from ((at, nth) for nth, side in beside if self._decides(claim, side, pairs[nth]))
 
     def _decides(self, claim: ProvedClaim, side: Side, pair: Pair) -> bool:
         """Whether it is about the words in dispute. A passage may state several facts."""
