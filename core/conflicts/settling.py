@@ -122,8 +122,10 @@ def standing(page: Page, side: Side) -> Passage | None:
     if side.excerpt is None:
         return None
     was = side.excerpt.passage
+    headings = was.headings[-1:] or side.memory.headings[-1:]
     found = [*page.quoting(was.text), *(each for each in page.within(0, None) if each.text == was.text)]
-    same = (passage for passage in found if passage.text == was.text)
+    # The same words in another section may be about something else.
+    same = (p for p in found if p.text == was.text and (p.line == was.line or p.headings[-1:] == headings))
     return min(same, key=lambda passage: abs(passage.line - was.line), default=None)
 
 

@@ -28,7 +28,7 @@ def row(pair: Pair) -> Row:
     title = pair.reason if pair.origin is Origin.AUDIT else pair.side_a.quote.text
     text, order, *_ = order_row(pair.comparison.order, kind, title)
     where = plain(files([pair.a.path, pair.b.path]), "muted")
-    return Row(text, join(where, "  ", order or ""), 44, where)
+    return Row(text, join(where, "  ", order or ""), 34, where)
 
 
 def files(paths: Sequence[str]) -> str:

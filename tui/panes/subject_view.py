@@ -22,7 +22,7 @@ def row(subject: Subject) -> Row:
     sign = ("✓ ", "good") if basis else ("? ", "warn")
     word = plain("by the code" if basis == CODE else "by the times" if basis else "your call", sign[1])
     files = pair_view.files(subject.paths)
-    return Row(join(sign, brief(title)), join((f"{files}  ", "muted"), word), 44, plain(files, "muted"))
+    return Row(join(sign, brief(title)), join((f"{files}  ", "muted"), word), 34, plain(files, "muted"))
 
 
 def label(number: int) -> str:
