@@ -82,6 +82,14 @@ class SharedDatabase:
 
         return Table(self.db, name)  # `db[name]` would first list the views, twice
 
+    def run_script(self, script: str) -> None:
+        """Within a transaction, which `executescript` would commit. sqlite-utils' way round that is slow."""
+        statement = ""
+        for line in script.splitlines(keepends=True):
+            if sqlite3.complete_statement(statement := statement + line):
+                self.connection.execute(statement)
+                statement = ""
+
     def pluck(
         self, table: str, name: str, where: str, *values: object, order: str | None = None
     ) -> list[Any]:

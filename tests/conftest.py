@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -29,6 +30,12 @@ _LEAKS = (
     "EDITOR",
     "VISUAL",
 )
+
+
+def pytest_collection_finish():
+    """As the command does: what has been imported is here to stay, and reading makes few cycles."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

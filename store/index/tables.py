@@ -160,7 +160,7 @@ class Index(SharedDatabase):
         self.prepare()
 
     def _recreate(self) -> None:
-        generation = self.generation if "state" in self.db.table_names() else 0
+        generation = self.generation if self.value("SELECT 1 FROM sqlite_master WHERE name = 'state'") else 0
         for virtual in ("LIKE", "NOT LIKE"):  # a virtual table takes its shadow tables with it
             for name in self.column(
                 "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
@@ -168,7 +168,7 @@ class Index(SharedDatabase):
             ):
                 self.execute(f'DROP TABLE IF EXISTS "{name}"')
         for script in self._scripts:
-            self.db.executescript(script)
+            self.run_script(script)
         self.set_state("generation", generation + 1)
         self.execute(f"PRAGMA user_version = {self._version}")
 

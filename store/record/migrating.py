@@ -69,14 +69,14 @@ def _migrate(database: SharedDatabase, known: dict[str, str]) -> None:
         database.db.execute("VACUUM INTO ?", [str(backup)])
     migrations = Migrations("durable")
     for name, script in known.items():
-        migrations(name=name)(_running(script))
+        migrations(name=name)(_running(database, script))
     with database.transaction():
         migrations.apply(database.db)
         database.db.execute(f"PRAGMA user_version = {len(known)}")
 
 
-def _running(script: str) -> Callable[["Database"], None]:
-    def run(db: "Database") -> None:
-        db.executescript(script)
+def _running(database: SharedDatabase, script: str) -> Callable[["Database"], None]:
+    def run(_: "Database") -> None:
+        database.run_script(script)
 
     return run
