@@ -44,9 +44,12 @@ class Gathering:
                 yield from pairwise(own[nth][0] for nth in run)
         named = {_name(pair.subject): at for at, pair in enumerate(pairs) if pair.origin is Origin.AUDIT}
         named.pop("", None)
+        same_values: dict[tuple[str, str], int] = {}
         for at, pair in enumerate(pairs):
-            if pair.origin is Origin.AUDIT and pair.subject:
+            if pair.origin is Origin.AUDIT:
                 yield at, named.get(_name(pair.subject), at)
+            elif pair.subject:  # as each "Drizzle against Prisma" is
+                yield at, same_values.setdefault((pair.subject, pair.reason.casefold()), at)
         yield from ((one + len(pairs), other + len(pairs)) for one, other in _claim_links(claims))
         for at, claim in enumerate(claims, len(pairs)):
             beside = [each for each in by_file.get(claim.side.path, ()) if _overlap(each[1], claim.side)]

@@ -136,7 +136,7 @@ def _other_value(a: Claim, x: Fact, b: Claim, y: Fact, words: Vocabulary) -> Cla
 def _name(x: Fact, y: Fact) -> str:
     if x.kind == VERSION:
         return f"{min(x.values[0].product, y.values[0].product)} version"
-    return x.family if x.kind == CHOICE and not (x.subject and y.subject) else ""
+    return x.family if x.kind == CHOICE and x.family != "frequency" else ""
 
 
 def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:

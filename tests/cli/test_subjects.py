@@ -274,3 +274,9 @@ def test_a_model_and_a_rule_that_judge_the_same_words_make_one_subject(project, 
     places = ("CLAUDE.md", "Runs on Python 3.11"), ("AGENTS.md", "needs Python 3.12")
     audit(claims=[claim(quote, False, proof, path=path) for path, quote in places])
     assert [len(subject["passages"]) for subject in subjects()] == [5]
+
+
+def test_pairs_between_the_same_two_tools_are_one_subject(write, subjects):
+    rules = "- Use {0} for migrations.\n- Use {0} for seeding the accounts.\n"
+    write({"CLAUDE.md": rules.format("Prisma"), "AGENTS.md": rules.format("Drizzle")})
+    assert [(subject["title"], len(subject["pairs"])) for subject in subjects()] == [("ORM", 2)]
