@@ -11,6 +11,7 @@ from memdesk.core.conflicts.subjects import Member, ProvedClaim, Subject, value_
 from memdesk.core.conflicts.verdicts import verdict_on
 from memdesk.core.evidence.ordering import Dating
 from memdesk.core.grouping import grouped
+from memdesk.core.markdown.links import without_links
 from memdesk.core.text import canonical, clip, digest
 
 _TITLE = 60
@@ -165,4 +166,4 @@ def _title(pairs: Sequence[Pair], claims: Sequence[ProvedClaim]) -> str:
     if pairs[0].origin is Origin.DETECTOR and pairs[0].reason.startswith("different"):
         for start, end in reversed(marks):
             text = f"{text[:start]}…{text[end:]}"
-    return clip(text.replace("**", "").rstrip("."), _TITLE)
+    return clip(without_links(text).replace("**", "").rstrip("."), _TITLE)

@@ -10,7 +10,7 @@ from operator import is_not
 from typing import NamedTuple
 
 from memdesk.core.conflicts.claims import Claim, Clause, Statement
-from memdesk.core.conflicts.values import CHOICE, FIGURE, VERSION, Value, agree
+from memdesk.core.conflicts.values import CHOICE, FIGURE, VERSION, Value, agree, near
 from memdesk.core.conflicts.vocabulary import Vocabulary
 from memdesk.core.grouping import grouped
 from memdesk.core.text import clip
@@ -21,6 +21,7 @@ _COVER = 0.6
 _SCORE, _PER_EXTRA, _LEAST_SCORE = 0.98, 0.1, 0.5
 _PLAIN_MEMORY, _SHORT_MEMORY, _LONG_NOTE = 3, 5, 12
 """In sentences."""
+_MEANS = ("with", "by", "via", "through", "on", "in")
 _STATING = ("light", "always", "change")
 
 
@@ -105,7 +106,8 @@ def _chooses(clause: Clause, family: str, words: Vocabulary) -> bool:
     if any(token.text == "or" for token in clause.tokens):
         return False
     about = words.about.get(family) or clause.terms
-    return any(token.role in _STATING or token.term in about for token in clause.tokens)
+    by_means = any(near(clause.tokens, value.at.start - 1).text in _MEANS for value in clause.values)
+    return by_means or any(token.role in _STATING or token.term in about for token in clause.tokens)
 
 
 def _subject(clause: Clause, family: str, kind: str, words: Vocabulary) -> frozenset[str]:

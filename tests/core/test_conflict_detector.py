@@ -44,6 +44,7 @@ def marked(quote):
         ),
         ("Thumbnails are made by Celery.", "Dramatiq workers make thumbnails.", ["Celery", "Dramatiq"]),
         ("This project uses OAuth.", "We moved to API keys; OAuth was removed.", ["OAuth", "API keys"]),
+        ("The API signs clients in with OAuth.", "The API signs clients in with JWT.", ["OAuth", "JWT"]),
         ("Install with npm.", "Install with pnpm, not npm.", ["npm", "pnpm"]),
         ("likes tabs", "hates tabs", ["tabs", "hates"]),
         (
