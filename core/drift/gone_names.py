@@ -40,7 +40,8 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
         for line in code.search(spelling, any_case=bool(kind)):
             counts = of_tests or not is_test_or_docs(line.path) or _is_helper(line, word)
             counts = counts and not (kind and line.path.endswith(".json"))  # data declares no option
-            if counts and not is_comment(line.quote) and re.search(shape, line.quote):
+            in_usage = line.quote.startswith(("///", "* ")) and f"{word}(" in line.quote
+            if counts and (in_usage or not is_comment(line.quote)) and re.search(shape, line.quote):
                 return True
     return False
 

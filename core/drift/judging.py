@@ -83,12 +83,16 @@ def _gone_paths(page: Page, code: Codebase) -> Iterator[Stale]:
 def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
     """Not a file that is yet to be made or to be cleared away, nor a skill's word for a kind of file."""
     line, bare = page.lines[citation.row], "/" not in citation.text.rstrip("/") and not citation.linked
+    if line.endswith(("*", "}", ">"), 0, citation.column) and citation.text.startswith("/"):
+        return False  # the rest of a pattern
+    if line.startswith(":/", citation.end):
+        return False  # a container's volume
     if bare and page.generic and (citation.within or not is_code(citation.text)):
         return False
     if bare and not citation.within and _is_used_at_run_time(citation.text, code):
         return False
     if (
-        _is_example(page, citation)
+        page.is_example(citation.row)
         and "." not in citation.text.strip("./")
         and not citation.text.endswith("/")
     ):
@@ -129,16 +133,12 @@ def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:
 def _gone_names(page: Page, code: Codebase, removed: Mapping[str, Sequence[Removal]]) -> Iterator[Stale]:
     for name, citation in cited_names(page.lines, removed):
         removals, called = removed[name], page.lines[citation.row].startswith("(", citation.end)
-        if lives_on(name, called, removals, code) or (page.generic and _is_example(page, citation)):
+        if lives_on(name, called, removals, code) or (page.generic and page.is_example(citation.row)):
             continue
         if not voice.forbids(page.sentence(citation)[0]) and concerns_the_same(
             page, citation, name, removals, code
         ):
             yield Stale(citation, Gone(name, removals[-1].commit), False)
-
-
-def _is_example(page: Page, citation: Citation) -> bool:
-    return citation.row in page.fenced and not page.is_plain_block(citation.row)
 
 
 def _stood_among(passage: Passage, citation: Citation, earlier: Sequence[Passage]) -> bool:

@@ -109,15 +109,18 @@ def _dropped(page: Page, code: Codebase) -> set[str]:
 def _cited(page: Page, dropped: set[str]) -> Iterator[tuple[Citation, str]]:
     """Each with its language, where that is known."""
     words = set(page.lower_text.translate(_APART).split())
-    for row in page.rows_with(*words & _CLUES, *map(str.lower, dropped)):
+    clues = [*words & _CLUES, *map(str.lower, dropped)]
+    opening = re.compile("|".join(map(re.escape, ("`", *clues))), re.I)
+    for row in (row for row in page.rows_with(*clues) if row not in page.fenced):
         line, position = page.lines[row], 0
-        while row not in page.fenced and (found := _NAME.search(line, position)):
-            start, parts = found.start(), found[0].split(" ")
+        for clue in opening.finditer(line):
+            start = clue.end() if clue[0] == "`" else clue.start()
+            if start < position or not (found := _NAME.match(line, start)):
+                continue
+            parts = found[0].split(" ")
             spellings = (" ".join(parts[:count]) for count in range(len(parts), 0, -1))
             name = next((each for each in spellings if _key(each) in _LANGUAGES), parts[0])
             position, language = start + len(name), _LANGUAGES.get(_key(name), "")
-            if not language and line[start - 1 : start] != "`":
-                continue
             quoted = line[start - 1 : start] == "`" == line[position : position + 1]
             if language and (quoted or not (name in _EVERYDAY or page.in_code(row, start))):
                 used = _USES.search(line, max(start - 30, 0), start)
@@ -125,7 +128,11 @@ def _cited(page: Page, dropped: set[str]) -> Iterator[tuple[Citation, str]]:
                     yield Citation(name, row, start), language
             elif quoted and _PACKAGE.fullmatch(name):
                 used, family = _USES.search(line, max(start - 30, 0), start), _FAMILY.match(name)
-                if name in dropped or (used and family) or _CALLED_ONE.match(line, position):
+                if (
+                    name in dropped
+                    or (used and family)
+                    or (_CALLED_ONE.match(line, position) and line[0] != "|")
+                ):
                     yield Citation(name, row, start), (PYTHON if family["python"] else JS) if family else ""
 
 

@@ -16,6 +16,7 @@ from memdesk.core.past import is_log_heading, kept_as_history, tells_of_the_past
 
 _LONGEST_LEAD = 2000
 _FARTHEST_OPENING = 200
+_PLAIN = ("", "sh", "bash", "shell", "zsh", "console", "text", "txt", "env", "dotenv", "powershell")
 _LIST_ITEM = re.compile(r"[\s>]*+(?:[-*+]|\d{1,3}[.)])\s")
 _FENCE = re.compile(r"[\s>]*+(?:```|~~~)\s*+(\w*+)")
 _COMMENT = re.compile(r"\s*+(?:#|//|--|/\*)")
@@ -140,9 +141,9 @@ class Page:
         fence = _FENCE.match(self.lines[max(self.block(row).start - 1, 0)])
         return fence[1].lower() if fence else ""
 
-    def is_plain_block(self, row: int) -> bool:
-        """Whether a code block holds commands or text, and no example in a programming language."""
-        return self.language(row) in ("", "sh", "bash", "shell", "zsh", "console", "text", "txt")
+    def is_example(self, row: int) -> bool:
+        """Whether it is in a block of some programming language, and not of commands or text."""
+        return row in self.fenced and self.language(row) not in _PLAIN
 
     def sentence(self, citation: Citation) -> tuple[str, str]:
         """What its passage says before it and after it."""
@@ -169,6 +170,8 @@ class Page:
     def is_aside(self, citation: Citation, far: bool) -> bool:
         """Whether its sentence, or with `far` what introduces it, plainly makes it an example or a plan."""
         above = self.introduction(citation.row).split("\n") if far else []
+        if far and any(map(voice.is_of_an_occasion, self.headings(citation.row)[-2:])):
+            return True
         return any(map(voice.is_aside, (self.sentence(citation)[0], *above)))
 
     def asserts(self, citation: Citation) -> bool:

@@ -164,8 +164,11 @@ class Paths:
         now, removal = places.pop() if len(places) == 1 else "", self.removals[last[target]]
         # Git calls it a rename when half the lines are the same, which two files of boilerplate may be.
         stems = {posixpath.basename(path).partition(".")[0].lower() for path in (target, now)}
+        lone = (
+            removal.path != target and len(stems) > 1 and len(self._removed[target]) < 2
+        )  # a folder of one file
         same = len(stems) == 1 or (now and self._is_exact(target, last[target], now))
-        return Gone(target, removal.commit, now, same=bool(same) and len(last) == 1)
+        return Gone(target, removal.commit, now, same=bool(same) and len(last) == 1 and not lone)
 
     def _is_exact(self, path: str, number: int, now: str) -> bool:
         """Whether each rename on the way to `now` changed nothing else."""

@@ -66,15 +66,15 @@ def _is_its_subject(page: Page, passage: Passage, citation: Citation) -> bool:
         return False
     if line[: passage.span.column].strip(" \t>-*+") or passage.form not in (Form.ITEM, Form.ROW, Form.CODE):
         return False  # a numbered step, or a sentence among others
-    if passage.form is Form.CODE and (citation.text.endswith("/") or not page.is_plain_block(citation.row)):
-        return page.is_plain_block(citation.row)
+    if passage.form is Form.CODE and (citation.text.endswith("/") or page.is_example(citation.row)):
+        return not page.is_example(citation.row)
     return not any(_depth(other) > _depth(line) for other in below if other.strip())
 
 
 def _remarked(page: Page, citation: Citation, remark: str) -> str:
     line, end = page.lines[citation.row], citation.end
     if citation.row in page.fenced:
-        hashes = page.is_plain_block(citation.row) or page.language(citation.row) in _HASH_COMMENTS
+        hashes = not page.is_example(citation.row) or page.language(citation.row) in _HASH_COMMENTS
         return f"{line.rstrip()}  {'#' if hashes else '//'} {citation.text}: {remark}"
     if page.in_code(citation.row, citation.column):
         end = line.find("`", end) + 1 or len(line)

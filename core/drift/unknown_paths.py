@@ -107,7 +107,7 @@ def _may_be_a_file(page: Page, citation: Citation, code: Codebase) -> bool:
     elif (
         " " in path
         or re.search(r"\.\w{1,4}/", path[1:])
-        or (citation.row in page.fenced and not citation.within and not page.is_plain_block(citation.row))
+        or (not citation.within and page.is_example(citation.row))
     ):  # a command, or "a.ts/b.ts"
         return False
     # Part of a pattern, as in src/{name}/index.ts, or a link's text.

@@ -33,16 +33,33 @@ _ASIDE = compile_late(
 )
 # A server or a standard, whose client library has its name but not its version.
 _NOT_THE_LIBRARY = compile_late(
-    r"UUID|OAuth|HTTP|API|YAML|TOML|JSON|SSH|OpenAPI|GraphQL|Redis|Postgres\w*|PG|MySQL|MariaDB|MongoDB|SQLite3?"
+    r"SDK|CLI|UUID|OAuth|HTTP|API|YAML|TOML|JSON|SSH|OpenAPI|GraphQL|Redis|Postgres\w*|PG|MySQL|MariaDB|MongoDB|SQLite3?"
     r"|Elasticsearch|Neo4j|Docker|Kubernetes|MinIO|Stripe|OpenAI|Anthropic|MCP|pgvector|Chrome|Unicode|WebGL"
 )
+_OTHER_CLUES = {
+    "nodejs",
+    "golang",
+    "rustc",
+    "msrv",
+    "jdk",
+    "js",
+    "css",
+    "ui",
+    "toolkit",
+    "design",
+    "kit",
+    "query",
+}
 _ONE_OF_SEVERAL = compile_late(r"[`*]*+ ?(?:[,/&–—-]|or|and|to|through) ?v?\d")
 _WORD_FOLLOWS = compile_late(r"[`*]*+ ++(?!(?:with|and|for|is|required|installed|as|via|in|on|lts)\b)[a-z`]")
 
 
 def stated_versions(page: Page, code: Codebase) -> Iterator[Stated]:
+    clues = _clues(code.manifests)
     for row, found in page.matches(_VERSION, *digits):
         line = page.lines[row]
+        if clues.isdisjoint(_words(line[max(found.start() - 45, 0) : found.start()])[-3:]):
+            continue
         end = next(_BETWEEN.finditer(line, max(found.start() - 30, 0), found.start())).start()
         named = _NAME.search(line, max(end - 60, 0), end)
         for name in dict.fromkeys((named[0], named[0].rpartition(" ")[2])) if named else ():
@@ -53,6 +70,18 @@ def stated_versions(page: Page, code: Codebase) -> Iterator[Stated]:
                 if len(sources) == len(known) and _is_claim(page, citation, name, found, is_runtime):
                     yield from _judged(page, citation, found, title, sources, is_runtime)
                 break
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z][a-z\d]*", text.lower())
+
+
+@lru_cache(maxsize=2)
+def _clues(manifests: Manifests) -> set[str]:
+    """The words with which a name can end. Most numbers follow none of them."""
+    written = [name for each in manifests.ranges.values() for name, *_ in each]
+    names = (*written, *ALIASES, *(runtime.title for runtime in RUNTIMES))
+    return {word for name in names for word in _words(name)} | _OTHER_CLUES
 
 
 @lru_cache(maxsize=1000)

@@ -60,7 +60,7 @@ _HEADING = _words(
 )
 _NOT_THERE_YET = _words("if|unless|once|whether|either|add(?:ing)?|new|creat(?:e|ing)|install")
 _PLAN_NAME = compile_late(
-    r"\b(?:plans?|planning|roadmap|proposals?|todos?|backlog|ideas?|prd)\b",
+    r"\b(?:plans?|planning|roadmap|proposals?|summary|todos?|backlog|ideas?|prd)\b",
     re.I,
 )
 _ASIDE = _words(
@@ -68,7 +68,14 @@ _ASIDE = _words(
     _ELSEWHERE,
     also=r"例[:：如えば]|示例|予定|计划|\[ \]",
 )
-_FORBIDS = _words("never|don['’]t|do not|avoid|instead of|rather than", also="❌|不要|禁止|금지")
+_FORBIDS = _words(
+    r"never|don['’]t|do not|not(?=\W*+$)|avoid|instead of|rather than", also="❌|不要|禁止|금지"
+)
+_OCCASION = compile_late(
+    r"#\d\d|^\W*+v\d++\.\d|\b(?:notes on|output format|report format|templates?|implemented|completed)\b"
+    r"|\bto (?:delete|remove|update|create|add|modify|do)\W*+$|\w \w++ (?:review|audit)\W*+(?:\(.*)?$",
+    re.I,
+)
 _MAKES = _words(_OUTPUT, also="生成|出力|输出|생성")
 _CODE = compile_late(r"`[^`]*+`|\]\([^()]*+\)")
 
@@ -99,6 +106,11 @@ def is_output(before: str, after: str, surroundings: str) -> bool:
 def is_aside(before: str) -> bool:
     """Whether the words just before something make it an example, a plan or another project's."""
     return bool(_ASIDE.search(_prose(before, "")[0][-_CLOSE:]))
+
+
+def is_of_an_occasion(heading: str) -> bool:
+    """Whether it opens notes on one piece of work, or a sample of what to write."""
+    return bool(_OCCASION.search(heading))
 
 
 def forbids(before: str) -> bool:

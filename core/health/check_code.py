@@ -9,13 +9,14 @@ from memdesk.core.drift.voice import is_plan
 from memdesk.core.formats import roles
 from memdesk.core.grouping import grouped
 from memdesk.core.health.code_pages import CheckedText, checked_texts
-from memdesk.core.health.findings import Cause, Cited, quoted
+from memdesk.core.health.findings import Cause, Cited, Level, Place, quoted
+from memdesk.core.health.fix import Fix
 from memdesk.core.health.keep_history import ARCHIVE_NOTE, IS_HISTORY, KEEP_AS_HISTORY, WHOLE_NOTE
 from memdesk.core.health.mending import REWRITE
 from memdesk.core.health.rule import Hit
 from memdesk.core.health.survey import CodeSurvey
 from memdesk.core.markdown.prose import Form
-from memdesk.core.text import digest
+from memdesk.core.text import counted, digest
 
 _SEVERAL, _MANY = 2, 5
 _SHELVED = re.compile(
@@ -56,38 +57,45 @@ def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
 
 def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iterator[Hit]:
     """Those of one note or section. They are one decision in an account, and in a note full of them."""
-    row = stales[0].citation.row
-    account = checked.is_account(row)
     with_removed = {stale.citation.row for stale in stales if not stale.gone.now}
     sure = (stale.citation.row not in with_removed and _is_sure(checked, stale) for stale in stales)
     hits = [_hit(checked, stale, is_sure, code) for stale, is_sure in zip(stales, sure, strict=True)]
-    crowded = checked.note and sum(not hit.sure for hit in hits) >= _MANY
-    for hit in hits:
-        if account or (crowded and not hit.sure):
-            hit = hit._replace(cause=_one_decision(checked, row, account), sure=False)
-            if hit.fixes and account:
-                hit = hit._replace(
-                    fixes=(IS_HISTORY, *(fix for fix in hit.fixes if fix is not KEEP_AS_HISTORY))
-                )
-            if hit.fixes and checked.note and checked.note.file.role == roles.INDEXED_NOTE:
-                hit = hit._replace(fixes=(*hit.fixes, ARCHIVE_NOTE))
-        yield hit
+    archive = [ARCHIVE_NOTE] * bool(checked.note and checked.note.file.role == roles.INDEXED_NOTE)
+    if checked.is_account(stales[0].citation.row):
+        yield from _as_account(checked, hits, archive)
+    elif checked.note and sum(not (hit.sure or hit.level) for hit in hits) >= _MANY:
+        why = "Keep the note as history, archive it, or have it rewritten."
+        cause = Cause(WHOLE_NOTE + checked.page.file, f"{_name(checked)}: {{count dead citation}}", why)
+        yield from (
+            hit if hit.sure else hit._replace(cause=cause, fixes=hit.fixes and (*hit.fixes, *archive))
+            for hit in hits
+        )
+    else:
+        yield from hits
 
 
-def _one_decision(checked: CheckedText, row: int, account: bool) -> Cause:
-    path, headings = checked.page.file, checked.page.headings(row)
-    name = (
-        path.rpartition("/")[2] if checked.note else f"{path.rpartition('/')[2]}, {quoted(headings[-1], 40)},"
-    )
+def _as_account(checked: CheckedText, hits: Sequence[Hit], archive: Sequence[Fix]) -> Iterator[Hit]:
+    """Each citation was true in its time, so one warning speaks for all, and the others are hints."""
+    first, path, dead = hits[0], checked.page.file, counted(len(hits), "dead citation")
+    headings = checked.page.headings(first.line - 1)
     key = WHOLE_NOTE + path if checked.note else f"section:{path} {digest(' '.join(headings), 8)}"
-    if account:
-        why = "It tells of finished work. Kept as history, it says so to its agent, and is no longer checked."
-        return Cause(key, f"{name} reads as history: {{count dead citation}}", why)
-    return Cause(
-        key,
-        f"{name}: {{count dead citation}}",
-        "Keep the note as history, archive it, or have it rewritten.",
+    name = _name(checked) + ("" if checked.note else f", {quoted(headings[-1], 40)},")
+    why = "It tells of finished work. Kept as history, it says so to its agent, and is no longer checked."
+    cause = Cause(key, f"{name} reads as history: {dead}", why)
+    yield first._replace(
+        message=f"it reads as an account of finished work, with {dead}: {first.message}",
+        fixes=first.fixes and (IS_HISTORY, *archive),
+        sure=False,
+        others=tuple(Place(path, hit.line, hit.quote) for hit in hits[1:]),
+        cause=cause,
     )
+    for hit in hits[1:]:
+        own = (fix for fix in hit.fixes if fix is not KEEP_AS_HISTORY)
+        yield hit._replace(level=Level.HINT, fixes=hit.fixes and (IS_HISTORY, *own), sure=False, cause=cause)
+
+
+def _name(checked: CheckedText) -> str:
+    return checked.page.file.rpartition("/")[2]
 
 
 def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
@@ -104,6 +112,8 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
         checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
         gone.respelled,
+        # An example in a programming language often makes up its own names.
+        level=Level.HINT if not stale.is_path and checked.page.is_example(citation.row) else None,
         sure=sure,
         quote=citation.text,
         fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
@@ -119,7 +129,7 @@ def _is_sure(checked: CheckedText, stale: Stale) -> bool:
         return False
     # A command may be run in the new folder, an example be made up, and a drawing list what stayed.
     drawn = citation.text.endswith("/") and not page.sentence(citation)[0].strip(" │├└─")
-    if citation.row in page.fenced and (gone.doubtful or drawn or not page.is_plain_block(citation.row)):
+    if citation.row in page.fenced and (gone.doubtful or drawn or page.is_example(citation.row)):
         return False
     if page.generic and (passage := page.passage(citation)) and passage.form is Form.DESCRIPTION:
         return False

@@ -266,18 +266,15 @@ It turned out that `read_b` and `read_c` shared a cursor. We patched `read_d`.
 """
 
 
-def test_an_account_of_finished_work_is_one_decision_and_stays_history_in_a_clone(
-    write, run, ws, root, tmp_path
-):
+def test_an_account_of_finished_work_is_one_decision_and_stays_history_in_a_clone(write, run, root, tmp_path):
     lose(write, root, {"MEMORY.md": "- [A](memory/a.md)\n", "memory/a.md": ACCOUNT}, *"abcd")
-    ws.scanner.scan()
-    findings = ws.health.all("missing-name")
-    assert (len(findings), len({f.cause for f in findings}), {f.usual for f in findings}) == (
-        4,
-        1,
-        {"keep-as-history"},
+    (item,) = run("inbox", "--json").json
+    assert (item["title"], item["actions"][0]["name"]) == (
+        "a.md reads as history: 4 dead citations",
+        "keep-as-history",
     )
-    run("fix", "missing-name")
+    assert len(warnings(run)) == 1
+    run("inbox", "apply", item["id"])
     assert text(root, "memory/a.md") == ACCOUNT.replace("importer\n\n", f"importer\n\n{HISTORY_MARK}\n\n")
     commit(root)
     git(tmp_path, "clone", root, "clone")
