@@ -26,9 +26,6 @@ def dead_globs(
     """A rule for files that the project does not have yet, or that git ignores, is not dead."""
     if any(map(globs.matches, files)):
         return None
-    folders = {f"{globs.top}/{_folder(pattern)}".strip("/") for pattern in globs.patterns if _folder(pattern)}
-    if ignored(folders):
-        return None
     if once := {removal.path for removal in removals if globs.matches(removal.path)}:
         if ignored(sorted(once)[:20]):
             return None
@@ -38,9 +35,10 @@ def dead_globs(
         sure = bool(renamed) and all(map(after.matches, now.values()))
         sure = sure and 2 * len(now) >= max(len(once), sum(map(after.matches, files)))
         return DeadGlobs("they were renamed" if renamed else "they were removed", renamed, sure)
+    folders = {f"{globs.top}/{_folder(pattern)}".strip("/") for pattern in globs.patterns if _folder(pattern)}
     has_code = any(not re.search(r"(?:^|/)\.|\.md$", file) for file in files)
     there = any(f"/{file}".find(f"/{folder}/") >= 0 for folder in folders for file in files)
-    if has_code and not there and all(map(_folder, globs.patterns)):
+    if has_code and not there and all(map(_folder, globs.patterns)) and not ignored(folders):
         return DeadGlobs(f"there is no {' or '.join(f'{folder}/' for folder in sorted(folders)[:3])}", {})
     return None
 

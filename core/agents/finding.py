@@ -1,5 +1,6 @@
 """Which agents a project uses, and which files each of them finds."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -45,14 +46,27 @@ def found_by(
 
 def replacement(found: Match, agent: Agent, disk: Files, homes: Mapping[Outside, str]) -> str:
     """The file that the agent loads in this one's place, if any."""
-    for other in found.layout.unless:
-        if isinstance(other, Layout):
-            path = join(homes[other.home] if other.home else found.top, other.glob)
-        else:
-            path = other[1:] if other.startswith("/") else join(found.top, other)
+    for path in (path for other in found.layout.unless for path in _places(other, found.top, disk, homes)):
         if disk.exists(path) and not (found.layout.unless_empty and _is_empty(agent, disk.text(path))):
             return path
     return ""
+
+
+def above_project(disk: Files, name: str) -> list[str]:
+    """The files of that name in the folders above the project, the farthest first."""
+    paths = (
+        disk.locate("../" * up + name, "")
+        for up in range(len(re.findall(r"[/\\]", disk.absolute(""))), 0, -1)
+    )
+    return [path for path in dict.fromkeys(paths) if disk.is_file(path)]
+
+
+def _places(other: str | Layout, top: str, disk: Files, homes: Mapping[Outside, str]) -> list[str]:
+    if isinstance(other, Layout):
+        return [join(homes[other.home] if other.home else top, other.glob)]
+    if other.startswith("../"):
+        return above_project(disk, other[3:])
+    return [other[1:] if other.startswith("/") else join(top, other)]
 
 
 def _is_empty(agent: Agent, text: str | None) -> bool:

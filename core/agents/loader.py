@@ -6,7 +6,7 @@ from typing import Protocol
 
 from memdesk.core.agents import sizes
 from memdesk.core.agents.context import Context, Part
-from memdesk.core.agents.finding import found_by, replacement
+from memdesk.core.agents.finding import above_project, found_by, replacement
 from memdesk.core.errors import Unreadable
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import Outside, join, within
@@ -20,7 +20,7 @@ from memdesk.core.formats.matching import Match
 from memdesk.core.formats.registry import traits
 from memdesk.core.formats.skills import SUBAGENT
 from memdesk.core.markdown.document import BOM
-from memdesk.core.memory import MemoryFile
+from memdesk.core.memory import MemoryFile, is_outside
 
 _RANK = list(Loads).index
 
@@ -75,7 +75,8 @@ class Loader:
             context.parts.append(part)
             # A rule whose globs can match nothing is read all the same, for its imports.
             is_read = part.loads is not Loads.NEVER or (part.unmet and not part.belongs)
-            if match and agent.imports and is_read and not part.kind:
+            is_above = match and is_outside(match.path) and not match.layout.home
+            if match and agent.imports and is_read and not (part.kind or is_above):
                 context.parts += self._imported(context, agent, agent.imports, match, part, seen)
         context.parts.sort(key=lambda part: _RANK(part.loads))
         if agent.listing_room:
@@ -95,7 +96,11 @@ class Loader:
         named = any(row.setting for row in rows)
         paths = sorted(file.path for file in self.files if named or traits(file).instructions)
         order = {id(row): place for place, row in enumerate(rows)}
-        found = found_by(rows, paths, self.disk, self.settings.homes)
+        found = list(found_by(rows, paths, self.disk, self.settings.homes))
+        for row in (row for row in rows if row.above):
+            found[:0] = (
+                Match(path, row, path.rpartition("/")[0]) for path in above_project(self.disk, row.glob)
+            )
         return sorted(found, key=lambda m: (_subfolder(m).count("/"), _subfolder(m), order[id(m.layout)]))
 
     def _instruction(self, agent: Agent, found: Match, all_found: Sequence[Match]) -> Part:
@@ -204,7 +209,7 @@ class Loader:
 
 def _subfolder(found: Match) -> str:
     """The one whose file it is, if it is not the whole project's."""
-    return "" if found.layout.home or found.layout.top_only else found.top
+    return "" if found.layout.home or found.layout.top_only or is_outside(found.path) else found.top
 
 
 def _proper_name(found: Match) -> str:

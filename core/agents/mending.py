@@ -40,9 +40,10 @@ def with_working_header(agent: str, path: str, text: str, description: str = "")
     for step in steps:
         with suppress(Refused):
             text = step(Document(text)) or text
-            when = found.layout.when(Source(text, found.inner))
-            if not (when.unmet or when.misread):
-                return text
+            for tried in (text, text.removeprefix(BOM)):
+                when = found.layout.when(Source(tried, found.inner))
+                if not (when.unmet or when.misread):
+                    return tried
     return None
 
 
@@ -62,7 +63,7 @@ def _header_first(document: Document) -> str:
     header = read_header(document.lines)
     above = [line for line in document.lines[: header.start] if line.strip()]
     edits = [Edit(0, header.start), Edit(header.end, header.end, above)] if header.start else []
-    return document.edited(edits).removeprefix(BOM)
+    return document.edited(edits)
 
 
 def _description_in_one(document: Document) -> str | None:
@@ -116,7 +117,7 @@ def respelt(syntax: Syntax, text: str, line: int, written: str) -> str | None:
     if not (found := re.search(rf"""(?<!\]\()([*_]*)@(["']?){name}\2\1""", old)):
         return None
     for lines in _spellings(old[: found.start()], written.replace(" ", "\\ "), old[found.end() :]):
-        new = document.edited([Edit(line - 1, line, lines)]).removeprefix(BOM)
+        new = document.edited([Edit(line - 1, line, lines)]).removeprefix(BOM * (line == 1))
         if any(path.removeprefix("./") == written.removeprefix("./") for _, path in syntax.find(new)):
             return new
     return None
@@ -136,4 +137,5 @@ def with_import(text: str, written: str) -> str:
     at += at < len(document.lines) and document.lines[at].startswith("# ")
     spelt = written.replace(" ", "\\ ")
     lines = [*[""] * (not document.blank(at - 1)), f"@{spelt}", *[""] * (not document.blank(at))]
-    return document.edited([Edit(at, at, lines)]).removeprefix(BOM)
+    # Gemini CLI sees no import right after a byte order mark.
+    return document.edited([Edit(at, at, lines)]).removeprefix(BOM * (at == 0))

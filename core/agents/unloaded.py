@@ -81,7 +81,8 @@ class _Causes:
     _loaded_by_others: set[str]
 
     def all(self) -> Iterator[Unloaded]:
-        parts = [part for part in self._context.parts if part.chars and not is_outside(part.path)]
+        parts = [part for part in self._context.parts if not is_outside(part.path)]
+        parts = [part for part in parts if part.chars or (part.kind and self._text(part.path).strip())]
         hidden = list(filter(None, map(self._hidden, parts)))
         spelt = list(self._imports())
         told = {each.path for each in (*hidden, *spelt)}
@@ -158,7 +159,7 @@ class _Causes:
             is_aid |= not agent_header(text, LENIENT).fields and (is_guide or self._is_named(part.path))
         else:
             is_aid = part.path in self._loaded_by_others or self._is_named(part.path)
-        if not (is_aid or self._is_repeated(text)):
+        if not (is_aid or (part.chars and self._is_repeated(text))):
             message = f"does not look for this file here, so it never loads; it belongs at {part.belongs}"
             yield self._said(Why.MISPLACED, part.path, 1, message, part.belongs)
 

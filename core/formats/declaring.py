@@ -23,7 +23,8 @@ class Layout(NamedTuple):
     """The user's own folder, for files that belong to every project."""
     limit: Limit | None = None
     unless: "tuple[str | Layout, ...]" = ()
-    """Files that take its place: paths from where its glob starts, or with a `/` from the project's top."""
+    """Files that take its place. Paths start where its glob does, with `/` at the project's top, and with
+    `../` at any folder above the project."""
     unless_empty: bool = False
     """Those take its place only if they have something to say."""
     but: tuple[str, ...] = ()
@@ -34,6 +35,8 @@ class Layout(NamedTuple):
     """Of those values, only the first that names a file counts."""
     top_only: bool = False
     """Its glob starts at the project's top alone."""
+    above: bool = False
+    """It loads from the folders above the project too. There it is counted, but is not memory."""
     scopes_imports: bool = False
     """What it imports loads by a header of its own, and not with the importing file."""
     read_only: str = ""

@@ -13,7 +13,7 @@ from memdesk.core.memory import relative
 
 # `@types/node` and `@someone` name no file, and were never meant to.
 _MEANT_AS_PATH = re.compile(r"(?:~|\.\.?)/.*[^/]|.*\.(?:md[cx]?|txt|json|ya?ml|toml)", re.I)
-_MOST_STEPS = 5000
+_MOST_STEPS = 1000
 
 
 class Outcome(Enum):

@@ -21,7 +21,7 @@ _OPENCODE = Outside("~/.config", (), "XDG_CONFIG_HOME", "opencode")
 _SHARED = Outside("~/.agents", ())
 
 _CLAUDE_MDS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_ANY_CLAUDE_MD = (*_CLAUDE_MDS, *(f"/{name}" for name in _CLAUDE_MDS))
+_ANY_CLAUDE_MD = (*_CLAUDE_MDS, *(f"/{name}" for name in _CLAUDE_MDS), "../CLAUDE.md", "../CLAUDE.local.md")
 _PROJECT_DOCS = Limit(32 * 1024, "bytes", shared=True, setting="project_doc_max_bytes")
 _OPENCODES_OWN = Layout("opencode-user", "AGENTS.md", home=_OPENCODE)
 _REGENERATED = (
@@ -39,10 +39,10 @@ AGENTS = (
             Layout("claude-user", "CLAUDE.md", home=_CLAUDE),
             Layout("claude-user-rule", "rules/**/*.md", scopes.claude_rule, home=_CLAUDE,
                    scopes_imports=True),
-            Layout("claude", "CLAUDE.md"),
+            Layout("claude", "CLAUDE.md", above=True),
             Layout("claude-hidden", ".claude/CLAUDE.md"),
             Layout("claude-rule", ".claude/rules/**/*.md", scopes.claude_rule, scopes_imports=True),
-            Layout("claude-local", "CLAUDE.local.md"),
+            Layout("claude-local", "CLAUDE.local.md", above=True),
             Layout("", "AGENTS.md", unless=_ANY_CLAUDE_MD, unless_empty=True),
             Layout("claude-agents", ".claude/AGENTS.md", unless=_ANY_CLAUDE_MD, unless_empty=True),
             Layout("claude-stray", ".claude/rules/**/*.mdc", Misplaced("{folder}/{stem}.md")),

@@ -41,6 +41,11 @@ class Moving:
                 yield self._hit(old, old, "memdesk's history and journal are those of", is_ours=True)
 
     def plan(self, given: Path) -> Plan:
+        draft = self._project.draft()
+        return draft.plan(self.bring(draft, given))
+
+    def bring(self, draft: Draft, given: Path) -> str:
+        """Adds the move to a draft, and says what it does."""
         root = self._project.root.folder
         old = Path(os.path.abspath(given.expanduser()))
         old = old.parent.resolve() / old.name
@@ -50,7 +55,6 @@ class Moving:
             raise Refused(
                 f"{old} still exists, and its memory may be in use; move or remove that folder first"
             )
-        draft = self._project.draft()
         source, target = claude.slug_folder(old), self._discovery.claude_folder() or claude.slug_folder(root)
         apart = source.resolve() != target.resolve()
         moves = list(self._move_files(draft, source.resolve(), target)) if apart else []
@@ -59,10 +63,11 @@ class Moving:
             moves.append((str(old), str(root)))
         if not moves:
             raise Refused(draft.notes[0] if draft.notes else f"nothing was left under {old}, nor in {source}")
-        plan = draft.plan("")
-        count = sum(change.after is None for change in plan.changes)
+        count = sum(change.after is None for change in draft.plan("").changes)
+        guard = draft.guard
+        draft.guard = lambda plan: guard(replace(plan, moves=(*plan.moves, *moves)))
         files = f"{counted(count, 'file')} of Claude Code's and " if count else ""
-        return replace(plan, summary=f"moved {files}memdesk's record from {old}", moves=tuple(moves))
+        return f"moved {files}memdesk's record from {old}"
 
     def _move_files(self, draft: Draft, source: Path, target: Path) -> Iterator[tuple[str, str]]:
         """Also the history of those that were removed. Yields real paths."""
@@ -95,4 +100,6 @@ class Moving:
     def _hit(self, place: Path, old: Path, what: str, is_ours: bool) -> Hit:
         where = "if this project was there" if is_ours else "in the project's new folder"
         message = f"{what} {old}, which is gone; {where}, run `memdesk move {quote(str(old))}`"
-        return Hit(self._project.disk.shown(place), 1, message, target=str(old))
+        return Hit(
+            self._project.disk.shown(place), 1, message, target=str(old), suggestion=str(old) * is_ours
+        )

@@ -3,8 +3,11 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+import bracex
 import pytest
 
+from memdesk.core.formats.layouts import LAYOUTS
+from memdesk.core.formats.registry import traits
 from memdesk.store.workspace import Workspace
 from tests.layers import found
 from tests.support import commit, tree
@@ -238,3 +241,12 @@ def test_codexs_memory_is_offered_and_searched_but_refuses_a_write(run, scratch)
         assert refusal.code == 1
         assert "Codex regenerates" in refusal.err
     assert "Codex regenerates" in run("restore", "MEMORY.md", at=folder).err
+
+
+def test_each_row_of_the_table_finds_its_files_with_no_other_edit(ws, write):
+    rows = [row for row in LAYOUTS if not (row.home or row.setting)]
+    globs = (next(iter(bracex.expand(row.glob))).replace("**", "x") for row in rows)
+    paths = {glob.replace("*", "a"): row.agent for glob, row in zip(globs, rows, strict=True)}
+    del paths[".clinerules"]  # a file, or the folder of the other rows
+    write(dict.fromkeys(paths, RULE))
+    assert {path: traits(file).agent for path, file in ws.discovery.files().items()} == paths

@@ -137,7 +137,8 @@ def test_copies_are_reported_once_they_differ_in_more_than_the_agents_name(run, 
 def test_a_dead_import_says_where_it_leads_if_that_is_not_as_written(run, write):
     write({".claude/CLAUDE.md": "@.claude/a.md\n", ".claude/a.md": "Lint.\n", "GEMINI.md": "@./gone.md\n"})
     assert found(run, "dangling", "message") == [
-        "it imports .claude/a.md, which is not there; from this file that means .claude/.claude/a.md",
+        "it imports .claude/a.md, which is not there; from this file that means .claude/.claude/a.md; "
+        "did it mean a.md?",
         "it imports ./gone.md, which is not there",
     ]
 

@@ -92,3 +92,12 @@ def test_only_a_gone_path_with_the_same_name_is_this_projects_and_all_names_ever
     write({"CLAUDE.md": ""})
     run("fix", "stranded", "--with", "dismiss")
     assert stranded(run) == []
+
+
+def test_the_finding_has_the_move_as_its_fix(run, root, old):
+    run("scan", at=old)
+    old.replace(root)
+    (root / "CLAUDE.md").write_text("- Lint.\n")
+    assert run("fix", "stranded").code == 0
+    assert tree(slug_folder(root)) == {name: text.encode() for name, text in FILES.items()}
+    assert stranded(run) == []

@@ -41,6 +41,10 @@ def mended(run, root, code="never-loads"):
             {"CLAUDE.md": "# Us\r\n\r\n@AGENTS.md\r\n\r\nBe brief.\r\n"},
         ),
         ({".claude/CLAUDE.md": "Be brief.\n"}, {".claude/CLAUDE.md": "@../AGENTS.md\n\nBe brief.\n"}),
+        (
+            {"CLAUDE.md": "@AGENTS.md, @a.json.\n", "a.json": "{}"},
+            {"CLAUDE.md": "@AGENTS.md, @a.json .\n"},
+        ),
         ({"GEMINI.md": "Read AGENTS.md.\n"}, {"GEMINI.md": "@AGENTS.md\n\nRead AGENTS.md.\n"}),
         ({"GEMINI.md": "- @AGENTS.md: ours\n"}, {"GEMINI.md": "- @AGENTS.md : ours\n"}),
         ({"GEMINI.md": "Obey **@AGENTS.md**.\n"}, {"GEMINI.md": "Obey @AGENTS.md .\n"}),
@@ -190,5 +194,6 @@ def test_globs_follow_the_files_that_git_saw_renamed(run, root, write):
     assert found(run, "never-loads", "path") == [".cursor/rules/old.mdc"]
     (root / ".cursor/rules/old.mdc").unlink()
     git(root, "mv", "src/api", "server")
+    (root / "src/api").mkdir()
     commit(root)
     assert mended(run, root) == {".claude/rules/api.md": rule.replace('"src/api/', '"server/')}

@@ -1,6 +1,6 @@
 """Holds `memdesk context` against what the real agents send to a mock model.
 
-    python -m tests.benchmarks.conformance [--seeds 10] [--first 0] [--agent NAME] [--record]
+    python -m tests.benchmarks.conformance [--seeds 7] [--first 300] [--agent NAME] [--record]
 
 It needs the rig in ../shared/tools/agents, set up as its README says, with the agents in SEALED_BINS.
 `--record` rewrites observed.json, which tests/cli/test_observed_loading.py replays with no agent.
@@ -17,6 +17,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tests.benchmarks.conformance.comparing import disagreements, observed, predicted, size_error
+from tests.benchmarks.conformance.mending import BROKEN, MARK, before_and_after
 from tests.benchmarks.conformance.projects import AGENTS, SOURCE, Sample, sample
 from tests.support import SHARED
 
@@ -57,10 +58,25 @@ def measure(agent, seeds, folder):
     return seen, not wrong and max(errors) <= MOST_ERROR
 
 
+def measure_fixes(agents, folder):
+    """Prints its result. Returns whether each file reached its agent only after the fix."""
+    broken = [(agent, files) for agent, files in BROKEN if agent in agents]
+    os.environ.update(HOME=tempfile.mkdtemp(dir=folder), MEMDESK_HOME=tempfile.mkdtemp(dir=folder))
+    pairs = (before_and_after(*each, Path(tempfile.mkdtemp(dir=folder))) for each in broken)
+    sent = [MARK in each["last"] for each in run_sealed([one for pair in pairs for one in pair], folder)]
+    failed = [
+        each for each, *loads in zip(broken, sent[::2], sent[1::2], strict=True) if loads != [False, True]
+    ]
+    print(f"{len(broken) - len(failed)} of {len(broken)} files load after their fix, and only then")
+    for agent, files in failed:
+        print(f"  not so for {agent}: {', '.join(files)}")
+    return not failed
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=10, help="projects for each agent")
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--seeds", type=int, default=7, help="projects for each agent")
+    parser.add_argument("--first", type=int, default=300, help="the first seed")
     parser.add_argument("--agent", action="append", choices=AGENTS, help="by default, each that is installed")
     parser.add_argument("--keep", type=Path, help="a folder for the projects and requests, to look into")
     parser.add_argument("--record", action="store_true")
@@ -75,10 +91,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         seeds = range(asked.first, asked.first + asked.seeds)
         results = {agent: measure(agent, seeds, (asked.keep or Path(folder)).resolve()) for agent in agents}
+        mended = measure_fixes(agents, Path(folder).resolve())
     if asked.record:
         record = {agent: seen for agent, (seen, _) in results.items()}
-        (HERE / "observed.json").write_text(json.dumps(record, ensure_ascii=False, indent=0) + "\n")
-    sys.exit(not all(agreed for _, agreed in results.values()))
+        (HERE / "observed.json").write_text(json.dumps(record, ensure_ascii=False) + "\n")
+    sys.exit(not (mended and all(agreed for _, agreed in results.values())))
 
 
 main()

@@ -15,7 +15,8 @@ KINDS = {"start": "at the start", "listed": "listed", "scoped": f"arrives with {
 # The words that agents put around each file, and their lists of the project's files.
 _FRAMES = re.compile(
     r"^Contents of /.*:\n\n|^--- (?:End of )?Context from: .*\n|^Instructions from: .*\n|^- `r\d+` = .*\n"
-    r"|<!-- (?:Imported from|End of import from|Import failed): .*? -->|^[│├└ ]*[├└]───.*\n|^\?\? .*\n",
+    r"|<!-- (?:Imported from|End of import from|Import failed): .*? -->|^[│├└ ]*[├└]───.*\n|^\?\? .*\n"
+    r"|^# Contextual Instructions [\s\S]*?<loaded_context>",
     re.M,
 )
 
@@ -35,7 +36,7 @@ def observed(sample, sent, empty):
 def place(name, root, home):
     if name.startswith("MEMORY/"):
         return slug_folder(root) / name.removeprefix("MEMORY/")
-    return Path(home, name[2:]) if name.startswith("~/") else root / name
+    return Path(home, name[2:]) if name.startswith("~/") else (root / name).resolve()
 
 
 def predicted(sample, root, home):

@@ -127,7 +127,14 @@ _STANDING += (
     "AGENTS.md",
 )
 _STANDING += ("api/GEMINI.md", "~/.claude/CLAUDE.md", "~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md")
-_STANDING += ("~/.gemini/GEMINI.md", "~/.config/opencode/AGENTS.md", "TEAM.md", "gemini.md", "docs/style.md")
+_STANDING += (
+    "~/.gemini/GEMINI.md",
+    "~/.config/opencode/AGENTS.md",
+    "TEAM.md",
+    "gemini.md",
+    "../CLAUDE.local.md",
+    "docs/style.md",
+)
 
 
 @dataclass
