@@ -57,6 +57,12 @@ def facts(claim: Claim, words: Vocabulary) -> Iterator[Fact]:
                 continue  # a log's figures are those of its day, and of several none is the clause's point
             if clause.tokens[0].role == "pronoun" or (kind == CHOICE and not _chooses(clause, family, words)):
                 continue
+            if (
+                kind == FIGURE
+                and claim.clauses[0].tokens[0].text.endswith("ed")
+                and not is_plain(claim.statement)
+            ):
+                continue  # "Promoted at count 3" tells what was done
             subject = _subject(clause, family, kind, words)
             if kind != VERSION or not subject:  # "Search (22 tests)" is about the search
                 earlier = takewhile(partial(is_not, clause), claim.clauses)
@@ -147,6 +153,10 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
         return False  # "audit logs" and "application logs"
     if x.kind == FIGURE and x.family != "port" and _in_report(a.statement) and _in_report(b.statement):
         return False
+    if x.kind == VERSION and extra and x.values[0].bound and y.values[0].bound:
+        return (
+            False  # a minimum beside other words is mostly that of one feature: "NavigationStack (iOS 16+)"
+        )
     if is_plain(a.statement) and is_plain(b.statement) and _retold(a, x, b, y):
         return True
     if shared not in (x.subject, y.subject) or len(extra) > _MOST_EXTRA[x.kind]:

@@ -84,6 +84,7 @@ def test_an_instruction_that_a_note_plainly_contradicts_is_a_conflict(pairs, ins
         "## Fixing\n1. Commit and push\n## Releasing\n1. Commit and push\n",
         "## Docs\n- Server: localhost:8080\n## Site\n- Server: localhost:4321\n",
         "## Search\n- Effort: 4 points\n## Export\n- Effort: 2 points\n",
+        "## Rules\n- Promoted at learner count=2\n- Promoted at learner count=8\n",
         "## Lists\n- Level 1: `a`\n- Level 2: `b`\n",
         "## New screens\n- Follow ACTION 1\n## New models\n- Follow ACTION 4\n",
         "## Screens\n- Create the source folder: `core/`\n## Models\n- Create the source folder: `data/`\n",
@@ -143,3 +144,8 @@ def test_two_long_notes_count_their_own_work_but_can_clash_with_an_instruction(p
     notes = {"a.md": f"{steps}All 82 tests pass.\n", "b.md": "Other. " + f"{steps}All 85 tests pass.\n"}
     assert "conflict" not in pairs(notes)
     assert pairs({"CLAUDE.md": "- All 82 tests pass\n"}).count("conflict") == 1
+
+
+def test_a_count_that_every_note_fills_in_is_a_series(pairs):
+    assert pairs({f"{n}.md": f"The review queue has {n} open items.\n" for n in range(2, 9)}) == []
+    assert pairs({f"{n}.md": "Other words.\n" * (n % 2) for n in range(4, 9)}).count("conflict") == 1
