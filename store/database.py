@@ -85,8 +85,8 @@ class SharedDatabase:
     def run_script(self, script: str) -> None:
         """Within a transaction, which `executescript` would commit. sqlite-utils' way round that is slow."""
         statement = ""
-        for line in script.splitlines(keepends=True):
-            if sqlite3.complete_statement(statement := statement + line):
+        for piece in script.split(";"):
+            if sqlite3.complete_statement(statement := f"{statement}{piece};"):
                 self.connection.execute(statement)
                 statement = ""
 
