@@ -17,6 +17,7 @@ def test_the_context_is_what_the_real_agent_sent(root, write, scratch, monkeypat
     monkeypatch.delenv("CLAUDE_CONFIG_DIR")
     project, real = sample(agent, int(seed)), OBSERVED[agent][seed]
     write({place(name, root, scratch / "home"): text for name, text in project.files.items()})
+    write({scratch / "home/.codex/config.toml": project.codex_settings})
     for name, target in project.links.items():
         (root / name).symlink_to(target)
     ours = predicted(project, root, scratch / "home")
