@@ -13,10 +13,11 @@ from memdesk.core.conflicts import duplicates, index_summaries
 from memdesk.core.conflicts.candidates import Probe
 from memdesk.core.conflicts.claims import Claim, ClaimReader, Statement, statements
 from memdesk.core.conflicts.disputed import disputed_values
+from memdesk.core.conflicts.facts import Fact, facts, is_plain, stance
 from memdesk.core.conflicts.model import Kind, Quote, Verdict
 from memdesk.core.conflicts.outlines import is_outlined
 from memdesk.core.conflicts.quotes import differing, marked
-from memdesk.core.conflicts.rules import Fact, clash, facts, fewest_shared, is_plain, stance
+from memdesk.core.conflicts.rules import clash, fewest_shared
 from memdesk.core.conflicts.vocabulary import Choices, as_key, vocabulary
 from memdesk.core.formats.registry import traits
 from memdesk.core.memory import Memory

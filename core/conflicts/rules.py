@@ -3,40 +3,21 @@
 Looser matches are nearly all false in real memory, where neighbouring notes share most of their words.
 """
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import product, takewhile
-from operator import is_not
+from itertools import product
 from typing import NamedTuple
 
-from memdesk.core.conflicts.claims import Claim, Clause, Statement
-from memdesk.core.conflicts.values import CHOICE, FIGURE, VERSION, Value, agree, near
+from memdesk.core.conflicts.claims import Claim, Statement
+from memdesk.core.conflicts.facts import Fact, facts, is_plain, stance
+from memdesk.core.conflicts.values import CHOICE, FIGURE, VERSION, agree
 from memdesk.core.conflicts.vocabulary import Vocabulary
-from memdesk.core.grouping import grouped
 from memdesk.core.text import clip
 
 _MOST_EXTRA = {FIGURE: 1, CHOICE: 2, VERSION: 3}
 """How many words one subject may have besides all those of the other."""
 _COVER = 0.6
 _SCORE, _PER_EXTRA, _LEAST_SCORE = 0.98, 0.1, 0.5
-_PLAIN_MEMORY, _SHORT_MEMORY, _LONG_NOTE = 3, 5, 12
+_SHORT_MEMORY, _LONG_NOTE = 5, 12
 """In sentences."""
-_MEANS = ("with", "by", "via", "through", "on", "in")
-_STATING = ("light", "always", "change")
-
-
-class Fact(NamedTuple):
-    """What a clause gives for one family of values. `subject` is what for, and `head` its first word.
-
-    The `unit` is the words that only say what is counted, as after the figure in "Effort: 4 points".
-    """
-
-    kind: str
-    family: str
-    values: list[Value]
-    subject: frozenset[str]
-    head: str
-    unit: frozenset[str]
 
 
 class Clash(NamedTuple):
@@ -49,42 +30,10 @@ class Clash(NamedTuple):
     subject: str = ""
 
 
-def facts(claim: Claim, words: Vocabulary) -> Iterator[Fact]:
-    for clause in claim.asserted:
-        for family, values in grouped(clause.values, lambda value: value.family).items():
-            kind = values[0].kind
-            if (claim.statement.logged and kind != CHOICE) or (values[1:] and kind != CHOICE):
-                continue  # a log's figures are those of its day, and of several none is the clause's point
-            if clause.tokens[0].role == "pronoun" or (kind == CHOICE and not _chooses(clause, family, words)):
-                continue
-            if (
-                kind == FIGURE
-                and claim.clauses[0].tokens[0].text.endswith("ed")
-                and not is_plain(claim.statement)
-            ):
-                continue  # "Promoted at count 3" tells what was done
-            subject = _subject(clause, family, kind, words)
-            if kind != VERSION or not subject:  # "Search (22 tests)" is about the search
-                earlier = takewhile(partial(is_not, clause), claim.clauses)
-                subject = subject.union(*(_subject(each, family, kind, words) for each in earlier))
-            head = next((token.term for token in clause.tokens if token.term and not token.product), "")
-            yield Fact(
-                kind, family, values, subject, head if head.isalpha() else "", _unit(clause, values[0])
-            )
-
-
 def fewest_shared(fact: Fact, statement: Statement) -> int:
     """How many words of its subject any rival has."""
     fewest = max(len(fact.subject) - _MOST_EXTRA[fact.kind], fact.kind == FIGURE)
     return min(fewest, 2) if is_plain(statement) else fewest
-
-
-def stance(claim: Claim) -> Clause | None:
-    """The main clause, if it can deny or be denied. A bare point may stand in a list of what to avoid."""
-    if not claim.asserted or not (clause := claim.asserted[0]).terms:
-        return None
-    firm = clause.negation or is_plain(claim.statement) or any(t.role == "always" for t in clause.tokens)
-    return clause if firm and not any(other.terms for other in claim.clauses[1:] if other.negation) else None
 
 
 def clash(a: Claim, b: Claim, words: Vocabulary) -> Clash | None:
@@ -102,33 +51,6 @@ def scopes_differ(a: frozenset[str], b: frozenset[str], words: Vocabulary) -> bo
     return bool(ours & theirs - both)
 
 
-def _unit(clause: Clause, value: Value) -> frozenset[str]:
-    labelled = any(token.text == ":" for token in clause.tokens[: value.at.start])
-    return frozenset([value.family, *(token.term for token in clause.tokens[value.at.stop :] if labelled)])
-
-
-def _chooses(clause: Clause, family: str, words: Vocabulary) -> bool:
-    """A name that is only mentioned, or offered beside another, is no choice."""
-    if any(token.text == "or" for token in clause.tokens):
-        return False
-    about = words.about.get(family) or clause.terms
-    by_means = any(near(clause.tokens, value.at.start - 1).text in _MEANS for value in clause.values)
-    return by_means or any(token.role in _STATING or token.term in about for token in clause.tokens)
-
-
-def _subject(clause: Clause, family: str, kind: str, words: Vocabulary) -> frozenset[str]:
-    """A list of products with their versions is about the project, and not about each other."""
-    spelling = {
-        at
-        for value in (*clause.values, *clause.rejected)
-        if value.family == family or (kind != FIGURE and value.kind == VERSION)
-        for at in value.at
-    }
-    tokens = (token for at, token in enumerate(clause.tokens) if at not in spelling)
-    terms = {token.term for token in tokens if token.term and not (kind == VERSION and token.product)}
-    return frozenset(terms - words.weak - words.about.get(family, frozenset()))
-
-
 def _other_value(a: Claim, x: Fact, b: Claim, y: Fact, words: Vocabulary) -> Clash | None:
     extra = x.subject ^ y.subject
     if extra & words.scopes.keys() or not _same_subject(a, x, b, y) or _gives(a, y) or _gives(b, x):
@@ -136,9 +58,8 @@ def _other_value(a: Claim, x: Fact, b: Claim, y: Fact, words: Vocabulary) -> Cla
     texts = [tuple(dict.fromkeys(value.text for value in fact.values)) for fact in (x, y)]
     shown = " against ".join(sorted(clip(", ".join(each), 60) for each in texts))
     reason = f"different {VERSION if x.kind == VERSION else x.family}: {shown}"
-    return Clash(
-        round(max(_SCORE - _PER_EXTRA * len(extra), _LEAST_SCORE), 2), reason, texts[0], texts[1], _name(x, y)
-    )
+    score = round(max(_SCORE - _PER_EXTRA * len(extra), _LEAST_SCORE), 2)
+    return Clash(score, reason, texts[0], texts[1], _name(x, y))
 
 
 def _name(x: Fact, y: Fact) -> str:
@@ -149,14 +70,8 @@ def _name(x: Fact, y: Fact) -> str:
 
 def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
     shared, extra = x.subject & y.subject, x.subject ^ y.subject
-    if x.kind == FIGURE and x.head and y.head and x.head not in b.terms and y.head not in a.terms:
-        return False  # "audit logs" and "application logs"
-    if x.kind == FIGURE and x.family != "port" and _in_report(a.statement) and _in_report(b.statement):
+    if _about_other_things(a, x, b, y):
         return False
-    if x.kind == VERSION and extra and x.values[0].bound and y.values[0].bound:
-        return (
-            False  # a minimum beside other words is mostly that of one feature: "NavigationStack (iOS 16+)"
-        )
     if is_plain(a.statement) and is_plain(b.statement) and _retold(a, x, b, y):
         return True
     if shared not in (x.subject, y.subject) or len(extra) > _MOST_EXTRA[x.kind]:
@@ -164,15 +79,22 @@ def _same_subject(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
     if x.kind == FIGURE:
         telling = _weight(shared - (x.unit & y.unit)) >= 2
         return telling or bool(shared and not extra and not _lean(a.statement, b.statement))
-    if x.family == "frequency" and not shared:  # unlike a tool, it is never a choice for the whole project
-        return False
     overruled = _rejects(a, y) if x.subject - shared else _rejects(b, x)
     return x.kind == VERSION or len(extra) <= _weight(shared) or overruled
 
 
-def is_plain(statement: Statement) -> bool:
-    """Whether it stands in a short memory of its own, and so says all that it is about."""
-    return not statement.outlined and statement.among <= _PLAIN_MEMORY
+def _about_other_things(a: Claim, x: Fact, b: Claim, y: Fact) -> bool:
+    """The ways in which sentences that share their words most often fail to be rivals."""
+    extra = x.subject != y.subject
+    if x.kind == VERSION:  # a minimum beside other words is that of one feature: "NavigationStack (iOS 16+)"
+        return extra and bool(x.values[0].bound and y.values[0].bound)
+    if x.kind == CHOICE:  # unlike a tool, a frequency is never chosen for the whole project
+        return x.family == "frequency" and x.subject.isdisjoint(y.subject)
+    if x.head and y.head and x.head not in b.terms and y.head not in a.terms:
+        return True  # "audit logs" and "application logs"
+    if x.family == "number" and extra and not (x.in_main_clause and y.in_main_clause):
+        return True  # "1,671 tests; 170 suites" shares its first words with any count of tests
+    return x.family != "port" and _in_report(a.statement) and _in_report(b.statement)
 
 
 def _in_report(statement: Statement) -> bool:

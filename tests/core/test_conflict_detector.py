@@ -106,6 +106,7 @@ def test_a_clash_is_found_with_its_differing_words_marked(a, b, differing):
         ("params is a Promise in Next.js 15+.", "Next.js 14+"),
         ("Framework: SvelteKit 2.0", "SvelteKit 2.37.0 with Svelte 5"),
         ("Use `NavigationStack` (iOS 16+)", "Target: iOS 18+"),
+        ("1671 tests — 170 suites, all passing", "1671 tests passing"),
         ("Added 12 tests.", "Added 5 tests."),
         ("Version: 1.1", "Version: 1.3"),
         ("Audit logs are retained for 7 years.", "Application logs are retained for 30 days."),
