@@ -19,7 +19,7 @@ from memdesk.core.audit.code import (
     whole_word,
 )
 from memdesk.core.errors import Refused
-from memdesk.core.markdown.passages import Span, find_quote
+from memdesk.core.markdown.passages import find_quote
 from memdesk.core.masking import masked
 from memdesk.core.secrets import MASK
 from memdesk.core.text import clip, counted, squeeze
@@ -59,11 +59,11 @@ def confirmed(given: Any, code: Code) -> Proof:
         raise Refused(f"its proof is over the limit of {MAX_WORDS:,} characters")
     if reason := code.refusal(path):
         raise Refused(f"its proof is not from the code: {reason}")
-    lines = code.masked(path).split("\n")  # so that no credential is ever stored as a proof
-    quote = quote if MASK in quote else as_written(quote, lines)
-    if not (spans := list(find_quote(lines, quote))):
+    text = code.masked(path)  # so that no credential is ever stored as a proof
+    quote = quote if MASK in quote else as_written(quote, text.split("\n"))
+    if not (places := _places(path, text, quote)):
         raise Refused(f"its proof “{echoed(quote)}” does not stand in {path}")
-    return Proof(QUOTE, quote, path, _outside_comments(lines, spans))
+    return Proof(QUOTE, quote, path, _outside_comments(places))
 
 
 def _searched_folder(given: Any, code: Code) -> str:
@@ -97,8 +97,18 @@ def _confirmed_count(count: Any, words: str, folder: str, code: Code) -> Proof:
     return proof._replace(times=len(lines))
 
 
-def _outside_comments(lines: list[str], spans: Collection[Span]) -> int:
-    return sum(not _COMMENT.match(lines[span.start]) for span in spans)
+def _places(path: str, text: str, quote: str) -> list[Line]:
+    """The lines on which it begins. Only those near its longest word are compared, since files are large."""
+    word = max(re.findall(r"\w+", quote), key=len, default="")
+    lines, reach = text.split("\n"), len(quote.split()) + quote.count("\n") + 5
+    rows = [row for row, line in enumerate(lines) if word in line]
+    near = sorted({each for row in rows for each in range(max(row - reach, 0), min(row + reach, len(lines)))})
+    starts = (near[span.start] for span in find_quote([lines[row] for row in near], quote))
+    return [Line(path, row + 1, lines[row]) for row in starts]
+
+
+def _outside_comments(places: Collection[Line]) -> int:
+    return sum(not _COMMENT.match(line.text) for line in places)
 
 
 class Search:
@@ -147,11 +157,10 @@ class Search:
             longest = max(proof.words.replace(MASK, " ").split(), key=len, default=" ")
             paths = sorted(code.holding([longest])[longest], key=source_first)  # the file may have moved
         for path in paths:
-            lines = (code.masked(path) if MASK in proof.words else code.text(path)).split("\n")
-            spans = list(find_quote(lines, proof.words))
-            if spans and _outside_comments(lines, spans) >= proof.times:
-                first = min(spans, key=lambda span: bool(_COMMENT.match(lines[span.start])))
-                return Sought(True, shown._replace(path=path, line=first.start + 1))
+            places = _places(path, code.masked(path) if MASK in proof.words else code.text(path), proof.words)
+            if places and _outside_comments(places) >= proof.times:
+                first = min(places, key=lambda line: bool(_COMMENT.match(line.text)))
+                return Sought(True, shown._replace(path=path, line=first.number))
         return Sought(False, shown, _nearest(proof, code.masked(proof.path)))
 
     def _holders(self, words: str, folder: str) -> list[str]:

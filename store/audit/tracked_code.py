@@ -41,17 +41,20 @@ class TrackedCode:
         return self._project.disk.shown(self._full(path))
 
     def refusal(self, path: str) -> str:
-        name = echoed(path)
+        reason = self._why_not(path)
+        return reason and f"{echoed(path)} {reason}"
+
+    def _why_not(self, path: str) -> str:
         if os.path.isabs(path) or path.startswith("~") or ".." in path.replace("\\", "/").split("/"):
-            return f"{name} is no path within the project"
+            return "is no path within the project"
         if path not in self._tracked:
-            return f"{name} is no file of code that git tracks: it is ignored, untracked, missing or a folder"
+            return "is no file of code that git tracks: it is ignored, untracked, missing or a folder"
         if self._is_memory(path):
-            return f"{name} is memory"
+            return "is memory"
         if self._is_excluded(path):
-            return f"{name} is named by the setting `exclude`"
+            return "is named by the setting `exclude`"
         if not self._tracked[path] or self._real(self._full(path)) != self._full(path):
-            return f"{name} is a link, a submodule or kept from git's sight"
+            return "is a link, a submodule or kept from git's sight"
         return ""
 
     def text(self, path: str) -> str:
@@ -87,7 +90,7 @@ class TrackedCode:
         return masked(self.text(path))
 
     def _read(self, path: str) -> str:
-        return "" if self.refusal(path) else self._bytes(path).decode("utf-8-sig", errors="replace")
+        return "" if self._why_not(path) else self._bytes(path).decode("utf-8-sig", errors="replace")
 
     def _bytes(self, path: str) -> bytes:
         """Nothing for a file that is binary, huge, gone or reached through a link."""
