@@ -9,11 +9,12 @@ from memdesk.core.patterns import compile_late
 
 _PAST_TENSE = compile_late(
     r"\b(?:was|were|had|did|didn't|wasn't|turned out|landed|shipped|found|caught|broke|ran|took"
-    r"|wrote|went|became|got"
+    r"|wrote|went|rewrote|built|began|threw|became|got"
     r"|root cause|(?:I|we|it|they|this|that|which|then|and|but) (?:\w+ly )?[a-z]{2,}[a-df-z]ed(?! "
     r"(?:by|to|as|in)\b))\b"
     r"|^\W*+(?:Add|Fix|Remov|Creat|Implement|Updat|Refactor|Mov|Renam|Replac|Extract|Verifi|Review|Chang|Confirm"
-    r"|Complet|Delet|Resolv|Migrat|Wir|Merg)ed\b|ました|了[。，]|했|完了|已完成"
+    r"|Complet|Delet|Resolv|Migrat|Wir|Merg)ed\b|` [a-z]{2,}[a-df-z]ed(?! (?:by|to|as|in|for|with"
+    r"|from|on|at)\b)\b|ました|了[。，]|했|完了|已完成"
 )
 # What ties a text to one piece of work: a day, a pull request, a commit, a round.
 _OCCASION = compile_late(

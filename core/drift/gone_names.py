@@ -16,8 +16,8 @@ _SIDE_SCRIPT = re.compile(
 )
 _COMMON_WORDS = re.compile(
     r"(?:batch|buffer|chunk|page|size|max|min|default|timeout|limit|count|retr(?:y|ies)|delay|total|base|root"
-    r"|input|output|data|file|dir|path|name|url|id|key|value|result|config|index|type|status|item|error|user|state|request"
-    r"|response|get|set|is|has|on|use|handle|fetch|load|save|update|create|delete|submit|test|my|s|_)++",
+    r"|input|output|data|file|dir|path|name|url|id|key|value|result|config|index|type|status|item|error"
+    r"|user|state|request|response|s|_)++",
     re.I,
 )
 

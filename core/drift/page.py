@@ -1,6 +1,7 @@
 """A text of memory that is held against the code, and what surrounds each of its lines."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,7 @@ from memdesk.core.markdown.sections import Section, section_at, sections
 from memdesk.core.past import is_log_heading, kept_as_history, tells_of_the_past
 
 _LONGEST_LEAD = 2000
-_FARTHEST_OPENING = 200
+_FARTHEST_OPENING = 60
 _PLAIN = ("", "sh", "bash", "shell", "zsh", "console", "text", "txt", "env", "dotenv", "powershell")
 _LIST_ITEM = re.compile(r"[\s>]*+(?:[-*+]|\d{1,3}[.)])\s")
 _FENCE = re.compile(r"[\s>]*+(?:```|~~~)\s*+(\w*+)")
@@ -88,25 +89,13 @@ class Page:
 
     def block(self, row: int) -> range:
         """The rows of the code block, list, table or paragraph."""
-        fenced = row in self.fenced
-
-        def ends(other: int) -> bool:
-            if not 0 <= other < len(self.lines) or abs(other - row) > _FARTHEST_OPENING:
-                return True
-            line = self.lines[other]
-            return bool(_FENCE.match(line)) or not (fenced or (line.strip() and not line.startswith("#")))
-
-        first, last = row, row
-        while not ends(first - 1):
-            first -= 1
-        while not ends(last + 1):
-            last += 1
-        return range(first, last + 1)
+        before, after = bisect_left(self._breaks, row), bisect_right(self._breaks, row)
+        return range(self._breaks[before - 1] + 1, self._breaks[after])
 
     def openings(self, row: int) -> list[int]:
         """The rows that introduce this one, nearest first: outer items, a comment, the line before a list."""
         block, found = self.block(row), []
-        above = range(row - 1, block.start - 1, -1)
+        above = range(row - 1, max(block.start, row - _FARTHEST_OPENING) - 1, -1)
         if row in self.fenced:
             found += [other for other in above if _COMMENT.match(self.lines[other])][:1]
         elif self.lines[row].lstrip().startswith("|"):
@@ -190,6 +179,16 @@ class Page:
     def history(self) -> set[int]:
         """The rows that are marked as history."""
         return kept_as_history(self.lines)
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        """The rows between blocks: fences, and outside them headings and blank lines."""
+        inner = (
+            row
+            for row, line in enumerate(self.lines)
+            if _FENCE.match(line) or (row not in self.fenced and (not line.strip() or line.startswith("#")))
+        )
+        return [-1, *inner, len(self.lines)]
 
     @cached_property
     def _leads(self) -> dict[Span, str]:

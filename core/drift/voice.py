@@ -23,8 +23,8 @@ _DENIAL = (
     r"|rejected|não|nunca|nicht|kein\w*|pas|jamais|не"
 )
 _ELSEWHERE = (
-    r"upstream|downstream|their|consumers?|(?:an)?other (?:repo|project)\w*|user['’]?s['’]? (?:repo"
-    r"|project)\w*"
+    r"upstream|downstream|their|consumers?|(?:an)?other (?:repo|project)\w*"
+    r"|user['’]?s['’]? (?:repo|project)\w*"
     r"|(?:sibling|separate|external|target|reference|parent|host|client|generated) (?:repo|project|app)\w*"
 )
 _OUTPUT = (

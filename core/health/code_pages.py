@@ -20,6 +20,8 @@ from memdesk.core.markdown.document import Document
 from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile, is_outside
 from memdesk.core.past import is_log_entry, is_log_file
 
+_LONGEST_LINE = 10_000
+
 
 @dataclass
 class CheckedText:
@@ -115,6 +117,7 @@ def checked_texts(against: CodeSurvey) -> list[CheckedText]:
     for file in about_today(survey):
         if file.path in survey.by_path or survey.outlines[file].links:
             lines = Document(survey.surroundings.text(file.path) or "").lines
+            lines = [line if len(line) <= _LONGEST_LINE else "" for line in lines]
             page = Page(
                 file.path,
                 lines,

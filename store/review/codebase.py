@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from pathlib import PurePosixPath
 
@@ -21,9 +21,10 @@ from memdesk.core.text import clip, digest, is_utf8
 from memdesk.store.files.checkout import Checkout
 from memdesk.store.files.git import GitError, git, git_text, ignored
 from memdesk.store.files.project import Project
-from memdesk.store.git.log import Commit, FileChange, Log
+from memdesk.store.git.log import FileChange
 from memdesk.store.git.repository import Repository
 from memdesk.store.index.tables import Index
+from memdesk.store.review.commit_order import CommitOrder
 from memdesk.store.review.removed_names import removed_names, uncommitted_names
 from memdesk.store.review.source import Source
 
@@ -34,8 +35,6 @@ _SHALLOW = (
 _BULK = 5
 """A commit that adds so many memory files says nothing of when they were written."""
 _EMPTY_BLOBS = ("e69de29bb2d1", "473a0f4c3be8")  # in SHA-1 and in SHA-256
-_NEAR = 5
-"""Moving code elsewhere may take so many commits."""
 
 
 @dataclass
@@ -53,7 +52,6 @@ class GitCodebase:
         shallow, _, self._git_folder = asked.partition("\n")
         self.limit = _SHALLOW if shallow == "true" else ""
         """What it cannot tell."""
-        self._versions = cache(self._read_versions)
         self._removed_names: tuple[int, dict[str, list[Removal]]] | None = None
         self._disowned: dict[str, bool] = {}
         self._seen = self._git_state()
@@ -75,7 +73,7 @@ class GitCodebase:
             Removal(
                 commit.id, change.old_path, change.path if change.status == "R" else "", _is_exact(change)
             )
-            for commit in self._own_commits
+            for commit in self._history.own
             for change in commit.changes
             if change.status in "DR"
         ]
@@ -112,15 +110,17 @@ class GitCodebase:
 
     def _first_written(self, files: Collection[str]) -> int:
         """The place in history before which `texts_before` finds them all empty."""
-        firsts = [versions[0] for file in files if (versions := self._versions(self._tracked_as(file)))]
+        firsts = [
+            versions[0] for file in files if (versions := self._history.versions(self._tracked_as(file)))
+        ]
         if len(firsts) < len(files) or any(self._imports[commit.id] >= _BULK for commit, _ in firsts):
             return 0
         if None in self._repository.texts([blob for _, blob in firsts]):
             return 0
-        return min((self._order[commit.id] for commit, _ in firsts), default=0)
+        return min((self._history.places[commit.id] for commit, _ in firsts), default=0)
 
     def _names_removed_since(self, since: int) -> dict[str, list[Removal]]:
-        commits = [commit for commit in self._own_commits if self._order[commit.id] >= since]
+        commits = [commit for commit in self._history.own if self._history.places[commit.id] >= since]
         changed = (old or path for state, path, old in self._uncommitted if state[0] not in "A?")
         removals: dict[str, list[Removal]] = {}
         try:
@@ -155,10 +155,14 @@ class GitCodebase:
         return any(each in self._checkout.submodules or os.path.islink(self._top / each) for each in folders)
 
     def texts_before(self, file: str, commits: Collection[str]) -> dict[str, Earlier]:
-        if not (versions := self._versions(self._tracked_as(file))):
+        if not (versions := self._history.versions(path := self._tracked_as(file))):
             return {}
         first, imported = versions[0]
-        blobs = {commit: self._blob(versions, self._order[commit]) for commit in commits if commit}
+        blobs = {
+            commit: self._history.blob_before(path, self._history.places[commit])
+            for commit in commits
+            if commit
+        }
         in_bulk = not all(blobs.values()) and self._imports[first.id] >= _BULK
         wanted = list({blob or imported for blob in blobs.values()})
         texts = dict(zip(wanted, self._repository.texts(wanted), strict=True))
@@ -169,9 +173,9 @@ class GitCodebase:
         return found
 
     def blobs_since(self, memory: Memory, path: str) -> tuple[str, str] | None:
-        versions = self._versions(path)
-        if memory.known.commit in self._order:
-            then = self._blob(versions, self._order[memory.known.commit] + 1)
+        versions = self._history.versions(path)
+        if memory.known.commit in self._history.places:
+            then = self._history.blob_before(path, self._history.places[memory.known.commit] + 1)
         else:
             by = min(memory.known.by, memory.stated.end) if memory.stated.known else memory.known.by
             then = next((blob for commit, blob in reversed(versions) if commit.time <= by), "")
@@ -181,29 +185,14 @@ class GitCodebase:
         return self._repository.texts(blobs)
 
     def describe(self, commit: str) -> str:
-        day = datetime.fromtimestamp(self._commits[commit].time, self._project.settings.zone or UTC).date()
+        day = datetime.fromtimestamp(
+            self._history.log.commits[commit].time, self._project.settings.zone or UTC
+        ).date()
         return f'{commit[:7]} ({day}, "{clip(self._repository.describe(commit).subject, 100)}")'
 
     @cached_property
-    def _log(self) -> Log:
-        return self._repository.log(self.progress)
-
-    @cached_property
-    def _commits(self) -> dict[str, Commit]:
-        """Oldest first, and never before a parent, whatever the clocks said."""
-        commits, times = self._log.commits, dict[str, int]()
-        for id, commit in commits.items():
-            times[id] = max([commit.committed, *(times.get(parent, 0) for parent in commit.parents)])
-        return {id: commits[id] for id in sorted(times, key=times.__getitem__)}
-
-    @cached_property
-    def _order(self) -> dict[str, int]:
-        return {id: number for number, id in enumerate(self._commits)}
-
-    @cached_property
-    def _own_commits(self) -> list[Commit]:
-        """A merge only repeats what its branch did."""
-        return [commit for commit in self._commits.values() if len(commit.parents) == 1]
+    def _history(self) -> CommitOrder:
+        return CommitOrder(self._repository.log(self.progress))
 
     @cached_property
     def _checkout(self) -> Checkout:
@@ -220,7 +209,7 @@ class GitCodebase:
 
     @cached_property
     def _near_unread(self) -> set[str]:
-        return self._near(commit.id for path in self._source.unread for commit, _ in self._log.touching(path))
+        return self._history.near(id for path in self._source.unread for id in self._history.touching(path))
 
     @cached_property
     def _near_submodules(self) -> set[str]:
@@ -228,42 +217,21 @@ class GitCodebase:
         if not (submodules := sorted(self._checkout.submodules)):
             return set()
         empty = sorted(self._checkout.empty_submodules)
-        changed = [commit.id for commit, _ in self._log.touching(".gitmodules")]
+        changed = self._history.touching(".gitmodules")
         if empty and changed:  # before that, a folder of plain files may have had the name
             changed += git_text(self._top, "rev-list", f"{changed[0]}..HEAD", "--", *empty).split()
         staged = any(path in (".gitmodules", *submodules) for _, path, _ in self._uncommitted)
-        return self._near([*changed, *[""] * staged])
-
-    def _near(self, commits: Iterable[str]) -> set[str]:
-        ids = [*self._commits, ""]
-        places = {self._order.get(commit, len(self._order)) for commit in commits}
-        return {id for place in places for id in ids[max(place - _NEAR, 0) : place + _NEAR + 1]}
+        return self._history.near([*changed, *[""] * staged])
 
     @cached_property
     def _imports(self) -> Counter[str]:
         """By commit, how many of today's memory files it added."""
-        histories = (self._versions(self._tracked_as(file.path)) for file in self._index.files())
+        histories = (self._history.versions(self._tracked_as(file.path)) for file in self._index.files())
         return Counter(versions[0][0].id for versions in histories if versions)
 
     def _tracked_as(self, file: str) -> str:
         path = os.path.relpath(self._project.disk.real(file), self._top).replace(os.sep, "/")
         return "" if path.startswith("../") or is_outside(path) else path
-
-    def _read_versions(self, path: str) -> list[tuple[Commit, str]]:
-        """Each commit that changed the file, under any earlier name too, with its blob. Oldest first."""
-        versions: list[tuple[Commit, str]] = []
-        until = len(self._order)
-        while changes := sorted(
-            (self._order[commit.id], commit, change.blob, change.old_path)
-            for commit, change in self._log.touching(path)
-            if change.blob and change.path == path and self._order[commit.id] < until
-        ):
-            versions[:0] = ((commit, blob) for _, commit, blob, _ in changes)
-            until, _, _, path = changes[0]
-        return versions
-
-    def _blob(self, versions: Sequence[tuple[Commit, str]], until: int) -> str:
-        return next((blob for commit, blob in reversed(versions) if self._order[commit.id] < until), "")
 
     def _git_state(self) -> list[object]:
         return [_stat(os.path.join(self._git_folder, name)) for name in ("HEAD", "index", "logs/HEAD")]

@@ -11,7 +11,8 @@ from memdesk.core.drift.paths import Removal
 from memdesk.core.grouping import batched
 from memdesk.core.progress import Progress
 from memdesk.core.text import is_utf8
-from memdesk.store.git.blobs import blob_sizes, blob_texts
+from memdesk.store.files.git import GitError
+from memdesk.store.git.blobs import blob_sizes, blob_texts, missing_blobs
 from memdesk.store.git.log import Commit, FileChange
 from memdesk.store.git.repository import Repository
 from memdesk.store.index.tables import Index
@@ -33,6 +34,9 @@ def removed_names(
     known = dict(index.rows("SELECT id, names FROM removed_names"))
     unread = [commit for commit in commits if commit.id not in known]
     changes = [(commit.id, list(filter(_alters_code, commit.changes))) for commit in unread]
+    olds = (change.old_blob for _, own in changes for change in own if change.old_blob)
+    if repository.partial and missing_blobs(repository.top, olds):  # or the gaps would be kept as answers
+        raise GitError("this partial clone lacks the old contents of its files")
     batches = list(map(dict, batched(changes, _COMMITS_AT_ONCE)))
     many = sum(len(own) for _, own in changes) >= _WORTH_A_PROCESS
     with in_turns(partial(_read, repository.top), batches, many) as results:

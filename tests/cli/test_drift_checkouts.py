@@ -72,3 +72,16 @@ def test_a_link_to_a_note_outside_a_sparse_checkout_does_not_dangle(write, run, 
     commit(root)
     git(root, "sparse-checkout", "set", "docs")
     assert [f["line"] for f in run("check", "--json", "--code", "dangling").json] == [2]
+
+
+def test_a_blobless_clone_says_what_it_cannot_check_until_the_contents_are_there(write, run, root, tmp_path):
+    write({"a.py": SOURCE, "CLAUDE.md": "- Use `read_row`\n"})
+    commit(root)
+    write({"a.py": "a = 1\n"})
+    commit(root)
+    git(root, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--filter=blob:none", root.as_uri(), "clone")
+    clone = tmp_path / "clone"
+    assert "partial clone lacks" in run("check", at=clone).err
+    git(clone, "fetch", "--refetch", "--no-filter")
+    assert [f["ref"] for f in run("check", "--json", "--code", "missing-name", at=clone).json] == ["read_row"]
