@@ -103,8 +103,14 @@ def _places(path: str, text: str, quote: str) -> list[Line]:
     lines, reach = text.split("\n"), len(quote.split()) + quote.count("\n") + 5
     rows = [row for row, line in enumerate(lines) if word in line]
     near = sorted({each for row in rows for each in range(max(row - reach, 0), min(row + reach, len(lines)))})
-    starts = (near[span.start] for span in find_quote([lines[row] for row in near], quote))
+    # In code a name after `client.` or `Type::` is a word of its own.
+    starts = (near[span.start] for span in find_quote([_apart(lines[row], quote) for row in near], quote))
     return [Line(path, row + 1, lines[row]) for row in starts]
+
+
+def _apart(line: str, quote: str) -> str:
+    first = re.match(r"[^\W\d]\w*", quote)
+    return re.sub(rf"(?<=[.:@])(?={first[0]})", " ", line) if first and first[0] in line else line
 
 
 def _outside_comments(places: Collection[Line]) -> int:
@@ -130,11 +136,11 @@ class Search:
         return self._seek_quote(proof)
 
     def present(self, proof: Proof) -> Shown | None:
-        """A missing path may still be mentioned in a file, and a missing word may not."""
+        """Docs and tests may still mention a missing path. A missing word stands nowhere."""
         words, code = proof.words, self._code
         if code.has_path(f"{proof.path}/{words}".lstrip("/")):
             return Shown(proof.path, 0, f"git tracks `{words}`")
-        is_path = "/" in words and _PATH.fullmatch(words) and not words.startswith(("/", "@"))
+        is_path = _PATH.fullmatch(words) and not words.startswith(("/", "@"))
         for path in sorted(self._holders(words, proof.path), key=source_first):
             if is_path and source_first(path)[0]:
                 continue

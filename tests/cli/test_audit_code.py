@@ -11,7 +11,7 @@ FILES = {
     "CLAUDE.md": "# Rules\n\n- The client makes 3 retries, 2s apart.\n- The port is 80.\n"
     "- Cache with `swr`, in `src/cache.ts`.\n",
     "package.json": '{"name": "shop", "engines": {"node": "22"}}\n',
-    "src/app.ts": "const port = 80\n\nretryForever(1000)\nroute('/a')\nroute('/b')\n",
+    "src/app.ts": "const port = 80\n\nclient.retryForever(1000)\nroute('/a')\nroute('/b')\n",
     "vendor/keys.ts": f"// {SECRET}\n",
     ".specstory/history/chat.md": f"{SECRET}\n",
     ".gitignore": ".env\n",
@@ -122,7 +122,7 @@ def test_requests_are_served_as_a_further_packet(reply, waiting):
     [packet] = waiting()
     assert packet["id"] == receipt["next"] and "src/app.ts" in packet["paths"]
     for words in (
-        'GREP "retry": 1 line in 1 file\nsrc/app.ts:3: retryForever(1000)',
+        'GREP "retry": 1 line in 1 file\nsrc/app.ts:3: client.retryForever(1000)',
         "lines 4-5 of 5\nroute('/a')\nroute('/b')\n",
         'GREP "2s apart": 0 lines',
         "1 entries\napp.ts",
