@@ -73,7 +73,7 @@ class _Packer:
         It depends on the whole memory alone, so that answering one packet leaves the others as they are.
         """
         text = sum(len(piece.text) for piece in self._pieces)
-        return max(_MOST_SENT * text, text + _SMALL_ALLOWANCE) / sum(self._sizes)
+        return max(_MOST_SENT * text, text + _SMALL_ALLOWANCE) / max(sum(self._sizes), 1)
 
     def _group(self, waiting: dict[int, None], room: int) -> list[int]:
         """Takes pieces out of `waiting`, each time those most like the ones taken so far.

@@ -1,6 +1,14 @@
 """Leaving nothing in the index of what its files no longer say, without reading them all again."""
 
-from memdesk.store.index.tables import Index
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from memdesk.store.files.project import Project
+from memdesk.store.index.tables import Index, wipe_index_file
+
+PROJECT = "project"
+"""In the state of an index whose findings may quote that project's timeline."""
 
 # What a scan fills, and keeps exactly as the files are. Any other table is derived, and may lag behind.
 _SCANNED = ("files", "memories", "decisions", "problems", "lent_stamps", "state", "search")
@@ -25,3 +33,18 @@ def purge(index: Index) -> bool:
         # Deleted words stay in FTS5 until its segments are merged into one.
         index.execute("INSERT INTO search (search) VALUES ('optimize')")
     return index.compact()
+
+
+def purge_project(index: Index, project: Project) -> list[Path]:
+    """This index, and those of the project's other folders and work trees. Returns any that keep text."""
+    others = (path for path in project.places.indexes() if path != index.path)
+    kept = [
+        path for path in others if _project_of(path) == project.root.project and not wipe_index_file(path)
+    ]
+    return kept if not index.state(PROJECT) or purge(index) else [index.path, *kept]
+
+
+def _project_of(path: Path) -> object:
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as db:
+        return next(db.execute("SELECT value FROM state WHERE key = ?", [PROJECT]), [None])[0]
+    return None

@@ -75,7 +75,7 @@ class RecordParts(IndexParts):
     def shared_cache(self) -> SharedCache:
         from memdesk.store.record.shared_cache import SharedCache
 
-        return SharedCache(self.project, self.jobs, self.own_ledger, self.shared_folder)
+        return SharedCache(self.project, self.index, self.jobs, self.own_ledger, self.shared_folder)
 
     @part
     def team(self) -> Team:

@@ -13,7 +13,8 @@ from memdesk.store.database import SharedDatabase
 from memdesk.store.files.project import Project
 from memdesk.store.files.root import Root
 from memdesk.store.index.jobs import Input, Job, JobRunner
-from memdesk.store.index.tables import delete_database, is_corruption
+from memdesk.store.index.purging import purge_project
+from memdesk.store.index.tables import Index, delete_database, is_corruption
 from memdesk.store.record.ledger import Ledger
 from memdesk.store.record.shared_folder import DAMAGED, SharedFolder
 from memdesk.store.record.shared_tables import Filling, SharedTables, names_digest, scripts
@@ -24,6 +25,7 @@ _MOST_NAMED = 20
 @dataclass
 class SharedCache:
     _project: Project
+    _index: Index
     _jobs: JobRunner
     _own_ledger: Ledger
     _shared_folder: SharedFolder
@@ -70,6 +72,8 @@ class SharedCache:
                 _discard(tables, error)
             finally:
                 tables.close()
+        for path in purge_project(self._index, self._project):  # findings quote entries
+            self._project.warnings.append(f"{path}: erased text stays until other processes close")
         self._jobs.moved(Input.SURROUNDINGS)
 
     def close(self) -> None:

@@ -15,6 +15,7 @@ from memdesk.store.files import claude
 from memdesk.store.files.git import GitError, git
 from memdesk.store.files.project import Project
 from memdesk.store.git.repository import Repositories
+from memdesk.store.index.purging import PROJECT
 from memdesk.store.index.tables import Index
 from memdesk.store.record.durable import Durable
 from memdesk.store.record.former_roots import FormerRoots
@@ -66,6 +67,7 @@ class CheckInputs:
     def checking(self, inputs: str) -> Iterator[None]:
         """The other files that the checks look at are inputs too, such as an agent's settings."""
         disk = self._project.disk
+        self._index.set_state(PROJECT, self._project.root.project)
         with disk.noting() as paths:
             yield
         others = paths.difference(map(disk.full, self._index.column("SELECT path FROM files")))

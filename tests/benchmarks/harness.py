@@ -18,6 +18,7 @@ from pathlib import Path
 import psutil
 
 MEMDESK = [sys.executable, "-P", "-m", "memdesk"]  # -P: import nothing from a repository that is measured
+FIRST_ITEM = r"▸ [✗!·] |Nothing needs you"
 _ESCAPE = re.compile(rb"\x1b(?:\[[0-9;?<>=$ ]*[A-Za-z]|\][^\x07]*\x07)")
 
 
@@ -97,3 +98,12 @@ class Terminal(contextlib.AbstractContextManager):
         self._process.kill()
         self._process.wait()
         os.close(self._screen)
+
+
+def python(source, *words):
+    return [sys.executable, "-c", source, *words]
+
+
+def start_time(words, environment, pattern):
+    with Terminal(words, environment) as terminal:
+        return terminal.until(pattern, terminal.started)

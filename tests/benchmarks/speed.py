@@ -1,4 +1,4 @@
-"""The table of docs/performance.md: python -m tests.benchmarks.speed"""
+"""The table of docs/measurements.md: python -m tests.benchmarks.speed"""
 
 import argparse
 import subprocess
@@ -8,14 +8,20 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from tests.benchmarks import baselines, drift_speed, large_repository
-from tests.benchmarks.harness import MEMDESK, Terminal, fresh_environment, timed
+from tests.benchmarks import baselines, inbox_speed, large_repository
+from tests.benchmarks.harness import (
+    FIRST_ITEM,
+    MEMDESK,
+    Terminal,
+    fresh_environment,
+    python,
+    start_time,
+    timed,
+)
 from tests.support import SHARED
 
 SCALES = (1, 10, 100)
 ROWS = r"\d of \d"
-# The Overview's last row: with figures from the index, while it has none, and once it has read some.
-SUMMED, READING, COUNTING = r"Browse \d", r"\d memor\w+ so far", r"[1-9][\d,]* memor\w+ so far|Browse \d"
 JOBS = {
     "refresh": "`refresh --dry-run`",
     "first scan": "first `scan`",
@@ -24,22 +30,13 @@ JOBS = {
 }
 
 
-def python(source, *words):
-    return [sys.executable, "-c", source, *words]
-
-
 def p95(samples):
     return quantiles(samples, n=20)[-1]
 
 
-def start_time(words, environment, pattern):
-    with Terminal(words, environment) as terminal:
-        return terminal.until(pattern, terminal.started)
-
-
 def warm_start(words, environment):
     """In turn with its baseline, so that a change in the machine's load touches both."""
-    starts = {"empty app": (python(baselines.EMPTY_APP), "ready"), "warm start": (words, SUMMED)}
+    starts = {"empty app": (python(baselines.EMPTY_APP), "ready"), "warm start": (words, FIRST_ITEM)}
     rounds = [
         {name: start_time(run, environment, shown) for name, (run, shown) in starts.items()} for _ in range(7)
     ]
@@ -100,10 +97,7 @@ def measure_writes(root, environment):
 
 def measure_workbench(root, scratch, environment):
     words = [*MEMDESK, root]
-    figures = {
-        name: median(start_time(words, fresh_environment(scratch), pattern) for _ in "123")
-        for name, pattern in (("cold start", READING), ("first count", COUNTING))
-    }
+    figures = {"cold start": median(start_time(words, fresh_environment(scratch), "Reading") for _ in "123")}
     with Terminal(words, fresh_environment(scratch)) as terminal:
         terminal.until(ROWS)
         terminal.settle()
@@ -126,7 +120,7 @@ def measure_repository(folder, scratch):
     if not root.exists():
         large_repository.write(root)
     with Terminal([*MEMDESK, root], environment) as terminal:
-        terminal.until(SUMMED)
+        terminal.until(FIRST_ITEM)
         terminal.settle()
         terminal.quit()
     return warm_start([*MEMDESK, root], environment)
@@ -204,11 +198,6 @@ def table(bare_list, at, repository, check_rows):
         ratio = measured / baseline
         met = "yes" if ratio <= goal else "**no**"
         yield f"| {job} | {shown(measured)} | {name}, {shown(baseline)} | {ratio:.2f}× | {goal}× | {met} |"
-    first_count, empty = large["first count"], large["empty app"]
-    yield (
-        f"| Start with no index, until memories are counted | {shown(first_count)} "
-        f"| an empty app, {shown(empty)} | {first_count / empty:.2f}× | | |"
-    )
     met = "yes" if large["memory"] <= 300 else "**no**"
     yield f"| Workbench memory, peak | {large['memory']:.0f} MB | | | 300 MB | {met} |"
 
@@ -217,7 +206,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--generator", type=Path, default=SHARED / "tools/make_workspace.py")
     parser.add_argument("--keep", type=Path, help="a folder in which the workspaces stay between runs")
-    parser.add_argument("--repository", type=Path, help="a full clone with memory, for the rows of `check`")
+    parser.add_argument("--repository", type=Path, help="a full clone with memory, for the rows of the inbox")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         at = {}
@@ -237,7 +226,7 @@ def main():
                 file=sys.stderr,
             )
         repository = measure_repository(options.keep or scratch, scratch)
-        check_rows = drift_speed.rows(options.repository, scratch) if options.repository else []
+        check_rows = inbox_speed.rows(options.repository, scratch) if options.repository else []
         print("\n".join(table(bare_list_move(scratch), at, repository, check_rows)))
 
 

@@ -182,3 +182,24 @@ def test_an_entry_that_cites_a_file_that_is_gone_is_marked_everywhere(run, root,
     assert "cents (doubted: missing-path)" in hook()[0]
     for words in (["about", TAX], ["search", "mailed"]):
         assert run(*words, "--json").json[0]["doubts"] == ["missing-path"]
+
+
+def test_a_purge_reaches_the_findings_kept_for_another_folder(run, write, root, scratch):
+    write({"notes/MEMORY.md": "- Use tabs.\n", "src/old.py": "x = 1\n", "src/new.py": "y = 1\n"})
+    commit(root)
+    run("timeline", "capture", "s", "--content", "Seen.", "--kind", "decision", "--origin", "test")
+    run(
+        "timeline",
+        "add",
+        "quokka",
+        "--title",
+        "Quokka",
+        "--summary",
+        "It is in `src/old.py`.",
+        "--source",
+        "s",
+    )
+    (root / "src/old.py").unlink()
+    assert "quokka" in run("check", "--json", at=root / "notes").out
+    assert run("timeline", "purge", "s", "--yes").code == 0
+    assert [name for name, data in tree(scratch / "store").items() if b"uokka" in data] == []

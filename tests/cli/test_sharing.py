@@ -202,8 +202,9 @@ def test_a_dismissed_pair_is_shared_unless_a_side_lies_outside_the_repository(an
     for pair in pairs:
         ann("conflicts", "dismiss", pair["id"])
     bob.pull(ann)
-    (shared,) = {json.loads(data)["value"] for data in bob.files("marks").values()}
-    assert "squash" in next(pair["sentence_a"] for pair in pairs if pair["id"] == shared)
+    assert {json.loads(data)["path"] for data in bob.files("marks").values()} == {"memory/MEMORY.md"}
+    (shared,) = bob("check", "--hidden", "--json").json
+    assert "squash" in shared["message"]
     assert ann("conflicts", "list", "--json").json == bob("conflicts", "list", "--json").json == []
 
 

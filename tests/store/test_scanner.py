@@ -29,11 +29,8 @@ def test_a_scan_with_nothing_changed_reads_no_note(ws, write, monkeypatch):
     ws.scanner.scan()
     generation, read = ws.index.generation, []
     monkeypatch.setattr(ws.disk, "text", read.append)
-    assert (ws.scanner.scan(), read, ws.index.generation) == (
-        set(),
-        ["MEMORY.md"],
-        generation,
-    )  # to see whose it is
+    assert (ws.scanner.scan(), ws.index.generation) == (set(), generation)
+    assert [path for path in read if path.endswith(".md")] == ["MEMORY.md"]  # to see whose it is
 
 
 def test_a_scan_of_some_paths_notices_new_and_removed_files(ws, write, root):

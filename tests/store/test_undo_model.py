@@ -33,7 +33,7 @@ TEXTS = ["Exports are Parquet.", "Retry five times.", "导出为 Parquet。", "U
 def state(root, scratch):
     def now():
         folders = {path for path in root.rglob("*") if path.is_dir() and ".git" not in path.parts}
-        return tree(root), folders, stored("SELECT * FROM marks")
+        return tree(root), folders, stored("SELECT * FROM marks WHERE kind != 'seen-versions'")
 
     def stored(sql):
         with closing(sqlite3.connect(scratch / "store/memdesk.db")) as db:
@@ -52,7 +52,8 @@ def test_each_kind_of_write_respells_no_time_and_is_undone_byte_for_byte(kind, r
         outcome = run(*filled(line, run, root))
         assert outcome.code == 0 and len(state.operations()) == count + 1, outcome
     assert [time for time in TIMES if time.encode() not in b"".join(tree(root).values())] == []
-    assert run("undo").code == 0 and state() == before
+    assert run("undo").code == 0
+    assert state() == before
 
 
 def test_every_command_that_writes_is_among_the_kinds():

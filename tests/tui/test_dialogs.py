@@ -27,7 +27,7 @@ def test_a_preview_names_its_action(ui):
 
 
 def test_the_help_lists_every_action_and_its_own_key_closes_it(ui):
-    pages = [ui.press("?").text, *(ui.press("pagedown").text for _ in range(5))]
+    pages = [ui.press("?").text, *(ui.press("pagedown").text for _ in range(7))]
     assert "Uncovered: decided in a file" in pages[0]
     assert not [action.id for action in ACTIONS if action.label[:40] not in "".join(pages)]
     assert ui.press("?").dialog is None

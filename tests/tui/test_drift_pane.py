@@ -32,7 +32,7 @@ def test_a_citation_of_a_deleted_file_offers_to_edit_its_passage(write, root, st
     git(root, "rm", "a.py")
     ui = start().find("6", "missing-path").press("f")
     assert "remove the passage" in ui.text
-    ui.press("enter").type("!").press("ctrl+s", "enter")
+    ui.type("edit the").press("enter").type("!").press("ctrl+s", "enter")
     assert read("MEMORY.md").splitlines()[1].replace("!", "") == "- Lint a.py first" and "!" in read(
         "MEMORY.md"
     )

@@ -17,7 +17,7 @@ def test_the_bars_and_the_help_show_the_way_at_80_columns(sample, start):
     assert "enter apply" in footer(ui) and "S all sure ones" in footer(ui) and "select" not in footer(ui)
     assert ui.press("y").status == "y does nothing here; ? lists the keys."
     assert "5 then y" in ui.press("?").text
-    assert "y why" in footer(ui.press("escape", "3")) and "a audit" in footer(ui)
+    assert "y why" in footer(ui.press("escape", "3")) and "s settle" in footer(ui)
     assert "esc show all" in footer(ui.find("6", "overdue"))
     assert "esc show all" not in footer(ui.press("escape"))
 

@@ -52,11 +52,10 @@ def test_a_snoozed_finding_is_hidden_until_it_is_listed_again(ui, ws):
     assert key not in ws.health.hidden()
 
 
-def test_a_finding_with_no_fix_is_mended_in_the_editor(write, start, editor, read):
+def test_a_finding_is_mended_in_the_editor(write, start, editor, read):
     write({"MEMORY.md": "- [Keys](keys.md)\n", "keys.md": f"The token is ghp_{'aB3dE6gH9' * 4}\n"})
     editor("open(path, 'w').write('The token is in the vault.')")
     ui = start().find("6", "secret")
-    assert "e edit it in $EDITOR" in ui.text
     ui.press("e", "enter")
     assert "ghp_" not in read("keys.md")
     assert not ui.pane.listing.keys

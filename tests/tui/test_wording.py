@@ -37,7 +37,7 @@ def test_acting_on_a_row_whose_file_is_gone_says_so_and_drops_the_row(ui, root):
     ui.press("2", "j")
     (root / "self/staging.md").unlink()
     assert "…” is no longer in self/staging.md" in ui.press("x").status
-    assert [key.partition(":")[0] for key in ui.pane.listing.keys] == ["proposal"]
+    assert list(ui.pane.listing.keys) == [item.proposal.id for item in ui.app.ws.proposals.all()]
 
 
 def test_an_edit_of_a_memory_that_is_gone_keeps_the_text_and_names_no_command(ui, root):

@@ -14,7 +14,7 @@ _QUESTIONS = {
 }
 _UNSURE = ("? after a date", "Its order against a neighbour cannot be told")
 _LEGENDS = {
-    "overview": [("✗ ! ·", "Urgent; worth a look; can wait")],
+    "overview": [("✗ ! ·", "An error; a warning; a suggestion"), ("sure", "Its fix needs no judgement")],
     "timeline": [
         ("○", "Uncovered: decided in a file, with no entry yet"),
         ("● ◐", "Adopted; proposed"),
@@ -30,7 +30,7 @@ _LEGENDS = {
         ("?", "Their times do not say which is newer"),
     ],
     "memories": [_UNSURE, ("┃ in the meter", "The load limit: the agent never sees what lies past it")],
-    "health": [("✗ ! ·", "An error; a warning; a hint, which the tab does not count")],
+    "health": [("✗ ! ·", "An error; a warning; a hint. The tab counts the inbox's items")],
     "changes": [
         ("+ ~ -", "Added, edited or removed since you last marked it seen"),
         ("#", "An operation of memdesk's own journal"),

@@ -146,7 +146,7 @@ class ConflictsPane(Pane[Item]):
         await self.app.reload()
 
     async def _keep(self, side: int) -> None:
-        if self.listing.selected - {self.listing.keys[self.listing.cursor]}:
+        if self.listing.selected - {self.listing.key}:
             raise Refused("A winner is chosen one pair at a time; clear the selection first.")
         if isinstance(fork := self.current, Fork):
             return await forks.keep(self.app, fork, side)
