@@ -25,6 +25,10 @@ class Codebase(Protocol):
     @property
     def manifests(self) -> Manifests: ...
 
+    @property
+    def has_empty_submodules(self) -> bool:
+        """Then its manifests may not be all that there are."""
+
     def text(self, path: str) -> str | None:
         """None for a link, a binary file, or one that a partial clone lacks."""
 

@@ -45,6 +45,8 @@ def wrong_counts(page: Page, code: Codebase) -> Iterator[Mistake]:
         counts = _counts([file.removeprefix(f"{folder}/") for file in code.paths.below(folder)])
         citation = Citation(found.string[found.start("count") : found.end("unit")], row, found.start("count"))
         count = int(said) if said.isdecimal() else _NUMBERS.index(said) + 2
+        if counts and not found["folder"]:  # a work space may have one more member outside that folder
+            counts.append(counts[0] + 1)
         if counts and count not in counts and page.asserts(citation):
             yield Mistake(citation, f"it counts {count} {unit}, but {folder}/ holds {counts[0]}")
 

@@ -26,14 +26,15 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
     """Not in a comment, nor as another kind of thing, nor in the tests alone if it was no test's own."""
     kind, _, word = name.rpartition(" ")
     if kind in ("npm", "make", "just"):
-        return has_script(kind, word, code.manifests)
+        return has_script(kind, word, code.manifests) or code.may_have_moved(removals[-1].commit)
     if code.may_have_moved(removals[-1].commit):
         return True
     if not kind and code.manifests.is_library(word):
         return True
     of_tests = all(is_test_or_docs(removal.path) for removal in removals)
     if not kind and any(
-        is_code(path) and (of_tests or not is_test_or_docs(path)) for path in code.paths.named(word)
+        word.isupper() or (is_code(path) and (of_tests or not is_test_or_docs(path)))
+        for path in code.paths.named(word)
     ):
         return True
     for spelling, shape in _shapes(kind, word, called):

@@ -18,6 +18,7 @@ _SAME_PASSAGE = 75
 _NEAR = 25
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
 _DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
+_FILLED_AT_RUN_TIME = re.compile(r"\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?)/|\.old\S*+")
 _CLEARS = re.compile(r"\b(?:rm|mkdir|touch) [^;&|`]*+$")
 _ROUTE_WORDS = re.compile(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
@@ -87,6 +88,10 @@ def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> boo
         return False  # the rest of a pattern
     if line.startswith(":/", citation.end):
         return False  # a container's volume
+    if (bare and _FILLED_AT_RUN_TIME.fullmatch(citation.text)) or (
+        page.generic and page.is_example(citation.row)
+    ):
+        return False
     if bare and page.generic and (citation.within or not is_code(citation.text)):
         return False
     if bare and not citation.within and _is_used_at_run_time(citation.text, code):

@@ -87,7 +87,7 @@ def is_well_known(name: str) -> bool:
 
 
 def unknown_libraries(page: Page, code: Codebase) -> Iterator[Mistake]:
-    for citation, language in _cited(page, _dropped(page, code)):
+    for citation, language in () if code.has_empty_submodules else _cited(page, _dropped(page, code)):
         names = MANIFESTS[language] if language else [name for each in MANIFESTS.values() for name in each]
         manifests = code.manifests.named(*names)
         if not manifests or None in map(code.manifests.read, manifests) or _is_present(citation.text, code):

@@ -53,7 +53,7 @@ def unknown_scripts(page: Page, code: Codebase) -> Iterator[Mistake]:
         if not _is_script(page, row, found):
             continue
         scripts = _scripts(program, code.manifests)
-        if not scripts.complete or scripts.has(name):
+        if not scripts.complete or scripts.has(name) or code.has_empty_submodules:
             continue
         citation = Citation(found[0], row, found.start())
         if _runs_without_script(program, name, code) or _runs_elsewhere(page, row, code):

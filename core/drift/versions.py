@@ -16,7 +16,7 @@ from memdesk.core.patterns import compile_late
 
 _VERSION = compile_late(
     r"(?<![\w.,/#-])(?P<sign>>=|≥|\^|~|==?|@)? ?(?P<v>[vV])?(?P<number>\d{1,4}(?:\.\d{1,3}){0,2})(?:\.[xX*])?"
-    r"(?P<more>\+| (?:or|and) (?:later|newer|higher|above|greater|up)\b| ?以上)?(?![\w%/]|[.,:-]\d|-\w)"
+    r"(?P<more>\+| \(?(?:or|and) (?:later|newer|higher|above|greater|up)\b| ?以上)?(?![\w%/]|[.,:-]\d|-\w)"
     r"|(?<=[a-z])(?P<joined>>=|==|@\^?)(?P<tight>\d{1,4}(?:\.\d{1,3}){0,2})(?![\w-]|\.\d)",
     re.A,
 )
@@ -106,7 +106,7 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
         return False  # "Go 1.22+ routing" says when a feature came
     before, after = page.sentence(citation)
     around = f"{before[-60:]} {after[:40]}"
-    one_of_many = not found["more"] and re.search("(?i)support|compatib", around)
+    one_of_many = not found["more"] and re.search("(?i)support|compatib|兼容|互換|호환", around)
     return not (one_of_many or _ASIDE.search(around)) and page.asserts(citation)
 
 

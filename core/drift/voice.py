@@ -32,7 +32,7 @@ _OUTPUT = (
 )
 _IN_OTHER_SCRIPTS = (
     r"❌|🚫|✗|⛔|\[ \]|例|予定|将来|今後|検討|計画|计划|未来|建议|如果"
-    r"|不要|不用|不是|禁止|避免|예:|예시|예정|금지"
+    r"|不要|不用|不是|禁止|避免|예:|예시|예정|금지|권장|推奨|推荐"
 )
 
 
@@ -60,7 +60,8 @@ _HEADING = _words(
 )
 _NOT_THERE_YET = _words("if|unless|once|whether|either|add(?:ing)?|new|creat(?:e|ing)|install")
 _PLAN_NAME = compile_late(
-    r"\b(?:plans?|planning|roadmap|proposals?|summary|todos?|backlog|ideas?|prd)\b",
+    r"\b(?:plans?|planning|roadmap|proposals?|summary|todos?|backlog|ideas?|prd)\b|\w (?:analysis"
+    r"|investigation|findings)$",
     re.I,
 )
 _ASIDE = _words(
@@ -69,7 +70,7 @@ _ASIDE = _words(
     also=r"例[:：如えば]|示例|予定|计划|\[ \]",
 )
 _FORBIDS = _words(
-    r"never|don['’]t|do not|not(?=\W*+$)|avoid|instead of|rather than", also="❌|不要|禁止|금지"
+    r"never|nunca|ne pas|don['’]t|do not|not(?=\W*+$)|avoid|instead of|rather than", also="❌|不要|禁止|금지"
 )
 _OCCASION = compile_late(
     r"#\d\d|^\W*+v\d++\.\d|\b(?:notes on|output format|report format|templates?|implemented|completed)\b"

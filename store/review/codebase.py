@@ -90,6 +90,10 @@ class GitCodebase:
     def manifests(self) -> Manifests:
         return Manifests(self._files, self.text)
 
+    @property
+    def has_empty_submodules(self) -> bool:
+        return bool(self._checkout.empty_submodules)
+
     def text(self, path: str) -> str | None:
         return self._source.text(path)
 

@@ -24,10 +24,11 @@ def test_a_sparse_checkout_misses_only_what_a_full_one_misses(write, run, root):
 
 
 @pytest.mark.parametrize("initialised", [True, False])
-@pytest.mark.parametrize("place", ["lib", "vendor/rows"])
+@pytest.mark.parametrize("place", ["lib", "modules/rows"])
 def test_code_that_moved_into_a_submodule_is_not_missing(place, initialised, write, run, root, tmp_path):
     write({"lib/rows.py": SOURCE, "old.py": "def old_row(): ...\n"})
-    write({"CLAUDE.md": "- Use `read_row`\n- See `lib/rows.py`\n- Use `old_row`\n"})
+    write({"lib/Makefile": "rows:\n", "Makefile": "all:\n"})
+    write({"CLAUDE.md": "- Use `read_row`\n- See `lib/rows.py`\n- Use `old_row`\n- Run `make rows`\n"})
     commit(root)
     (root / "old.py").unlink()
     for _ in range(7):
