@@ -24,7 +24,8 @@ FORGE = {"GIT_COMMITTER_NAME": "Forge", "GIT_COMMITTER_EMAIL": "forge@example.in
 class World:
     """A repository, and the true time at which each sentence in it was written."""
 
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, rounds):
+        self.rounds, self.commits = rounds, 9 * rounds
         self.root, self.chance, self.now = folder / "project", random.Random(seed), 1_767_225_600
         self.written, self.batch, self.branch = {}, 0, "main"
         (self.root / "memory").mkdir(parents=True)
@@ -106,7 +107,7 @@ class World:
 
 def branching(join):
     def build(world):
-        for _ in range(2):
+        for _ in range(world.rounds):
             world.work(2)
             join(world, world.diverge())
         world.work(2)
@@ -132,7 +133,7 @@ def squash(*message, env=None, delete=False):
 
 def stashed(world):
     """A new note waits in a stash while others are committed."""
-    for _ in range(2):
+    for _ in range(world.rounds):
         world.work(3)
         (world.root / f"memory/waiting-{world.batch}.md").write_text(world.sentence() + "\n")
         world.git("stash", "-q", "--include-untracked")
@@ -143,20 +144,20 @@ def stashed(world):
 
 
 def shallow(world):
-    world.work(18)
-    world.git("clone", "-q", "--depth", "12", world.root.as_uri(), "../shallow")
+    world.work(world.commits)
+    world.git("clone", "-q", "--depth", str(6 * world.rounds), world.root.as_uri(), "../shallow")
     world.root = world.root.with_name("shallow")
 
 
 def skewed(world):
     """One clock is wrong, by enough to run against the graph."""
-    world.work(8)
+    world.work(4 * world.rounds)
     world.work(1, skews=[sign * 1_500_000 for sign in (1, -1)])
-    world.work(9)
+    world.work(4 * world.rounds + 1)
 
 
 SHAPES = {
-    "straight": lambda world: world.work(18),
+    "straight": lambda world: world.work(world.commits),
     "branched and merged": branching(lambda world, branch: world.git("merge", "-q", "--no-edit", branch)),
     "rebased": branching(rebase),
     "squashed on a forge": branching(squash("-m", "Topic", env=FORGE)),
@@ -164,18 +165,18 @@ SHAPES = {
     "cherry-picked": branching(lambda world, branch: world.git("cherry-pick", f"main..{branch}")),
     "shallow": shallow,
     "times against the graph": skewed,
-    "renames": lambda world: world.work(18, world.rename),
-    "rewrapping": lambda world: world.work(18, world.rewrap),
+    "renames": lambda world: world.work(world.commits, world.rename),
+    "rewrapping": lambda world: world.work(world.commits, world.rewrap),
     "squashed, own message": branching(squash("-m", "Topic")),
     "squashed, own message, branch deleted": branching(squash("-m", "Topic", delete=True)),
     "stashed": stashed,
 }
 
 
-def score(build, seed):
+def score(build, seed, rounds=2):
     """Of the pairs of sentences from different commits; a pair from one commit counts only if it is wrong."""
     with tempfile.TemporaryDirectory() as folder:
-        world = World(Path(folder).resolve(), seed)
+        world = World(Path(folder).resolve(), seed, rounds)
         build(world)
         ws = Workspace(world.root, home=Path(folder) / "store")
         ws.scanner.scan()

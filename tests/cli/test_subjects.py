@@ -280,3 +280,22 @@ def test_pairs_between_the_same_two_tools_are_one_subject(write, subjects):
     rules = "- Use {0} for migrations.\n- Use {0} for seeding the accounts.\n"
     write({"CLAUDE.md": rules.format("Prisma"), "AGENTS.md": rules.format("Drizzle")})
     assert [(subject["title"], len(subject["pairs"])) for subject in subjects()] == [("ORM", 2)]
+
+
+@pytest.mark.parametrize("pinned", [True, False])
+def test_each_way_of_stating_a_version_keeps_its_form(project, audit, subjects, run, root, pinned):
+    files = {
+        "CLAUDE.md": "\ufeff| Part | Needs |\r\n|---|---|\r\n| Runtime | **Python 3.11** |\r\n",
+        "AGENTS.md": "Take care. The service is written in\nPython 3.12 and Flask 2.1.\n",
+        "memory/MEMORY.md": "- [Stack](stack.md) — Python 3.11, with uv\n",
+        "memory/stack.md": '---\ndescription: "Stack: Python 3.11"\n---\n\nWe use Python 3.13.\n',
+    }
+    before = project(files | {".python-version": "3.13\n"} if pinned else files)
+    right = "memory/stack.md", "We use Python 3.13"
+    wrong = [(path, "Python 3.12" if path == "AGENTS.md" else "Python 3.11") for path in files]
+    audit(*(finding(each, right) for each in wrong))
+    [subject] = subjects()
+    assert (
+        run("conflicts", "settle", subject["id"], *["--keep", "memory/stack.md:5"] * (not pinned)).code == 0
+    )
+    assert tree(root) == {p: b.replace(b"3.11", b"3.13").replace(b"3.12", b"3.13") for p, b in before.items()}

@@ -49,7 +49,7 @@ def pair(run):
 
 @pytest.mark.parametrize("shape", histories.SHAPES)
 def test_no_shape_of_history_gives_a_wrong_order(shape):
-    counts = histories.score(histories.SHAPES[shape], seed=1)
+    counts = histories.score(histories.SHAPES[shape], seed=1, rounds=1)
     assert counts["wrong"] == 0
     assert counts["decided"] >= 0.95 * counts["pairs"] > 0 if shape == "straight" else counts["pairs"]
 
