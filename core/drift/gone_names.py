@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.codebase import Codebase
@@ -11,6 +12,7 @@ from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Removal
 from memdesk.core.drift.scripts import has_script
 
+_WIDELY = 15
 _SIDE_SCRIPT = re.compile(
     r"(?:^|/)(?:scripts?|tools?|bin|examples?|benchmarks?|migrations?|experiments?|tmp)/"
 )
@@ -37,6 +39,8 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
         for path in code.paths.named(word)
     ):
         return True
+    if word.isupper() and len({line.path for line in islice(code.search(word), 100)}) >= _WIDELY:
+        return True  # a variable of the tests' own harness
     for spelling, shape in _shapes(kind, word, called):
         for line in code.search(spelling, any_case=bool(kind)):
             counts = of_tests or not is_test_or_docs(line.path) or _is_helper(line, word)

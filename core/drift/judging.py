@@ -18,7 +18,7 @@ _SAME_PASSAGE = 75
 _NEAR = 25
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
 _DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
-_FILLED_AT_RUN_TIME = re.compile(r"\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?)/|\.old\S*+")
+_FILLED_AT_RUN_TIME = re.compile(r"^\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?)/$|agent-memory/")
 _CLEARS = re.compile(r"\b(?:rm|mkdir|touch) [^;&|`]*+$")
 _ROUTE_WORDS = re.compile(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
@@ -82,34 +82,41 @@ def _gone_paths(page: Page, code: Codebase) -> Iterator[Stale]:
 
 
 def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
-    """Not a file that is yet to be made or to be cleared away, nor a skill's word for a kind of file."""
+    """Not a file that is yet to be made or to be cleared away, nor a word for a kind of file."""
     line, bare = page.lines[citation.row], "/" not in citation.text.rstrip("/") and not citation.linked
-    if line.endswith(("*", "}", ">"), 0, citation.column) and citation.text.startswith("/"):
-        return False  # the rest of a pattern
-    if line.startswith(":/", citation.end):
-        return False  # a container's volume
-    if (bare and _FILLED_AT_RUN_TIME.fullmatch(citation.text)) or (
-        page.generic and page.is_example(citation.row)
-    ):
+    if _is_a_sample(page, citation, bare):
         return False
-    if bare and page.generic and (citation.within or not is_code(citation.text)):
-        return False
-    if bare and not citation.within and _is_used_at_run_time(citation.text, code):
-        return False
-    if (
-        page.is_example(citation.row)
-        and "." not in citation.text.strip("./")
-        and not citation.text.endswith("/")
-    ):
-        return False
-    if gone.now and not (bare and not citation.within):
+    if bare and not citation.within:
+        if _is_used_at_run_time(citation.text, code) or voice.forbids(page.sentence(citation)[0]):
+            return False
+    elif gone.now:
         return True
     filled_later = page.generic and line.startswith(
         ("{", "<", "[", "$"), citation.end
     )  # git has no empty folders
-    if filled_later or "agent-memory/" in citation.text or _CLEARS.search(line, 0, citation.column):
+    if filled_later or _FILLED_AT_RUN_TIME.search(citation.text) or _CLEARS.search(line, 0, citation.column):
         return False
     return not voice.is_output(*page.sentence(citation), page.introduction(citation.row) if bare else "")
+
+
+def _is_a_sample(page: Page, citation: Citation, bare: bool) -> bool:
+    """Part of a pattern, a container's volume, a value in an example, or a skill's own example."""
+    line, text = page.lines[citation.row], citation.text
+    before = line[: citation.column]
+    if (before.endswith(("*", "}", ">")) and text.startswith("/")) or line.startswith(":/", citation.end):
+        return True
+    is_value = before.endswith("=") or before.count('"') % 2 == 1
+    if (
+        citation.row in page.fenced
+        and is_value
+        and (bare or "." not in text.strip("./") or " " in before.rpartition('"')[2])
+    ):
+        return True
+    if page.is_example(citation.row):
+        return page.generic or ("." not in text.strip("./") and not text.endswith("/"))
+    return page.generic and (
+        line.lstrip().startswith("> |") or (bare and bool(citation.within or not is_code(text)))
+    )
 
 
 def _is_used_at_run_time(name: str, code: Codebase) -> bool:

@@ -81,7 +81,11 @@ def _in_use(language: str, manifests: Manifests, page: Page) -> dict[str, Line]:
 def _statement(page: Page, row: int, found: re.Match[str]) -> str:
     """Its words. `npm run` works whichever tool installed the packages, and so says nothing."""
     line, end = page.lines[row], found.end()
-    if page.in_code(row, found.start()) and found[0].islower() and not re.search(r" -g\b|global", line):
+    if (
+        page.in_code(row, found.start())
+        and found[0].islower()
+        and not re.search(r" -g\b|global|\bcd \S*[<{$]", line)
+    ):
         is_python = _LANGUAGES[found[0]] == PYTHON
         verb = _INSTALLS.match(line, end) or _ADDS.match(line, end) or (is_python and _RUNS.match(line, end))
         if verb and not (found[0] == "uv" and verb[0] == " run"):  # it runs any project

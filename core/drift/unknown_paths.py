@@ -173,6 +173,8 @@ def _mostly_absent(
         or 2 * len(absent_rows) <= len(rows)
     ):
         return False
+    if page.lines[citation.row].startswith("|") and not citation.quoted:
+        return False
     if citation.row in page.fenced and not any(code.paths.file(each, page.bases) for each in listed):
         return False  # a drawing with no file of this project is a pattern to follow
     folders = (citation.within + code.paths.plain(citation.text)).lstrip("/").split("/")[:-1]

@@ -28,7 +28,7 @@ _MINIMUM = compile_late(r"\b(?:msrv|minimum|at least|min)\b", re.I)
 _ASIDE = compile_late(
     r"\b(?:ci|docker\w*|images?|matrix|lambda|runners?|workflows?|actions?|since|until|before|after|from|than|added"
     r"|introduced|available|tested|bug|fixed|breaks?|broken?|fails?|system|host|latest"
-    r"|released|locally|machine|older|earlier|newer versions?)\b|→|->",
+    r"|target|released|locally|machine|older|earlier|newer versions?)\b|→|->",
     re.I,
 )
 # A server or a standard, whose client library has its name but not its version.
@@ -102,6 +102,8 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
         proper = not name.islower() or name in ("pnpm", "node", "edition")
         if not (proper and (is_runtime or is_well_known(name))) or name in ("Go", "Express"):
             return False
+    if number == "0" or page.is_example(citation.row):
+        return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):
         return False  # "Go 1.22+ routing" says when a feature came
     before, after = page.sentence(citation)

@@ -112,14 +112,23 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
         checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
         gone.respelled,
-        # An example in a programming language often makes up its own names.
-        level=Level.HINT if not stale.is_path and checked.page.is_example(citation.row) else None,
+        level=None if stale.is_path or _is_plainly_cited(checked, stale) else Level.HINT,
         sure=sure,
         quote=citation.text,
         fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
         cited=Cited(citation.text, gone.commit, gone.now),
         cause=_RENAMES if sure else None if gone.respelled else checked.cause,
     )
+
+
+def _is_plainly_cited(checked: CheckedText, stale: Stale) -> bool:
+    """An example of code often makes up its own names, and so does a call for its arguments."""
+    citation, line = stale.citation, checked.page.lines[stale.citation.row]
+    is_variable = citation.text[0].islower() and not line.startswith(("(", "`"), citation.end)
+    is_argument = (
+        is_variable and " " not in stale.gone.target and re.search(r"\w\([^()]*+$", line[: citation.column])
+    )
+    return not (is_argument or checked.page.is_example(citation.row))
 
 
 def _is_sure(checked: CheckedText, stale: Stale) -> bool:
