@@ -61,11 +61,19 @@ def corrections(
     overruled = any(members[number].holds is False for number in keep)
     for at, member in (each for each in enumerate(members) if each[0] not in keep):
         proved = [] if overruled else [claim.fix for claim in member.claims if claim.fix and not claim.holds]
-        valued = _with_value(member, kept) if kept else []
+        rival = next((members[number] for number in keep if number in member.rivals), kept)
+        valued = _as_its_like(member, members) * by_verdict or (_with_value(member, kept) if kept else [])
         proposed = [member.fixes[number] for number in keep if number in member.fixes][:1]
         changes = (proved or valued) if by_verdict else (valued or proved)
-        rival = next((members[number] for number in keep if number in member.rivals), kept)
         yield Correction(at, changes or proposed or (_restated(member, rival, loaded_with) if rival else []))
+
+
+def _as_its_like(member: Member, members: Sequence[Member]) -> list[Rewording]:
+    """The fix that the code gives for the same words in another passage."""
+    fixes = (
+        claim.fix for other in members if agreeing(member, other) for claim in other.claims if claim.value
+    )
+    return [fix for fix in fixes if fix and any(find_quote([member.side.quote.text], fix.old))][:1]
 
 
 def _with_value(member: Member, kept: Member) -> list[Rewording]:

@@ -61,7 +61,7 @@ class Member(NamedTuple):
 
 
 class SubjectVerdict(NamedTuple):
-    """`keep` are the numbers of the members that are right."""
+    """`keep` are the numbers of the members that are right, first one with the proof's own value."""
 
     basis: str
     keep: Sequence[int]

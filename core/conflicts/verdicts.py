@@ -39,7 +39,15 @@ def _by_code(members: Sequence[Member]) -> SubjectVerdict | None:
         return None
     claims = sorted((claim for member in members for claim in member.claims), key=lambda c: not c.proof.line)
     proof = next((claim for claim in claims if not claim.holds), claims[0]).proof
-    return SubjectVerdict(CODE, [at for at, holds in enumerate(right) if holds], proof)
+    keep = [at for at, holds in enumerate(right) if holds]
+    return SubjectVerdict(CODE, sorted(keep, key=lambda at: not _gives_proved_value(members[at])), proof)
+
+
+def _gives_proved_value(member: Member) -> bool:
+    """Unlike "13+", which is true of version 15 too."""
+    value = re.escape(member.value.lstrip("v").rstrip("+"))
+    proofs = (f"{claim.proof.path} {claim.proof.quote}" for claim in member.claims)
+    return bool(value) and any(re.search(rf"(?<![\d.]){value}(?!\d)", proof) for proof in proofs)
 
 
 def _by_times(members: Sequence[Member], pairs: Sequence[Pair]) -> SubjectVerdict | None:

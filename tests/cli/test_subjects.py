@@ -299,3 +299,20 @@ def test_each_way_of_stating_a_version_keeps_its_form(project, audit, subjects, 
         run("conflicts", "settle", subject["id"], *["--keep", "memory/stack.md:5"] * (not pinned)).code == 0
     )
     assert tree(root) == {p: b.replace(b"3.11", b"3.13").replace(b"3.12", b"3.13") for p, b in before.items()}
+
+
+def test_a_true_minimum_is_kept_but_is_not_the_value_that_is_put_in(project, audit, run, root):
+    texts = {"AGENTS.md": "Python 3.9+", "CLAUDE.md": "Python 3.13", "GEMINI.md": "Python 3.11"}
+    files = {path: f"- Runs on {text}\n" for path, text in texts.items()}
+    project({".python-version": "3.13\n", **files})
+    right = [
+        claim(texts[path], True, {"path": ".python-version", "quote": "3.13"}, path=path)
+        for path in list(texts)[:2]
+    ]
+    audit(
+        *(finding((path, texts[path]), ("GEMINI.md", "Python 3.11")) for path in list(texts)[:2]),
+        claims=right,
+    )
+    assert run("conflicts", "settle", "Python version", "--record").code == 0
+    assert [(root / path).read_text() for path in texts] == [files["AGENTS.md"], *[files["CLAUDE.md"]] * 2]
+    assert run("timeline", "list", "--json").json["entries"][0]["title"] == "Python version: 3.13"
