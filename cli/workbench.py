@@ -15,6 +15,7 @@ from memdesk.cli.common import Run, command, open_workspace
 from memdesk.core.errors import Malformed, MemdeskError, NoMemoryFound, Refused
 from memdesk.core.text import printable
 from memdesk.store.files.parts import system_clock
+from memdesk.store.head_start import HeadStart, head_start
 from memdesk.store.workspace import Workspace
 
 
@@ -39,12 +40,13 @@ def _drawing_on_stdout() -> Iterator[None]:
         os.close(stderr)
 
 
-def _run_workbench(ws: Workspace) -> None:
+def _run_workbench(ws: Workspace, first_scan: HeadStart | None = None) -> None:
     os.environ.setdefault("TEXTUAL_FPS", "120")  # a search result then waits less for the next frame
     gc.disable()  # until the first rows are drawn
     from memdesk.tui.app import Workbench
 
     app = Workbench(ws)
+    app.updater.head_start = first_scan
     with _drawing_on_stdout():
         app.run()
     if app.return_code == 1:
@@ -78,7 +80,8 @@ def open_command(path: Path | None = None, root: Path | None = None, project: st
         if not ws.changes.count():
             raise ws.discovery.nothing_found()
     _need_terminal()
-    _run_workbench(ws)
+    with head_start(ws, path) as first_scan:
+        _run_workbench(ws, first_scan)
 
 
 def _choose_project(as_json: bool) -> Path | None:

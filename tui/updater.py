@@ -36,6 +36,7 @@ class Updater:
         self.stop = threading.Event()
         self.files_read = asyncio.Event()
         """Set once the index has every file, which is well before each pane has caught up."""
+        self.head_start: Callable[[Progress], None] | None = None
         self._paths: set[str] = set()
         self._everything = False
         self._wanted = self._awaited = False
@@ -60,7 +61,12 @@ class Updater:
     async def _run(self) -> None:
         """The pane in view comes first, and work for the others gives way to it."""
         view = self._view
-        if not view.scanned and not await self._threads.lists(lambda: self._ws.index.empty):
+        if first_scan := self.head_start:
+            self.head_start = None
+            await self._stage("Reading files", first_scan)
+            await self._run_job(self._ws.inbox.early_job)
+            await view.reload()
+        elif not view.scanned and not await self._threads.lists(lambda: self._ws.index.empty):
             await view.load_all()
         stale: list[Job] = []
 
