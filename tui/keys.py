@@ -80,7 +80,7 @@ _TABLE = (
     ("move.first", "g home", "To the top"),
     ("move.last", "G end", "To the end"),
     ("overview.apply", "enter", "Apply the fix that is shown, and go on to the next item", "apply"),
-    ("overview.sure", "S", "Preview and apply every fix that needs no judgement", "all sure ones"),
+    ("overview.sure", "S", "Apply every fix that needs no judgement", "all sure ones"),
     ("overview.more", "m", "Choose another answer", "more"),
     (
         "overview.ask",
