@@ -126,12 +126,13 @@ class ChatReader:
             sql = self._durable.connection
             for row, messages, notes in batch:
                 names, values = ", ".join(row), ", ".join(f":{name}" for name in row)
-                (number,) = sql.execute(
+                sql.execute(
                     f"""INSERT INTO chat_files ({names}) VALUES ({values})
-                        ON CONFLICT (project_path, path) DO UPDATE SET ({names}) = ({values})
-                        RETURNING number""",
+                        ON CONFLICT (project_path, path) DO UPDATE SET ({names}) = ({values})""",
                     row,
-                ).fetchone()
+                )
+                which = "SELECT number FROM chat_files WHERE project_path = :project_path AND path = :path"
+                (number,) = sql.execute(which, row).fetchone()
                 add = "INSERT OR IGNORE INTO chat_messages VALUES (?, ?, ?)"
                 sql.executemany(add, ((number, *message) for message in messages))
                 sql.executemany(_ADD_NOTE, ((number, *note) for note in notes))

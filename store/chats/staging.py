@@ -12,7 +12,7 @@ from memdesk.core.errors import Refused, unknown
 from memdesk.core.formats import roles
 from memdesk.core.formats.staging import change_candidate, content_key
 from memdesk.core.grouping import grouped
-from memdesk.core.memory import CANDIDATE, Memory, MemoryFile, Stamp
+from memdesk.core.memory import CANDIDATE, Memory, MemoryFile, Stamp, is_outside
 from memdesk.core.moment import second_of
 from memdesk.core.plan import Plan
 from memdesk.core.staging import (
@@ -86,8 +86,8 @@ class Staging:
         return next((memory.file for memory in same), None) or self._destinations.queue(None)
 
     def shown_place(self, staged: Candidate) -> str:
-        """The private queue's path tells a person nothing."""
-        return "Candidate" if self._destinations.is_private(staged.memory.file) else staged.memory.place
+        """The path of a queue outside the project tells a person nothing."""
+        return "Candidate" if is_outside(staged.memory.path) else staged.memory.place
 
     def sessions(self, staged: Candidate) -> list[str]:
         return self._sessions(staged.memory.path).get(staged.memory.key, "").split()

@@ -22,8 +22,8 @@ UPDATE operations SET effects = json_set(effects, '$.marks', json((
         WHEN 'proposal' THEN json_set(value, '$[1]', 'table:proposals')
         WHEN 'rejected-proposal' THEN json_set(
             value, '$[1]', 'finding', '$[2]', 'proposal:' || json_extract(value, '$[2]'),
-            '$[3]', iif(json_extract(value, '$[3]') IS NULL, NULL, '["dismiss", "", null, null]'),
-            '$[4]', iif(json_extract(value, '$[4]') IS NULL, NULL, '["dismiss", "", null, null]'))
+            '$[3]', CASE WHEN json_extract(value, '$[3]') NOT NULL THEN '["dismiss", "", null, null]' END,
+            '$[4]', CASE WHEN json_extract(value, '$[4]') NOT NULL THEN '["dismiss", "", null, null]' END)
         ELSE json(value) END)
     FROM json_each(effects, '$.marks')
 )))

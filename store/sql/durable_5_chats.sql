@@ -27,10 +27,11 @@ CREATE TABLE chat_notes (
 ) WITHOUT ROWID;
 
 -- Each time that the person `said` a lesson. `path` is the queue of its candidate, which has `key`; or else
--- the file of the rule that says it already, in the words `quote`.
+-- the file of the rule that says it already, in the words `quote`. `unloaded`: the agent did not load it then.
 CREATE TABLE sightings (
     path TEXT NOT NULL, key TEXT NOT NULL, message TEXT NOT NULL, project_path TEXT NOT NULL,
     content TEXT NOT NULL, quote TEXT NOT NULL,
     session TEXT NOT NULL, agent TEXT NOT NULL, time TEXT NOT NULL, said TEXT NOT NULL,
+    unloaded INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (path, key, message)
 ) WITHOUT ROWID;

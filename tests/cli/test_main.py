@@ -28,8 +28,14 @@ def test_every_link_in_the_manual_leads_somewhere():
     pages = [reference.PAGE.parents[1] / "README.md", *reference.PAGE.parent.glob("*.md")]
     for page in pages:
         prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
-        for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", prose):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+            text = (page.parent / (target or page.name)).read_text(encoding="utf-8")
+            headings = (re.sub(r"[^\w -]", "", line) for line in re.findall(r"(?m)^#+ (.*)", text))
+            assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings], (
+                page.name,
+                anchor,
+            )
     readme = pages[0].read_text(encoding="utf-8")
     assert [page.name for page in pages[1:] if f"docs/{page.name}" not in readme] == []
 

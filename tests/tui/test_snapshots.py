@@ -5,7 +5,6 @@ from pytest_textual_snapshot import SVGImageExtension, normalize_svg
 
 from tests.tui.screenshots import scenes
 
-
 FOOTERS_AND_FORMS = {"refresh": "4 j", "preview": "R", "form": "escape 1 j j j j j j e"}
 
 

@@ -78,8 +78,8 @@ class HealthPane(Pane[Finding]):
             text = join((f"{symbol} {fate} ", style), brief(_path_end(item.target)))
             return Row(text, plain(where, "muted"), short_aside=plain(elided(where, _COLUMN), "muted"))
         # An entry's id is a hash, which says nothing.
-        unnamed = item.id and item.id != item.path and item.code != "secret-material"
-        entry = self.ws.health.memory(item) if unnamed and ("#" in item.id or item.code == "candidate") else None
+        is_hash = "#" in item.id or item.code == "candidate"
+        entry = self.ws.health.memory(item) if is_hash and item.code != "secret-material" else None
         subject = entry.title if entry else (item.id or item.place).rpartition("/")[2]
         return Row(join((f"{symbol} {item.code:15} ", style), brief(subject)))
 
