@@ -112,7 +112,13 @@ def cited_names(lines: Sequence[str], wanted: Container[str]) -> Iterator[tuple[
                 )
                 local = "{" in span and name[0].islower() and not after.startswith("(")
                 cited = whole or after == "()" or bool(_CODE_LIKE.search(name) and not local)
-            if cited and "/" not in before + after[:1] and not _EXTENSION.match(line, found.end()):
+            is_tag = before == "<" and after.startswith(">") and name.islower()
+            if (
+                cited
+                and not is_tag
+                and "/" not in before + after[:1]
+                and not _EXTENSION.match(line, found.end())
+            ):
                 yield name, Citation(name, row, found.start())
 
 

@@ -21,10 +21,9 @@ _WELL_KNOWN = {
         sequelize socket.io storybook styled-components supertest svelte sveltekit swr tailwind
         tailwindcss tanstack-query three.js trpc typeorm typescript valibot vite vitest vue vuex webpack
         winston xstate yup zod zustand""",
-    PYTHON: """aiohttp alembic asyncpg beautifulsoup boto3 celery django fastapi flask gunicorn httpx jinja2
+    PYTHON: """aiohttp alembic asyncpg beautifulsoup boto3 celery django fastapi flask httpx jinja2
         langchain langgraph loguru marshmallow matplotlib numpy pandas peewee polars psycopg2 pydantic
-        pytest pytorch scikit-learn scipy sqlalchemy sqlmodel streamlit structlog tensorflow typer
-        uvicorn""",
+        pytest pytorch scikit-learn scipy sqlalchemy sqlmodel streamlit structlog tensorflow typer""",
     RUST: "actix-web anyhow axum bevy clap diesel rayon reqwest serde sqlx tauri thiserror tokio",
     GO: "cobra gin gorm logrus testify viper zerolog",
     RUBY: "devise rails rspec sidekiq",

@@ -15,6 +15,8 @@ from memdesk.core.markdown.prose import Form
 from memdesk.core.markdown.sections import Section, section_at, sections
 from memdesk.core.past import is_log_heading, kept_as_history, tells_of_the_past
 
+GONE_MARK, MOVED_MARK = "not in the code: ", " moved to "
+"""With these a passage itself says which of its citations are dead."""
 _LONGEST_LEAD = 2000
 _FARTHEST_OPENING = 60
 _PLAIN = ("", "sh", "bash", "shell", "zsh", "console", "text", "txt", "env", "dotenv", "powershell")
@@ -147,8 +149,11 @@ class Page:
         return before, " ".join([lines[row][citation.end :], *lines[row + 1 :]])
 
     def is_bygone(self, citation: Citation) -> bool:
-        """Whether it stands in a record of the past, or in no passage at all."""
+        """Whether it stands in a record of the past or in no passage at all, or is marked as dead."""
         if citation.row in self.history or not (passage := self.passage(citation)):
+            return True
+        remark = passage.text.partition(GONE_MARK)[2]
+        if citation.text.split()[-1] in remark or (passage.form is Form.CODE and MOVED_MARK in passage.text):
             return True
         start = max(passage.wording.find(citation.text), 0)
         end, lead = start + len(citation.text), self._leads.get(passage.span, "")

@@ -1,23 +1,20 @@
 """The smallest edit that stops a text from asserting a dead citation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.lists import without_item
-from memdesk.core.drift.page import Page
+from memdesk.core.drift.page import GONE_MARK, MOVED_MARK, Page
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.passages import Passage, replaced
 from memdesk.core.markdown.prose import Form
 
-MOVED = "moved to"
 _LEAD = re.compile(
     r"[\s|│├└─`*\[$./@-]*+(?:(?:npm|pnpm|yarn|bun|make|just|python3?|node|bash|sh) (?:run )?)?"
 )
 _DESCRIBED = re.compile(r"(?:\([^()]*+\))?(?:`?\]\([^()]*+\))?[`*]*+\s*+(?:$|[:|#—–(←→：-]|//)")
 _COMMENT = re.compile(r"\s*+(?:#|//)")
-_REST_OF_LINK = re.compile(r"[^\[\]]*+\]\([^()]*+\)(?:\*\*)?")
-_REST_OF_NAME = re.compile(r"(?:\(\)|:\d++(?:-\d++)?)?(?:\*\*)?")
 _WHOLE = re.compile(r"(?:[\w.:$]*+|\w++ (?:run )?)\0(?:\(.*\)|:[\d-]++|=\S*+)?")
 _HASH_COMMENTS = ("python", "py", "ruby", "rb", "yaml", "yml", "toml", "env", "makefile", "dockerfile")
 
@@ -27,13 +24,13 @@ def can_trim(page: Page, citation: Citation) -> bool:
     return not page.lines[citation.row].rstrip().endswith("\\")
 
 
-def trimmed(document: Document, page: Page, passage: Passage, citation: Citation, remark: str) -> list[Edit]:
-    """It leaves its list, or goes with a line that only describes it. Anywhere else it gets the remark."""
-    row, lines, moved = citation.row, page.lines, remark.startswith(MOVED)
-    if not moved and (edit := _out_of_list(page, passage, citation)):
+def taken_out(document: Document, page: Page, passage: Passage, citation: Citation) -> list[Edit]:
+    """It leaves its list, or goes with a line that only describes it. Anywhere else it must stay."""
+    row, lines = citation.row, page.lines
+    if edit := _out_of_list(page, passage, citation):
         return [edit]
-    if moved or not _is_its_subject(page, passage, citation):
-        return [Edit(row, row + 1, [_remarked(page, citation, remark)])]
+    if not _is_its_subject(page, passage, citation):
+        return []
     if passage.form is not Form.CODE:
         return replaced(document, passage, "")
     below = range(row + 1, page.block(row).stop)
@@ -41,6 +38,22 @@ def trimmed(document: Document, page: Page, passage: Passage, citation: Citation
     alone = end == below.stop or not lines[end].strip() or _COMMENT.match(lines[end])
     has_comment = alone and _COMMENT.match(lines[row - 1]) and not _COMMENT.match(lines[row])
     return document.removals([(row - bool(has_comment), end)])  # with all that a drawing shows in a folder
+
+
+def marked(document: Document, page: Page, passage: Passage, dead: Mapping[str, str]) -> list[Edit]:
+    """One remark at the passage's end names what is gone, each with where it went, if that is known."""
+    names = ", ".join(f"{ref}{MOVED_MARK}{now}" if now else ref for ref, now in dead.items())
+    if passage.form is Form.DESCRIPTION:
+        return replaced(document, passage, f"{passage.text} ({GONE_MARK}{names})")
+    row, end = passage.span.end - 1, passage.span.end_column
+    line = page.lines[row]
+    if passage.form is Form.CODE:
+        sign = "#" if not page.is_example(row) or page.language(row) in _HASH_COMMENTS else "//"
+        only_moved = len(dead) == 1 and all(dead.values())
+        remark = f"{MOVED_MARK.lstrip()}{''.join(dead.values())}" if only_moved else GONE_MARK + names
+        return [Edit(row, row + 1, [f"{line.rstrip()}  {sign} {remark}"])]
+    end = len(line[:end].rstrip(" |" if passage.form is Form.ROW else ".:。 "))
+    return [Edit(row, row + 1, [f"{line[:end]} ({GONE_MARK}{names}){line[end:]}"])]
 
 
 def other_citations(passage: Passage, dead: Sequence[str]) -> list[str]:
@@ -69,21 +82,6 @@ def _is_its_subject(page: Page, passage: Passage, citation: Citation) -> bool:
     if passage.form is Form.CODE and (citation.text.endswith("/") or page.is_example(citation.row)):
         return not page.is_example(citation.row)
     return not any(_depth(other) > _depth(line) for other in below if other.strip())
-
-
-def _remarked(page: Page, citation: Citation, remark: str) -> str:
-    line, end = page.lines[citation.row], citation.end
-    if citation.row in page.fenced:
-        hashes = not page.is_example(citation.row) or page.language(citation.row) in _HASH_COMMENTS
-        return f"{line.rstrip()}  {'#' if hashes else '//'} {citation.text}: {remark}"
-    if page.in_code(citation.row, citation.column):
-        end = line.find("`", end) + 1 or len(line)
-    elif line.endswith(("](", "](mdc:"), 0, citation.column):
-        end = line.find(")", end) + 1 or len(line)
-    rest = _REST_OF_LINK.match(line, end) or _REST_OF_NAME.match(line, end)
-    end = rest.end() if rest else end
-    which = "" if _fills_its_span(page, citation) else f"{citation.text}: "
-    return f"{line[:end]} ({which}{remark}){line[end:]}"
 
 
 def _fills_its_span(page: Page, citation: Citation) -> bool:

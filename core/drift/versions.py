@@ -33,7 +33,7 @@ _ASIDE = compile_late(
 )
 # A server or a standard, whose client library has its name but not its version.
 _NOT_THE_LIBRARY = compile_late(
-    r"SDK|CLI|UUID|OAuth|HTTP|API|YAML|TOML|JSON|SSH|OpenAPI|GraphQL|Redis|Postgres\w*|PG|MySQL|MariaDB|MongoDB|SQLite3?"
+    r"SDK|CLI|uuid|UUID|OAuth|HTTP|API|YAML|TOML|JSON|SSH|OpenAPI|GraphQL|Redis|Postgres\w*|PG|MySQL|MariaDB|MongoDB|SQLite3?"
     r"|Elasticsearch|Neo4j|Docker|Kubernetes|MinIO|Stripe|OpenAI|Anthropic|MCP|pgvector|Chrome|Unicode|WebGL"
 )
 _OTHER_CLUES = {
@@ -67,7 +67,9 @@ def stated_versions(page: Page, code: Codebase) -> Iterator[Stated]:
             if known:
                 citation = Citation(line[end - len(name) : found.end()], row, end - len(name))
                 sources = [each for each in known if each]
-                if len(sources) == len(known) and _is_claim(page, citation, name, found, is_runtime):
+                # What one small package deep in the tree runs on says nothing of the project.
+                near = not is_runtime or any(_is_near(each.line.path, page.bases) for each in sources)
+                if near and len(sources) == len(known) and _is_claim(page, citation, name, found, is_runtime):
                     yield from _judged(page, citation, found, title, sources, is_runtime)
                 break
 
@@ -171,6 +173,12 @@ def _in_scope(sources: list[Declared], bases: Sequence[str]) -> list[Declared]:
         if own := [each for each in sources if each.line.path.startswith(f"{base}/")]:
             return own
     return sources
+
+
+def _is_near(path: str, bases: Sequence[str]) -> bool:
+    return any(path.removeprefix(f"{base}/").count("/") < 2 for base in bases) or path.startswith(
+        ("apps/", "src/")
+    )
 
 
 def _same(one: Version, other: Version) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memdesk.core.drift.codebase import Codebase
+from memdesk.core.drift.definitions import is_code
 from memdesk.core.drift.judging import Stale, stale_citations
 from memdesk.core.drift.voice import is_plan
 from memdesk.core.formats import roles
@@ -136,6 +137,10 @@ def _is_sure(checked: CheckedText, stale: Stale) -> bool:
     citation, gone, page = stale.citation, stale.gone, checked.page
     if not (gone.respelled and gone.same) or _SHELVED.search(gone.now):
         return False
+    if "/" not in citation.text.rstrip("/") and not (
+        citation.linked or (citation.text == gone.target and is_code(gone.target))
+    ):
+        return False  # a name alone may be a convention, such as AGENTS.md or page.js
     # A command may be run in the new folder, an example be made up, and a drawing list what stayed.
     drawn = citation.text.endswith("/") and not page.sentence(citation)[0].strip(" │├└─")
     if citation.row in page.fenced and (gone.doubtful or drawn or page.is_example(citation.row)):

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from memdesk.core.draft import Draft
 from memdesk.core.drift.citations import Citation, cited_paths
 from memdesk.core.drift.page import Page
-from memdesk.core.drift.trimming import MOVED, other_citations, trimmed
+from memdesk.core.drift.trimming import marked, other_citations, taken_out
 from memdesk.core.errors import Refused, Stale
 from memdesk.core.grouping import grouped
 from memdesk.core.health.code_entries import TIMELINE, current_entry, entry_page, reword_entry
 from memdesk.core.health.findings import Finding, quoted
 from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.markdown.document import Edit
-from memdesk.core.markdown.passages import Passage, find_quote, replaced
+from memdesk.core.markdown.passages import Passage, replaced
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import MemoryFile
 from memdesk.core.rewording import reword
@@ -27,7 +28,10 @@ def _places(line: str, finding: Finding) -> list[int]:
     """The columns at which the cited words stand whole."""
     ref = finding.cited.ref
     as_path = [each.column for each in cited_paths([line]) if each.text == ref]
-    return as_path or [span.column for span in find_quote([line], ref) if line.startswith(ref, span.column)]
+    # A name may follow a dot or lead one, but "Python 3" is not in "Python 3.11", nor "lint" in "lint:fix".
+    whole = re.compile(rf"(?<!\w){re.escape(ref)}(?!\w|\.\d|:[a-z]|-[a-z])")
+    anywhere = re.compile(rf"(?<!\w){re.escape(ref)}(?!\w|\.\d)")
+    return as_path or [found.start() for found in (whole if whole.search(line) else anywhere).finditer(line)]
 
 
 def _citations(page: Page, finding: Finding) -> list[Citation]:
@@ -108,29 +112,43 @@ def _what_else_goes(passage: Passage, own: Sequence[Finding]) -> Iterable[str]:
 
 def _trim(repair: Repair[object]) -> None:
     for file, findings in repair.by_file():
-        for _, own in _by_passage(_page(repair.draft, file.path), findings):
-            _trim_passage(repair.draft, file, own)
-
-
-def _trim_passage(draft: Draft, file: MemoryFile, findings: Sequence[Finding]) -> None:
-    """From its end backwards, so that the places of the others stay."""
-    page = _page(draft, file.path)
-    cited = [(_citations(page, finding)[0], finding) for finding in findings]
-    for citation, finding in sorted(cited, key=lambda each: each[0][1:3], reverse=True):
-        still_there = "".join(page.lines[citation.row : citation.row + 1]).startswith(
-            citation.text, citation.column
+        page = _page(repair.draft, file.path)
+        cited = (
+            (citation, f)
+            for f in findings
+            for citation in _citations(page, f)
+            if not page.is_bygone(citation)
         )
-        if still_there and finding.suggestion:
-            reword(
-                draft,
-                file,
-                [Edit(citation.row, citation.row + 1, [_replaced(page, [finding])[citation.row]])],
-            )
-        elif still_there and (passage := page.passage(citation)):
-            now, removed = finding.cited.now, finding.cited.gone
-            remark = f"{MOVED} {now}" if now else "removed" if removed else "does not exist"
-            reword(draft, file, trimmed(draft.document(file.path), page, passage, citation, remark))
+        in_order = sorted(cited, key=lambda each: (each[0].row, each[0].column), reverse=True)
+        for _, own in groupby([(page.passage(each[0]), each) for each in in_order], key=lambda each: each[0]):
+            _trim_passage(repair.draft, file, [each for _, each in own])
+
+
+def _trim_passage(draft: Draft, file: MemoryFile, cited: Sequence[tuple[Citation, Finding]]) -> None:
+    """From its end backwards, so that the places of the others stay. What cannot go is marked."""
+    staying: list[tuple[Citation, Finding]] = []
+    for citation, finding in cited:
+        page, row = _page(draft, file.path), citation.row
+        line = "".join(page.lines[row : row + 1])
+        if not (line.startswith(citation.text, citation.column) and (passage := page.passage(citation))):
+            continue
+        if finding.suggestion:
+            edits = [
+                Edit(row, row + 1, [line[: citation.column] + finding.suggestion + line[citation.end :]])
+            ]
+        else:
+            edits = [] if finding.cited.now else taken_out(draft.document(file.path), page, passage, citation)
+        if not edits:
+            staying.insert(0, (citation, finding))
+            continue
+        reword(draft, file, edits)
+        if not any(edit.lines for edit in edits):  # the whole passage went
+            return
+    if staying:
         page = _page(draft, file.path)
+        if passage := page.passage(cited[-1][0]._replace(text="-")):
+            dead = {citation.text: finding.cited.now for citation, finding in staying}
+            reword(draft, file, marked(draft.document(file.path), page, passage, dead))
 
 
 REWRITE = Fix("rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation", _replace)

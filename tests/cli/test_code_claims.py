@@ -331,13 +331,34 @@ def test_a_dead_folder_leaves_a_drawing_with_its_files_and_a_dead_command_with_i
     assert text(root, "CLAUDE.md") == page.replace(folder, "").replace(command, "")
 
 
-def test_a_dead_citation_that_cannot_leave_its_sentence_is_marked_as_gone(write, run, root):
-    page = (
-        "# P\n\nLock it with `read_a()`{0} first. See [it](no/guide.md){1}.\n\n```py\nx = read_b(){2}\n```\n"
-    )
-    lose(write, root, {"CLAUDE.md": page.format("", "", "")}, *"ab")
-    run("fix", "CLAUDE.md", "--with", "trim")
-    assert text(root, "CLAUDE.md") == page.format(" (removed)", " (does not exist)", "  # read_b: removed")
+MARKED = """# P
+
+Lock it with `db.read_a(1)` before `read_b()`{0}. See [jobs/](mdc:jobs/) and [it](no/guide.md){1}.
+
+| Step | Call |
+|---|---|
+| One | then `read_a()` twice, as `read_a()` says{2} |
+
+```ts
+import {{ Foo }} from '@/lib/bar'{3}
+```
+
+```
+src/
+└── moved.py{4}
+```
+"""
+
+
+def test_what_cannot_leave_its_sentence_is_named_in_one_remark_that_settles_it(write, run, root):
+    write({"src/lib/bar.ts": "Bar\n", "jobs/a.sh": "a\n", "src/moved.py": "m = 1\n"})
+    lose(write, root, {"CLAUDE.md": MARKED.format(*[""] * 5)}, *"ab")
+    git(root, "rm", "-r", "jobs")
+    git(root, "mv", "src/moved.py", "moved.py")
+    assert run("fix", *{finding["code"] for finding in warnings(run)}, "--with", "trim").err == ""
+    gone = (f" (not in the code: {names})" for names in ("read_a, read_b", "jobs/, no/guide.md", "read_a"))
+    remarks = *gone, "  // not in the code: Foo", "  # moved to moved.py"
+    assert text(root, "CLAUDE.md") == MARKED.format(*remarks)
     assert warnings(run) == []
 
 
