@@ -27,7 +27,7 @@ _MINIMUM = compile_late(r"\b(?:msrv|minimum|at least|min)\b", re.I)
 # The version of something else, or one in which something began, ended or went wrong.
 _ASIDE = compile_late(
     r"\b(?:ci|docker\w*|images?|matrix|lambda|runners?|workflows?|actions?|since|until|before|after|from|than|added"
-    r"|introduced|available|tested|bug|fixed|breaks?|broken?|fails?|system|host|latest"
+    r"|introduced|available|tested|bug|fixed|breaks?|broken?|fails?|(?:operating|the) system|host|latest"
     r"|target|released|locally|machine|older|earlier|newer versions?)\b|→|->",
     re.I,
 )
