@@ -19,6 +19,8 @@ from memdesk.core.text import clip, squeeze
 # The sources of dyoshikawa/rulesync and intellectronica/ruler, whose copies need not say what they are.
 _SOURCE_FOLDERS = (".rulesync/rules", ".rulesync/commands", ".rulesync/subagents", ".ruler")
 _OPENING_LINES = 6
+_TOP_LINES = 200
+"""A notice stands in these, below any header, or in a comment that is no footer."""
 _FEWEST_COPIED_LINES = 2
 _MADE = r"(?:auto(?:matically)?[- ]?)?(?:(?:re)?generated|compiled|synced|managed|maintained)"
 _IS_MADE = compile_late(rf"\b{_MADE}\b|\boverwritten\b", re.I)
@@ -96,7 +98,10 @@ def sparing_generated(files: Files, plan: Plan) -> Plan:
 def generated_parts(files: Files, path: str, text: str) -> list[Generated]:
     """The whole file if it opens with a notice, else its marked blocks, else a known tool's copies."""
     lines = Document(text).lines
-    notices = list(_notices(lines)) if _HANDS_OFF.search(text) or "generated from" in text.lower() else []
+    likely = "\n".join(
+        [*lines[:_TOP_LINES], *(line for line in lines if "<!--" in line and " id: " not in line)]
+    )
+    notices = list(_notices(lines)) if _HANDS_OFF.search(likely) or "generated from" in likely.lower() else []
     if notices:
         return [
             Generated(span, f'it says "{clip(notice, 120)}"', _sources(files, path, notice, lines))
