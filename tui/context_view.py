@@ -64,6 +64,7 @@ class ContextView(Dialog[Wish]):
         super().__init__()
         context = next(own for own in contexts if own.agent == agent)
         self._weights, self._several = weights, len(contexts) > 1
+        self._movable = any(weight.offers for weight in weights)
         self._heavy = context.chars + context.cut > budget or bool(context.cut)
         self.listing: Listing[None] = Listing(lambda keys: {}, self._row)
         self.listing.replace([str(number) for number in range(len(weights))])
@@ -77,9 +78,7 @@ class ContextView(Dialog[Wish]):
             _elsewhere(context, weights),
         ]
         if not weights:
-            self._rows.banner.append(
-                plain("It loads no instruction file of this project at the start.", "muted")
-            )
+            self._rows.banner.append(plain("None of it is an instruction file that can be slimmed.", "muted"))
         self._reader = Reader()
 
     def body(self) -> Iterable[Widget]:
@@ -93,7 +92,7 @@ class ContextView(Dialog[Wish]):
         return [
             *[("dialog.accept", "move it")] * bool(self._offers),
             *[("weights.other", "other move")] * (len(self._offers) > 1),
-            *[("weights.slim", "slim")] * self._heavy,
+            *[("weights.slim", "slim")] * (self._heavy and self._movable),
             *[("weights.agent", "next agent")] * self._several,
             ("weights.files", "files"),
             ("dialog.cancel", "close"),
@@ -136,7 +135,8 @@ class ContextView(Dialog[Wish]):
             self.finish("other")
 
     def do_slim(self) -> None:
-        self.finish("slim")
+        if self._movable:
+            self.finish("slim")
 
     def do_agent(self) -> None:
         self.finish("agent")

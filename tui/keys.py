@@ -81,7 +81,7 @@ _TABLE = (
     ("move.last", "G end", "To the end"),
     ("overview.apply", "enter", "Apply the fix that is shown, and go on to the next item", "apply"),
     ("overview.sure", "S", "Apply every fix that needs no judgement", "all sure ones"),
-    ("overview.more", "m", "Choose another answer", "more"),
+    ("overview.more", "m", "More answers", "more"),
     (
         "overview.ask",
         "a",

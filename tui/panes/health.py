@@ -102,7 +102,7 @@ class HealthPane(Pane[Finding]):
         fixes, usual = self._fixes(item), self._usual(item)
         if usual:
             lines.append(join((self.key("fix"), "key"), f" {usual.label}"))
-        if others := ", or ".join(fix.label for fix in fixes if fix is not usual):
+        if others := "; ".join(fix.label for fix in fixes if fix is not usual):
             lines.append(join((self.key("other_fix"), "key"), f" {others}"))
         if (memory := self.ws.health.memory(item)) and not fixes:
             lines.append(join((self.key("editor"), "key"), " edit it in $EDITOR"))

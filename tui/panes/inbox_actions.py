@@ -88,7 +88,7 @@ class InboxActions(Pane[Item]):
         item, plan = self._previewed or (None, None)
         self._previewed, writes = None, set(self.app.written)
         planner = partial(self.ws.inbox.plan, items, action, argument)
-        put_off = action in (SNOOZE, DISMISS)
+        put_off = PUT_OFF.get(action or "")
         seen = plan if [item] == list(items) and action is None else None
         whole = put_off or all(f.usual if action in (None, USUAL) else action in f.fixes for f in findings)
         self._settling = items if whole and not self.opened else ()
@@ -98,7 +98,7 @@ class InboxActions(Pane[Item]):
         finally:
             self._settling = ()
         fixed = (f for f in findings if (f.usual if action in (None, USUAL) else action in f.fixes))
-        self._note(items, Counter({PUT_OFF: len(findings)}) if put_off else _corrections(fixed), writes)
+        self._note(items, Counter({put_off: len(findings)}) if put_off else _corrections(fixed), writes)
         return True
 
     def _note(self, items: Sequence[Item], counts: Counter[str], earlier_writes: set[int | None]) -> None:

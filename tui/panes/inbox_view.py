@@ -28,7 +28,7 @@ def summary(item: Item, key: Callable[[str], str]) -> Section:
     lines: list[Line] = [plain(item.title, "strong"), plain(item.why, "muted")]
     if not item.usual:
         ways = [action.label for action in item.actions[:-2]]
-        lines += [join((key("more"), "key"), f" {', or '.join(ways)}")] if ways else []
+        lines += [join((key("more"), "key"), f" offers: {'; '.join(ways)}")] if ways else []
     return Section(LOADS[item.loads].capitalize(), lines)
 
 

@@ -78,6 +78,8 @@ class OverviewPane(InboxActions, Pane[Item]):
         if keys and self._first_shown is None:
             self._first_shown = time.monotonic()
         looked = self.app.placed or time.monotonic() - (self._first_shown or 0) > self.reading_time
+        if self.app.scanned:
+            return keys
         fixed = [key for key in self.listing.keys[: self.listing.cursor + 1] if looked and key in keys]
         return [*fixed, *(key for key in keys if key not in fixed)]
 

@@ -29,7 +29,7 @@ class RefreshPane(Pane["Change | UsedNote"]):
     purpose = (
         "Each note, skill and on-demand rule, with the sessions in which an agent opened it. That takes "
         "chats with Claude Code, Codex or Gemini CLI in this project, or a .specstory folder.\n\n"
-        f"{_FOOTER} In an agent-memory layer, a fact appears here when its footer no longer matches the logs."
+        f"{_FOOTER} If you use the tool agent-memory, its facts appear here when theirs are out of date."
     )
 
     def jobs(self) -> list[Job]:

@@ -10,7 +10,8 @@ from memdesk.core.text import clip, counted
 from memdesk.tui.lines import Hanging, Line, Section, join, plain, prose
 from memdesk.tui.pictures import CHANGE_LOOKS, bars, starting_sizes
 
-CORRECTED, MENDED, PUT_OFF = "corrected", "mended", "put off"
+CORRECTED, MENDED = "corrected", "mended"
+PUT_OFF = {"dismiss": "dismissed", "snooze": "snoozed"}
 _SOUGHT = (
     "CLAUDE.md, AGENTS.md and other agents' rules, MEMORY.md, memory banks, Serena's memories, "
     "continuity.md and decision records."
@@ -37,7 +38,8 @@ def outcome(
 
 
 def _changed(starts: Sequence[Start], before: Sequence[Start], answers: Counter[str]) -> Iterator[Line]:
-    for how, noun in ((CORRECTED, "claim"), (MENDED, "other finding"), (PUT_OFF, "finding")):
+    nouns = {CORRECTED: "claim", MENDED: "other finding", **dict.fromkeys(PUT_OFF.values(), "finding")}
+    for how, noun in nouns.items():
         if answers[how]:
             yield plain(f"{counted(answers[how], noun)} {how}")
     earlier = {start.name: start.chars for start in before}

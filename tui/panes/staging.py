@@ -33,11 +33,15 @@ _QUESTIONS = ("Will this still matter in a month?", "Does the code already say i
 class StagingPane(Pane[Candidate | Open]):
     name = "staging"
     empty = "No candidates and no proposals."
-    purpose = (
-        "What you keep telling your agent. Have it read your chats for such lessons, and each waits here "
-        "until a second session brings it up. Agents can also stage remarks through `memdesk mcp`.\n\n"
-        "Corrections that an agent proposes wait here too: ask it to run the prompt review-memory."
-    )
+
+    @property
+    def purpose(self) -> str:  # type: ignore[override]
+        return (
+            f"What you keep telling your agent. {self.key('read_chats')} has it read your chats for such "
+            "lessons, and each waits here until a second session brings it up. Agents can also stage remarks "
+            "through `memdesk mcp`.\n\n"
+            "Corrections that an agent proposes wait here too: ask it to run the prompt review-memory."
+        )
 
     @cached_property
     def _reading(self) -> "Auditing":

@@ -14,6 +14,10 @@ def _slim(repair: Repair[ReviewParts]) -> str:
 
 SLIM = Fix("slim", "move sections to where they load when needed", "slim {}", "start", _slim, Stage.LAST)
 """For a hit whose `suggestion` is the agent."""
+_STAYS = (
+    "The more an agent is told in every session, the more of it goes unheeded. Nothing here can be moved, as "
+    "with a memory bank, which is read whole: shorten them, or dismiss this if you do not use that agent."
+)
 
 
 def over_budget(store: ReviewParts) -> Iterator[Hit]:
@@ -32,7 +36,7 @@ def over_budget(store: ReviewParts) -> Iterator[Hit]:
             fixes=(SLIM,) if movable else (),
             suggestion=context.agent,
             detail=context.agent,
-            cause=Cause(f"heavy:{context.agent}", title),
+            cause=Cause(f"heavy:{context.agent}", title, "" if movable else _STAYS),
         )
 
 
