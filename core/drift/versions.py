@@ -110,6 +110,8 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
         return False  # "Go 1.22+ routing" says when a feature came
     before, after = page.sentence(citation)
     around = f"{before[-60:]} {after[:40]}"
+    if found["more"] and re.search(r"(?i)\b(?:framework|library|toolkit) (?:for|that|to)\b", before):
+        return False  # what that library needs
     one_of_many = not found["more"] and re.search("(?i)support|compatib|兼容|互換|호환", around)
     return not (one_of_many or _ASIDE.search(around)) and page.asserts(citation)
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memdesk.core.health.common_fixes import ARCHIVE
-from memdesk.core.health.findings import Finding
+from memdesk.core.health.findings import Finding, quoted
 from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.frontmatter import read_header
+from memdesk.core.markdown.passages import passages
+from memdesk.core.markdown.prose import Form
 from memdesk.core.markdown.sections import Section, section_at, sections
 from memdesk.core.past import HISTORY_MARK
 from memdesk.core.rewording import reword
@@ -35,6 +37,19 @@ def _place(lines: Sequence[str], finding: Finding) -> int:
     return outline[0].body if outline and _is_title(outline[0], outline) else read_header(lines).end
 
 
+def _what_it_covers(path: str, lines: Sequence[str], row: int) -> str:
+    """For a text that does not read as an account, and so may hold rules that still stand."""
+    section = section_at(sections(lines), row - 1)
+    rows = range(section.start, section.end) if section else range(len(lines))
+    own = [
+        p
+        for p in passages(lines)
+        if p.span.start in rows and p.form is not Form.HEADING and p.text not in HISTORY_MARK
+    ]
+    where = f"under {quoted(section.title, 60)}" if section else "of the note"
+    return f"{path}: this tells agents that all {where} is past: {counted(len(own), 'passage')}"
+
+
 def _mark(repair: Repair[object]) -> str:
     marks = 0
     for file, own in repair.by_file():
@@ -44,6 +59,10 @@ def _mark(repair: Repair[object]) -> str:
             end = next((other + 1 for other in range(row, len(lines)) if lines[other].strip()), row)
             below = lines[row:end] if end > row + 1 else ["", *lines[row:end]]
             reword(repair.draft, file, [Edit(row, end, [*[""] * bool(row), HISTORY_MARK, *below])])
+            if not any(finding.usual == KEEP_AS_HISTORY.name for finding in own):
+                repair.draft.notes.append(
+                    _what_it_covers(file.path, repair.draft.document(file.path).lines, row)
+                )
             marks += 1
     return f"keep {counted(marks, 'account')} of past work as history"
 

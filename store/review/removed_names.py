@@ -34,14 +34,20 @@ def removed_names(
     known = dict(index.rows("SELECT id, names FROM removed_names"))
     unread = [commit for commit in commits if commit.id not in known]
     changes = [(commit.id, list(filter(_alters_code, commit.changes))) for commit in unread]
-    olds = (change.old_blob for _, own in changes for change in own if change.old_blob)
-    if repository.partial and missing_blobs(repository.top, olds):  # or the gaps would be kept as answers
+    blobs = {id: {blob for c in own for blob in (c.old_blob, c.blob) if blob} for id, own in changes}
+    lacking = missing_blobs(repository.top, set().union(*blobs.values())) if repository.partial else set()
+    if lacking and _lacks_most(repository, commits):
         raise GitError("this partial clone lacks the old contents of its files")
+    # A clone that only leaves out large files is read without them, and those commits again next time.
+    changes = [(id, [c for c in own if lacking.isdisjoint((c.old_blob, c.blob))]) for id, own in changes]
     batches = list(map(dict, batched(changes, _COMMITS_AT_ONCE)))
     many = sum(len(own) for _, own in changes) >= _WORTH_A_PROCESS
     with in_turns(partial(_read, repository.top), batches, many) as results:
         for nth, read in enumerate(results):
-            index.many("REPLACE INTO removed_names VALUES (?, ?)", list(read.items()))
+            index.many(
+                "REPLACE INTO removed_names VALUES (?, ?)",
+                [row for row in read.items() if not blobs[row[0]] & lacking],
+            )
             known |= read
             if progress:
                 progress(nth * _COMMITS_AT_ONCE + len(read), len(unread))
@@ -56,6 +62,11 @@ def uncommitted_names(
     code = [path for path in paths if is_code(path) and is_utf8(path) and "\n" not in path]
     for path, old in zip(code, repository.texts([f"HEAD:{path}" for path in code]), strict=True):
         yield from zip(undefined(path, old or "", source.text(path) or ""), repeat(Removal("", path)))
+
+
+def _lacks_most(repository: Repository, commits: Sequence[Commit]) -> bool:
+    olds = {change.old_blob or "" for commit in commits for change in commit.changes if _alters_code(change)}
+    return 2 * len(missing_blobs(repository.top, olds)) > len(olds)
 
 
 def _alters_code(change: FileChange) -> bool:

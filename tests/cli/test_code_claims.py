@@ -90,6 +90,7 @@ QUIET = [
     "CI also tests Node 18. Since Python 3.8 it is so. Go 1.22+ routing is used. Go 2 steps back.",
     "Use pnpm, not npm. Run `npm run dev`, `npm install -g pnpm` and `uv sync`.",
     "`react ^18.0.0`",
+    "FastAPI: a framework for building APIs with Python 3.7+.",
     "Use Jest for tests.",
     "Use `rg` to search, and never use `swr`.",
     "`import { Foo } from '@/lib'`, `import { Foo } from 'lib/bar'`",
@@ -283,7 +284,7 @@ def test_an_account_of_finished_work_is_one_decision_and_stays_history_in_a_clon
 
 def test_a_section_kept_as_history_leaves_the_others_checked(write, run, root):
     lose(write, root, {"CLAUDE.md": "# P\n\n## One\nUse `read_a`.\n\n## Two\n\nUse `read_b`.\n"}, *"ab")
-    assert run("fix", "CLAUDE.md:4", "--with", "keep-as-history").err == ""
+    assert 'all under "One" is past: 1 passage' in run("fix", "CLAUDE.md:4", "--with", "keep-as-history").err
     assert [finding["ref"] for finding in warnings(run)] == ["read_b"]
 
 

@@ -86,3 +86,14 @@ def test_a_blobless_clone_says_what_it_cannot_check_until_the_contents_are_there
     assert "partial clone lacks" in run("check", at=clone).err
     git(clone, "fetch", "--refetch", "--no-filter")
     assert [f["ref"] for f in run("check", "--json", "--code", "missing-name", at=clone).json] == ["read_row"]
+
+
+def test_a_clone_without_its_large_files_is_checked_all_the_same(write, run, root, tmp_path):
+    write({"a.py": SOURCE, "b.py": "b = 1\n", "big.c": "int a;\n" * 1000, "CLAUDE.md": "- Use `read_row`\n"})
+    commit(root)
+    write({"a.py": "a = 1\n", "b.py": "b = 2\n", "big.c": "int b;\n"})
+    commit(root)
+    git(root, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--filter=blob:limit=1k", root.as_uri(), "clone")
+    outcome = run("check", "--json", "--code", "missing-name", at=tmp_path / "clone")
+    assert ([finding["ref"] for finding in outcome.json], outcome.err) == (["read_row"], "")
