@@ -107,6 +107,8 @@ def check_command(
     findings = list(map(shown, findings))
     if ws.health.limit and ws.health.limit not in faults:
         run.warn(ws.health.limit)
+    if form in ("sarif", "github"):
+        findings = reports.publishable(findings, gates.private_files(ws, findings))
     if form == "sarif":
         from memdesk.cli.sarif import sarif
 

@@ -35,7 +35,7 @@ def pair_json(pair: Pair) -> dict[str, object]:
         "b": pair.b.id,
         "order": pair.comparison.order,
         "suggest": keep.id if keep else None,
-        "reason": pair.reason,
+        "reason": redacted(pair.reason),
         "score": pair.score,
         "origin": pair.origin,
         "order_basis": pair.ordering.basis,
@@ -46,7 +46,11 @@ def pair_json(pair: Pair) -> dict[str, object]:
         **{
             f"{key}_{side.name.lower()}": value
             for side in pair.sides
-            for key, value in (("sentence", side.quote.text), ("path", side.path), ("line", side.line))
+            for key, value in (
+                ("sentence", redacted(side.quote.text)),
+                ("path", side.path),
+                ("line", side.line),
+            )
         },
         "fix": next(({"path": side.path, **side.fix._asdict()} for side in pair.sides if side.fix), None),
         "not_loaded": pair.unloaded.id if pair.unloaded else None,
@@ -55,7 +59,7 @@ def pair_json(pair: Pair) -> dict[str, object]:
 
 def subject_json(subject: Subject) -> dict[str, object]:
     def passage(member: Member) -> dict[str, object]:
-        return {"path": member.side.path, "line": member.side.line, "quote": member.side.quote.text}
+        return {"path": member.side.path, "line": member.side.line, "quote": redacted(member.side.quote.text)}
 
     verdict: dict[str, object] | None = None
     if subject.verdict:
@@ -208,7 +212,8 @@ def _subject_listing(subjects: list[Subject]) -> Iterator[str]:
 
 def _listing(pairs: list[Pair], held: int) -> Iterator[str]:
     for pair in pairs:
-        yield f"{pair.id}  {pair.kind}  {'the model says: ' * (pair.origin is Origin.AUDIT)}{pair.reason}"
+        whose = "the model says: " * (pair.origin is Origin.AUDIT)
+        yield f"{pair.id}  {pair.kind}  {whose}{redacted(pair.reason)}"
         for side, dating in zip(pair.sides, pair.ordering, strict=True):
             memory = side.memory
             unloaded = ", not loaded" * (memory is pair.unloaded)
@@ -228,7 +233,8 @@ def _listing(pairs: list[Pair], held: int) -> Iterator[str]:
 
 
 def _with_marks(quote: Quote) -> str:
-    text = quote.text
+    if (text := redacted(quote.text)) != quote.text:
+        return text
     for start, end in reversed(quote.marks):
         text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
     return text

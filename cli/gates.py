@@ -1,7 +1,7 @@
 """`check` as a gate: what a change broke, and what keeps a check from vouching for the memory."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import chdir, closing
 from functools import partial
 from pathlib import Path
@@ -66,3 +66,9 @@ def unknown_files(ws: Workspace, files: Sequence[Path], since: str | None) -> li
         return bool(inside and git(repository.top, "ls-tree", commit, "--", *inside))
 
     return [file for file in missing if not was_there(file)]
+
+
+def private_files(ws: Workspace, findings: Iterable[Finding]) -> set[str]:
+    """Those of these findings that git ignores, or that lie outside the project."""
+    ignored, outside = ws.privacy.set_apart({path for finding in findings for path in finding.paths})
+    return {*ignored, *outside}

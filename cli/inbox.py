@@ -1,5 +1,6 @@
 """inbox: the few decisions that need a person, and answering them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -7,7 +8,9 @@ import click
 from memdesk.cli import reports
 from memdesk.cli.common import Run, command
 from memdesk.core.errors import Refused
+from memdesk.core.inbox_item import Item
 from memdesk.core.plan import Plan
+from memdesk.core.text import counted
 
 
 class _ListsByDefault(click.Group):
@@ -50,11 +53,21 @@ def list_command(run: Run, id: str | None, since: str | None, form: str | None) 
     if run.json:
         run.emit([reports.item_json(item, ws.inbox.findings(item)) for item in items])
     elif form == "markdown":
-        run.emit(
-            None, reports.markdown_report([(item, ws.inbox.findings(item)) for item in items], ws.root.prefix)
-        )
+        run.emit(None, _for_a_pull_request(run, items))
     else:
         run.emit(None, reports.inbox_report(items))
+
+
+def _for_a_pull_request(run: Run, items: list[Item]) -> Iterable[str]:
+    from memdesk.cli.gates import private_files
+
+    inbox = run.ws.inbox
+    private = private_files(run.ws, findings := inbox.findings(*items))
+    public = [finding for finding in findings if private.isdisjoint(finding.paths)]
+    if left_out := len(findings) - len(public):
+        run.warn(f"left out, since they concern private files: {counted(left_out, 'finding')}")
+        items = inbox.grouped(public)
+    return reports.markdown_report([(item, inbox.findings(item)) for item in items], run.ws.root.prefix)
 
 
 @command(inbox_command, "apply", writes=True, needs_layout=False)

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from urllib.parse import quote
 
 from memdesk.core.health.findings import Finding, Level, shown
@@ -11,6 +11,7 @@ from memdesk.core.inbox_item import Item
 from memdesk.core.text import counted, squeeze
 
 NOTHING = "nothing needs you"
+_PRIVATE = "not quoted, since it concerns a private file; `memdesk check` has the words"
 _MOST_LISTED = 5
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]")
 
@@ -113,3 +114,11 @@ def annotations(findings: Sequence[Finding], prefix: str) -> Iterator[str]:
 def from_top(finding: Finding, prefix: str) -> str:
     """A pull request names its files from the top of the repository, whichever folder was checked."""
     return posixpath.normpath(posixpath.join(prefix, finding.path))
+
+
+def publishable(findings: Sequence[Finding], private: Set[str]) -> list[Finding]:
+    """For a report that others will read. A finding about a file that git does not have quotes none of it."""
+    return [
+        f if private.isdisjoint(f.paths) else f._replace(message=_PRIVATE, proof=None, id="")
+        for f in findings
+    ]

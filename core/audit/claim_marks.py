@@ -7,7 +7,8 @@ from typing import NamedTuple
 from memdesk.core.errors import Malformed
 from memdesk.core.text import digest, is_utf8
 
-CLAIM = "claim"
+CLAIM, REASON = "claim", "claim-reason"
+"""Kinds of mark. A reason is never shared, since the model may have read private files too."""
 QUOTE, ABSENT, COUNT = "quote", "absent", "count"
 
 

@@ -1,6 +1,7 @@
 """What becomes of the side that loses."""
 
 import re
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from memdesk.core.conflicts.model import Rewording, Side
@@ -13,7 +14,7 @@ from memdesk.core.markdown.passages import find_quote, passages, replaced
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import ENTRY, Memory
 from memdesk.core.rewording import quote_replaced, reword
-from memdesk.core.text import canonical
+from memdesk.core.text import canonical, words_of
 
 
 class Way(Enum):
@@ -90,3 +91,17 @@ def _can_retire(loser: Side, winner: Side) -> bool:
     return (
         WHOLE_FILE not in (loser.memory.format, winner.memory.format) and loser.memory.id != winner.memory.id
     )
+
+
+def note_sources(
+    draft: Draft, loser: Side, changes: Iterable[Rewording], kept: Sequence[Side], proof: str = ""
+) -> None:
+    """Words that a correction takes from a kept passage must stay as private as they were there."""
+    taken = {word for change in changes for word in words_of(change.new)}
+    taken -= words_of(f"{loser.quote.text} {proof}")
+    private = draft.more_private([side.path for side in kept], loser.path)
+    for side in sorted(kept, key=lambda side: side.path in private):
+        own = words_of(side.excerpt.passage.text if side.excerpt else side.quote.text)
+        if taken & own:
+            draft.carry(side.path, loser.path)
+            taken -= own

@@ -42,6 +42,7 @@ class Cutter:
         moving, copied = (
             divide_definitions(lines, asked, self._only_asked) if self._has_definitions else (set(asked), [])
         )
+        far_definitions = moving - asked
         if not (asked := {number for number in asked & moving if lines[number].strip()}):
             raise Refused("these lines only define links or footnotes that the rest of the file uses")
         low, high = min(moving), max(moving)
@@ -55,7 +56,11 @@ class Cutter:
                 moving.update(range(start, end))
         runs = _runs(self._document, moving)
         omitted = None if titled or (title and heading_day(title.title).known) else title
-        text, placed = _under(self._document, sorted([*_heads(outline, omitted), *lead_ins]), runs)
+        # A definition comes without the heading that it happened to stand under, unless that goes too.
+        far_definitions -= {n for s in outline if s.start in moving for n in range(s.start, s.own_end)}
+        heads = sorted([*_heads(outline, omitted), *lead_ins])
+        text, placed = _under(self._document, heads, _runs(self._document, moving - far_definitions))
+        copied = [*(lines[number] for number in sorted(far_definitions)), *copied]
         return Excerpt(runs, [*text, "", *copied] if copied else text, placed, min(asked))
 
 

@@ -1,17 +1,18 @@
 """The claims that were checked against the code: taking them, and seeing whether their proofs still stand."""
 
+import json
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from memdesk.core.audit.claim_marks import CLAIM, QUOTE, Claim, decode_claim
+from memdesk.core.audit.claim_marks import CLAIM, QUOTE, REASON, Claim, decode_claim
 from memdesk.core.errors import Malformed, Refused
 from memdesk.core.memory import Memory, is_outside
 from memdesk.core.plan import Mark, Plan
-from memdesk.core.text import counted, digest
+from memdesk.core.text import counted, digest, words_of
 from memdesk.store.files.project import Project
 from memdesk.store.index.pages import Pages
 from memdesk.store.index.tables import Index
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
     from memdesk.core.audit.claims import Checked
     from memdesk.core.conflicts.placing import Page
     from memdesk.core.packets import Receipt
+    from memdesk.store.audit.privacy import Privacy
     from memdesk.store.writing.writer import Writer
+
+_TELLING_LENGTH = 5
 
 
 @dataclass
@@ -34,6 +38,7 @@ class CheckedClaims:
     _marks: Marks
     _pages: Pages
     _get_writer: Callable[[], "Writer"]
+    _get_privacy: Callable[[], "Privacy"]
 
     def __post_init__(self) -> None:
         self._last: tuple[object, list[Checked]] = None, []
@@ -72,16 +77,43 @@ class CheckedClaims:
             return fresh(path)
 
         accepted, dropped = sifted(claims, "claim", lambda given: checked_claim(given, page, code))
+        accepted = list(self._without_private_words(accepted, paths, fresh))
         repeated = [copy for each in accepted for copy in copies(*each, paths or (), fresh)]
         known = list(self._sought(self._stored(), fresh)) if accepted else []
         marks = list(self._changes([*accepted, *repeated], known))
-        if new := sum(mark.value is not None for mark in marks):
+        if new := sum(mark.value is not None for mark in marks if mark.kind == CLAIM):
             plan = Plan(f"checked {counted(new, 'claim')} against the code", marks=tuple(marks))
             self._get_writer().apply(plan, "agent")
         return Receipt(len(accepted), min(new, len(accepted)), dropped)
 
     def removal(self, claim: "Checked") -> Mark:
         return Mark(claim.path, CLAIM, claim.key, None)
+
+    def _without_private_words(
+        self,
+        accepted: "list[tuple[Cited, Claim]]",
+        paths: Collection[str] | None,
+        page: "Callable[[str], Page]",
+    ) -> "Iterator[tuple[Cited, Claim]]":
+        """A claim may be shared, so its subject and its fix take no word that only a private file has."""
+        read = [file.path for file in self._index.files()] if paths is None else list(paths)
+        private = (
+            {path for group in self._get_privacy().set_apart(read) for path in group} if accepted else set()
+        )
+
+        def words(own: Iterable[str]) -> set[str]:
+            return {word for path in own for word in words_of(" ".join(page(path).lines))}
+
+        hidden = words(private) - words(set(read) - private) if private else set()
+        for cited, claim in accepted:
+            own = (
+                set()
+                if cited.path in private
+                else hidden - words_of(f"{claim.proof.path} {claim.proof.words}")
+            )
+            telling = {word for word in own if len(word) >= _TELLING_LENGTH}
+            claim = claim._replace(subject="") if telling & words_of(claim.subject) else claim
+            yield cited, claim._replace(old="", new="") if telling & words_of(claim.new) else claim
 
     def _memory(self, cited: "Cited") -> Memory | None:
         line = cited.passage.line
@@ -104,7 +136,9 @@ class CheckedClaims:
             for old in near:
                 if old.key not in taken and (not old.proved or old.holds == claim.holds):
                     yield self.removal(old)
-            yield Mark(path, CLAIM, claim.key, claim.encoded())
+            yield Mark(path, CLAIM, claim.key, claim._replace(reason="").encoded())
+            # With the quote, by which `forget` finds it.
+            yield Mark(path, REASON, claim.key, json.dumps([claim.quote, claim.reason], ensure_ascii=False))
 
     def _stored(self) -> dict[str, dict[Claim, str]]:
         """By file, each with its key. One's own follow their file when it moves; the team's name it."""
@@ -113,9 +147,10 @@ class CheckedClaims:
             return {}
         own = {key: path for path, marks in self._marks.by_file(CLAIM).items() for key in marks}
         found: dict[str, dict[Claim, str]] = {}
+        reasons = {key: json.loads(value)[1] for key, value in self._marks.all(REASON).items()}
         for key, value in sorted(values.items()):
             with suppress(Malformed):  # reported where the shared folder is read
-                claim = decode_claim(value)
+                claim = decode_claim(value)._replace(reason=reasons.get(key, ""))
                 if not claim.project or claim.project == root.project:
                     found.setdefault(own.get(key) or disk.shown(root.top / claim.path), {})[claim] = key
         return found

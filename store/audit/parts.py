@@ -47,7 +47,9 @@ class AuditParts(ChatParts):
     def checked(self) -> CheckedClaims:
         from memdesk.store.audit.checked import CheckedClaims
 
-        return CheckedClaims(self.project, self.index, self.marks, self.pages, lambda: self.writer)
+        return CheckedClaims(
+            self.project, self.index, self.marks, self.pages, lambda: self.writer, lambda: self.privacy
+        )
 
     @part
     def chat_audit(self) -> ChatAudit:

@@ -91,6 +91,7 @@ class Conflicts:
         loser, kept = pair.facing(winner), winner.memory
         change = losing.change_for(way, loser, winner)
         left = losing.reworded(draft, loser, change) if change else [loser.memory]
+        losing.note_sources(draft, loser, [change] if change else [], [winner])
         if kept.format == CANDIDATE:
             kept = self._staging.promote(draft, kept)
         if change:
@@ -128,6 +129,8 @@ class Conflicts:
         """Leave the question to the team, as an open thread in an agent-memory layer."""
         pair, draft = self.get(id), self._project.draft()
         thread = threads.raise_thread(draft, pair, self._index.files(roles.CONTINUITY))
+        for side in pair.sides:  # the thread quotes both
+            draft.carry(side.path, thread.path)
         return draft.plan(f"raise {thread.id}", [thread])
 
     def plan_mark(self, a: str | Memory, b: str | Memory, reason: str = "", by: str = "person") -> Plan:

@@ -109,7 +109,10 @@ class Subjects:
         left = {at: [member.side.memory] for at, member in enumerate(subject.members)}
         corrections = list(settling.corrections(subject, keep, not places, self._loaded_with))
         for number, changes in sorted(corrections, key=lambda each: -subject.members[each.number].side.line):
-            if (corrected := self._correct(draft, subject.members[number].side, changes)) is not None:
+            side, proof = subject.members[number].side, subject.verdict and subject.verdict.proof
+            if (corrected := self._correct(draft, side, changes)) is not None:
+                winners = [subject.members[at].side for at in keep]
+                losing.note_sources(draft, side, changes, winners, proof.quote if proof else "")
                 left[number] = corrected
         kept = {subject.members[number].side.place for number in keep}
         deciding.keep_both(draft, [p for p in subject.pairs if kept.issuperset(s.place for s in p.sides)])

@@ -11,6 +11,7 @@ from memdesk.core.errors import Refused
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.document import Document
 from memdesk.core.plan import FileChange, Plan, Transfer
+from memdesk.core.secrets import secret_spans
 from memdesk.store.files.disk import Disk
 from memdesk.store.files.git import GitError, git, git_text, ignored
 from memdesk.store.files.root import repository_top
@@ -87,6 +88,7 @@ class Privacy:
                 if not outside:
                     plan = _noted(plan, f"git ignores {target}, so a commit will not have what moves there")
             elif outside or (source in hidden and published):
+                _check_no_credential(plan, source, target)
                 plan = _noted(
                     plan, f"text from {source}, which git did not see, can be committed in {target}"
                 )
@@ -139,6 +141,16 @@ def _mode(path: Path) -> int | None:
         return stat.S_IMODE(path.stat().st_mode)
     except OSError:
         return None
+
+
+def _check_no_credential(plan: Plan, source: str, target: str) -> None:
+    for path, before, after in plan.changes:
+        text = after or "" if path == target else ""
+        if any(text[start:end] not in (before or "") for start, end in secret_spans(text)):
+            raise Refused(
+                f"the text from {source} seems to hold a credential, which could be committed in {target}, "
+                "so nothing was written; take it out first"
+            )
 
 
 def _noted(plan: Plan, *notes: str) -> Plan:

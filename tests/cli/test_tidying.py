@@ -241,3 +241,12 @@ def test_a_title_with_a_slash_is_no_path(write, run):
     assert run("split", ".claude/memory/long.md#two", "--to", "CI/CD notes").code == 0
     (new,) = (memory for memory in run("list", "--json").json if "Second." in memory["text"])
     assert new["path"] == ".claude/memory/ci-cd-notes.md"
+
+
+def test_a_definition_goes_along_without_the_heading_that_it_stood_under(run, write, root):
+    text = "## One\n\nSee [this][r].\n\n## Never do these\n\nDrop tables.\n\n[r]: https://example.org\n"
+    write({"memory/MEMORY.md": "- [Notes](notes.md)\n", "memory/notes.md": text})
+    assert run("split", "memory/notes.md#one", "--to", "Moved").code == 0
+    (moved,) = (path.read_text() for path in (root / "memory").glob("*moved.md"))
+    assert moved.endswith("## One\n\nSee [this][r].\n\n[r]: https://example.org\n")
+    assert (root / "memory/notes.md").read_text().rstrip().endswith("## Never do these\n\nDrop tables.")
