@@ -308,12 +308,12 @@ def test_forget_takes_a_memorys_claims_out_of_the_store_and_the_shared_folder(
     write({"memory/MEMORY.md": "- The port is 80. We chose it for the old proxy.\n- Be kind.\n"})
     run("share")
     reply(PORT | {"path": "memory/MEMORY.md", "reason": "A retelling with zucchini."})
-    assert any(b"zucchini" in data for data in tree(root).values())
+    assert any(b"zucchini" in data for data in tree(scratch / "store").values())
+    assert any(b"The port is 80" in data for data in tree(root / ".memdesk").values())
     [memory] = (m for m in run("list", "--json").json if (m["path"], m["line"]) == ("memory/MEMORY.md", 1))
     assert run("forget", memory["id"], "--yes").code == 0
-    assert not any(
-        b"zucchini" in data for folder in (root, scratch / "store") for data in tree(folder).values()
-    )
+    left = [data for folder in (root, scratch / "store") for data in tree(folder).values()]
+    assert not any(b"zucchini" in data or b"The port is 80" in data for data in left)
 
 
 def test_what_is_kept_as_history_is_not_sent(write, waiting):
