@@ -138,7 +138,8 @@ class CheckedClaims:
                     yield self.removal(old)
             yield Mark(path, CLAIM, claim.key, claim._replace(reason="").encoded())
             # With the quote, by which `forget` finds it.
-            yield Mark(path, REASON, claim.key, json.dumps([claim.quote, claim.reason], ensure_ascii=False))
+            said = {"quote": claim.quote, "reason": claim.reason}
+            yield Mark(path, REASON, claim.key, json.dumps(said, ensure_ascii=False))
 
     def _stored(self) -> dict[str, dict[Claim, str]]:
         """By file, each with its key. One's own follow their file when it moves; the team's name it."""
@@ -147,7 +148,7 @@ class CheckedClaims:
             return {}
         own = {key: path for path, marks in self._marks.by_file(CLAIM).items() for key in marks}
         found: dict[str, dict[Claim, str]] = {}
-        reasons = {key: json.loads(value)[1] for key, value in self._marks.all(REASON).items()}
+        reasons = {key: json.loads(value)["reason"] for key, value in self._marks.all(REASON).items()}
         for key, value in sorted(values.items()):
             with suppress(Malformed):  # reported where the shared folder is read
                 claim = decode_claim(value)._replace(reason=reasons.get(key, ""))
