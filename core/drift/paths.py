@@ -193,14 +193,23 @@ class Paths:
         if last.path == path:
             return last.new
         together = [r for n in self._removed[path] if (r := self.removals[n]).commit == last.commit]
-        rests = ((removal.new, removal.path.removeprefix(path)) for removal in together)
-        places = Counter(new.removesuffix(rest) for new, rest in rests if new.endswith(rest))
+        places = Counter(_new_folder(path, removal) for removal in together)
         return next((place for place, count in places.items() if 2 * count > len(together)), "")
 
 
 def readings(cited: str, bases: Sequence[str]) -> Iterator[tuple[str, str]]:
     for base in [""] if cited.startswith("/") else bases:
         yield base, posixpath.normpath(posixpath.join(base, cited.lstrip("/")))
+
+
+def _new_folder(folder: str, removal: Removal) -> str:
+    """Where one file's move puts its folder. If the file's name changed, the folder's must have stayed."""
+    rest = removal.path.removeprefix(folder)
+    if removal.new.endswith(rest):
+        return removal.new.removesuffix(rest)
+    above, inner = posixpath.dirname(removal.new), rest.rpartition("/")[0]
+    kept = f"/{above}".endswith(f"/{posixpath.basename(folder)}{inner}")
+    return above.removesuffix(inner) if kept else ""
 
 
 def _ending(tail: str, paths: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from memdesk.core.drift import voice
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.lists import without_item
 from memdesk.core.drift.page import GONE_MARK, MOVED_MARK, Page
@@ -16,6 +17,7 @@ _LEAD = re.compile(
 _DESCRIBED = re.compile(r"(?:\([^()]*+\))?(?:`?\]\([^()]*+\))?[`*]*+\s*+(?:$|[:|#—–(←→：-]|//)")
 _COMMENT = re.compile(r"\s*+(?:#|//)")
 _WHOLE = re.compile(r"(?:[\w.:$]*+|\w++ (?:run )?)\0(?:\(.*\)|:[\d-]++|=\S*+)?")
+_REMARKED = re.compile(rf"\({GONE_MARK}[^()]*+\)$")
 _HASH_COMMENTS = ("python", "py", "ruby", "rb", "yaml", "yml", "toml", "env", "makefile", "dockerfile")
 
 
@@ -53,7 +55,8 @@ def marked(document: Document, page: Page, passage: Passage, dead: Mapping[str, 
         remark = f"{MOVED_MARK.lstrip()}{''.join(dead.values())}" if only_moved else GONE_MARK + names
         return [Edit(row, row + 1, [f"{line.rstrip()}  {sign} {remark}"])]
     end = len(line[:end].rstrip(" |" if passage.form is Form.ROW else ".:。 "))
-    return [Edit(row, row + 1, [f"{line[:end]} ({GONE_MARK}{names}){line[end:]}"])]
+    lead = f"{line[: end - 1]}, " if _REMARKED.search(line[:end]) else f"{line[:end]} ({GONE_MARK}"
+    return [Edit(row, row + 1, [f"{lead}{names}){line[end:]}"])]
 
 
 def other_citations(passage: Passage, dead: Sequence[str]) -> list[str]:
@@ -65,6 +68,8 @@ def other_citations(passage: Passage, dead: Sequence[str]) -> list[str]:
 def _out_of_list(page: Page, passage: Passage, citation: Citation) -> Edit | None:
     start, end, _, _ = passage.span
     if passage.form is Form.CODE or not _fills_its_span(page, citation):
+        return None
+    if voice.denies(page.sentence(citation)[0]):
         return None
     offset = sum(len(line) + 1 for line in page.lines[start : citation.row]) + citation.column
     rest = without_item("\n".join(page.lines[start:end]), offset, offset + len(citation.text))

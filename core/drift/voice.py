@@ -77,6 +77,7 @@ _OCCASION = compile_late(
     r"|\bto (?:delete|remove|update|create|add|modify|do)\W*+$|\w \w++ (?:review|audit)\W*+(?:\(.*)?$",
     re.I,
 )
+_DENIES = _words(r"no|not|never|none|nor|\w+n['’]t|cannot|without", also="❌|不要|禁止|금지")
 _MAKES = _words(_OUTPUT, also="生成|出力|输出|생성")
 _CODE = compile_late(r"`[^`]*+`|\]\([^()]*+\)")
 
@@ -117,6 +118,11 @@ def is_of_an_occasion(heading: str) -> bool:
 def forbids(before: str) -> bool:
     """A rule against using something stays true when that is gone."""
     return bool(_FORBIDS.search(_prose(before, "")[0][-_CLOSE:]))
+
+
+def denies(before: str) -> bool:
+    """What is denied of a thing stays true when it is gone."""
+    return bool(_DENIES.search(_prose(before, "")[0]))
 
 
 def is_plan(file: str) -> bool:

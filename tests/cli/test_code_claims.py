@@ -396,3 +396,13 @@ def test_a_library_that_left_the_manifest_is_unknown_whatever_its_name(write, ru
     write({"package.json": '{"dependencies": {\n}}\n'})
     commit(root)
     assert [(finding["code"], finding["ref"]) for finding in warnings(run)] == [("unknown-library", "wombat")]
+
+
+def test_a_dead_name_stays_in_a_denial_and_later_ones_join_its_remark(write, run, root):
+    denial = "No test calls `read_a()`, `read_b()` or `keep()` from `old/x.py`{}.\n"
+    write({"old/x.py": "x = 1\n"})
+    lose(write, root, {"CLAUDE.md": denial.format("")}, "a")
+    run("fix", "missing-name", "--with", "trim")
+    git(root, "rm", "old/x.py")
+    run("fix", "missing-path", "--with", "trim")
+    assert text(root, "CLAUDE.md") == denial.format(" (not in the code: read_a, old/x.py)")

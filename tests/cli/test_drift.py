@@ -299,3 +299,16 @@ def test_a_script_run_from_here_is_missing_once_it_moves_to_another_folder(write
     assert flags(run) == [(1, "./check.sh", "bin/check.sh")]
     run("fix", "missing-path")
     assert text(root, "memory/note.md").startswith("Run `./bin/check.sh`.")
+
+
+@pytest.mark.parametrize(("place", "now"), [("tools/sync", "tools/sync"), ("tools/misc", None)])
+def test_a_folder_that_keeps_its_name_is_followed_though_its_files_are_renamed(write, run, root, place, now):
+    names = ("Api", "Config", "Setup")
+    write({f"jobs/sync/{name}.gs": name + SOURCE * len(name) for name in names} | note("See `jobs/sync/`.\n"))
+    commit(root)
+    (root / place).mkdir(parents=True)
+    for name in names:
+        git(root, "mv", f"jobs/sync/{name}.gs", f"{place}/{name.lower()}.gs")
+    (root / "jobs/sync").rmdir()
+    commit(root, "2026-02-03T10:00:00Z")
+    assert flags(run, fields=("now",)) == [(now,)]
