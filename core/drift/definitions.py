@@ -3,11 +3,12 @@
 import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import filterfalse
 
 # Prose, data and what tools generate. A name that is left only there is gone.
 _NOT_CODE = re.compile(
     r"\.(?:md[cx]?|markdown|rst|txt|adoc|log|patch|diff|lock|map|svg|csv|jsonl|snap|png|jpe?g|gif|pdf)$"
-    r"|(?:^|/)(?:changelog|changes|\.\w+rules)$|(?:^|/)(?:\.memdesk|node_modules)/|-lock\.|\.min\.",
+    r"|(?:^|/)(?:changelog|changes|\.\w+rules)$|(?:^|/)(?:\.memdesk|node_modules|site-packages)/|-lock\.|\.min\.",
     re.I,
 )
 _TEST_OR_DOCS = re.compile(
@@ -44,6 +45,7 @@ _VARIABLE = re.compile(
     rf"\n[ \t#-]*+(?:export |ENV |ARG )?{_CAPITALS} ?[?:=]|(?:[\"'$]|\$\{{|env\.){_CAPITALS}\b", re.A
 )
 _MAY_HOLD_VARIABLE = re.compile(r"_[A-Z\d]")  # many times quicker to look for
+_REMARK = re.compile(r"\s*+(?://|/?\*|#(?! ?(?:export )?\w++=))")  # `# NAME=` offers a setting
 # A program's own options and subcommands, as argparse, click, commander, cobra, flag and shells declare them.
 _OPTION = re.compile(
     r"(?:add_argument|[oO]ption|Flag)\((?:[\"']-\w[\"'], )?[\"'](?:-\w, )?--([a-z][\w-]++)"
@@ -91,7 +93,7 @@ def undefined(path: str, old: str, new: str) -> set[str]:
     """The functions, classes, constants, variables, targets and options that only `old` defines so."""
     lines = ["\n" + line.rstrip() for line in _lines(old) - _lines(new) if len(line) <= _LONGEST_LINE]
     found = _DEFINITION.findall("".join(lines))
-    found += _VARIABLE.findall("".join(filter(_MAY_HOLD_VARIABLE.search, lines)))
+    found += _VARIABLE.findall("".join(filterfalse(_REMARK.match, filter(_MAY_HOLD_VARIABLE.search, lines))))
     names = {"".join(groups) for groups in found} | targets(path, old) - targets(path, new)
     if path.endswith(("package.json", "Cargo.toml", "pyproject.toml")):
         names.update(f"library {name}" for name in _LIBRARY.findall("".join(lines)))

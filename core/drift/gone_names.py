@@ -46,7 +46,12 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
             counts = of_tests or not is_test_or_docs(line.path) or _is_helper(line, word)
             counts = counts and not (kind and line.path.endswith(".json"))  # data declares no option
             in_usage = line.quote.startswith(("///", "* ")) and f"{word}(" in line.quote
-            if counts and (in_usage or not is_comment(line.quote)) and re.search(shape, line.quote):
+            offered = word.isupper() and line.quote.lstrip("# ").startswith(f"{word}=")  # as in .env.example
+            if (
+                counts
+                and (in_usage or offered or not is_comment(line.quote))
+                and re.search(shape, line.quote)
+            ):
                 return True
     return False
 

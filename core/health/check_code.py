@@ -85,6 +85,7 @@ def _as_account(checked: CheckedText, hits: Sequence[Hit], archive: Sequence[Fix
     cause = Cause(key, f"{name} reads as history: {dead}", why)
     yield first._replace(
         message=f"it reads as an account of finished work, with {dead}: {first.message}",
+        level=None,
         fixes=first.fixes and (IS_HISTORY, *archive),
         sure=False,
         others=tuple(Place(path, hit.line, hit.quote) for hit in hits[1:]),
@@ -113,7 +114,7 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
         checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
         gone.respelled,
-        level=None if stale.is_path or _is_plainly_cited(checked, stale) else Level.HINT,
+        level=None if sure or _is_plainly_cited(checked, stale) else Level.HINT,
         sure=sure,
         quote=citation.text,
         fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
@@ -123,13 +124,14 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
 
 
 def _is_plainly_cited(checked: CheckedText, stale: Stale) -> bool:
-    """An example of code often makes up its own names, and so does a call for its arguments."""
+    """A call makes up names for its arguments."""
     citation, line = stale.citation, checked.page.lines[stale.citation.row]
-    is_variable = citation.text[0].islower() and not line.startswith(("(", "`"), citation.end)
+    is_word = not stale.is_path and citation.text[0].islower()
+    is_variable = is_word and not line.startswith(("(", "`"), citation.end)
     is_argument = (
         is_variable and " " not in stale.gone.target and re.search(r"\w\([^()]*+$", line[: citation.column])
     )
-    return not (is_argument or checked.page.is_example(citation.row))
+    return not (is_argument or checked.page.is_doubtful(citation.row))
 
 
 def _is_sure(checked: CheckedText, stale: Stale) -> bool:

@@ -81,6 +81,8 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
             continue
         dead = checked.cause if absent and not mistake.new else None
         place = proof and Place(code.shown(proof.path), proof.line, clip(proof.quote, _LONGEST_QUOTE))
+        # An update of what is installed would undo any fix.
+        is_hint = checked.installed or (absent and checked.page.is_doubtful(citation.row))
         yield Hit(
             checked.page.file,
             citation.row + 1,
@@ -89,7 +91,7 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
             checked.fixes(citation, *[CORRECT] * bool(mistake.new), gone=absent),
             citation.text,
             mistake.new,
-            level=Level.HINT if checked.installed else None,  # an update would undo any fix
+            level=Level.HINT if is_hint else None,
             sort_key=mistake.topic,
             quote=citation.text,
             cited=Cited(citation.text, gone=False),

@@ -356,7 +356,8 @@ def test_what_cannot_leave_its_sentence_is_named_in_one_remark_that_settles_it(w
     lose(write, root, {"CLAUDE.md": MARKED.format(*[""] * 5)}, *"ab")
     git(root, "rm", "-r", "jobs")
     git(root, "mv", "src/moved.py", "moved.py")
-    assert run("fix", *{finding["code"] for finding in warnings(run)}, "--with", "trim").err == ""
+    codes = {finding["code"] for finding in warnings(run)}
+    assert run("fix", *codes, "unknown-name", "--with", "trim").err == ""
     gone = (f" (not in the code: {names})" for names in ("read_a, read_b", "jobs/, no/guide.md", "read_a"))
     remarks = *gone, "  // not in the code: Foo", "  # moved to moved.py"
     assert text(root, "CLAUDE.md") == MARKED.format(*remarks)
@@ -406,3 +407,38 @@ def test_a_dead_name_stays_in_a_denial_and_later_ones_join_its_remark(write, run
     git(root, "rm", "old/x.py")
     run("fix", "missing-path", "--with", "trim")
     assert text(root, "CLAUDE.md") == denial.format(" (not in the code: read_a, old/x.py)")
+
+
+@pytest.mark.parametrize(
+    ("file", "page", "level"),
+    [
+        ("layout", "# Layout\n\nSee `old/x.py`.\n", "warning"),
+        ("layout", "# Recommended layout\n\nSee `old/x.py`.\n", "hint"),
+        ("layout", "# Layout\n\n```python\n# old/x.py\n```\n", "hint"),
+        ("layout", "# Layout\n\n```ts\nimport { Foo } from '@/lib/bar'\n```\n", "hint"),
+        ("phase2_details", "# Layout\n\nSee `old/x.py`.\n", "hint"),
+        ("ui_migration", "# Layout\n\nSee `old/x.py`.\n", "hint"),
+    ],
+)
+def test_examples_advice_and_notes_on_one_job_get_only_hints(write, run, root, file, page, level):
+    write({"old/x.py": "x = 1\n", "src/lib/bar.ts": "Bar\n", f".serena/memories/{file}.md": page})
+    commit(root)
+    git(root, "rm", "old/x.py")
+    assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "left", "gone"),
+    [
+        ("a.js", 'get("IT_LOCALE")\n', {}, True),
+        ("a.js", '// such as "IT_LOCALE"\n', {}, False),
+        ("a.js", 'get("IT_LOCALE")\n', {".env.example": "# IT_LOCALE=x\n"}, False),
+        ("venv/Lib/site-packages/a.py", 'IT_LOCALE = "x"\n', {}, False),
+    ],
+)
+def test_a_variable_is_gone_only_if_the_projects_own_code_had_it(write, run, root, path, old, left, gone):
+    write({path: old + "keep()\n", "CLAUDE.md": "- Set `IT_LOCALE` first.\n"} | left)
+    commit(root)
+    write({path: "keep()\n"})
+    commit(root)
+    assert len(warnings(run)) == gone
