@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from memdesk import __version__
-from memdesk.cli.main import main
+from memdesk.store.review.registry import all_rules
 from tests.store.releases.project import COMMITS, answers, lay_out, output, texts, undo_all, use
 
 READS = [
@@ -39,11 +39,6 @@ def dump(store, root):
     return text.replace(str(root), "{root}").replace(key, "{key}")
 
 
-def finding_codes():
-    (option,) = (option for option in main.get_command(None, "check").params if "--code" in option.opts)
-    return sorted(option.type.choices)
-
-
 def record(scratch, folder):
     os.environ.update(dict.fromkeys(("HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"), str(scratch)))
     root, store = scratch / "project", scratch / "store"
@@ -60,7 +55,7 @@ def record(scratch, folder):
     edited = json.loads(output(root, "search", "indent", "--json")[1])[0]["id"]
     last_write = json.loads(output(root, "journal", "--json")[1])[0]["number"]
     files = {
-        "codes.json": finding_codes(),
+        "codes.json": sorted(all_rules()),
         "files.json": {"commits": COMMITS, "unwritten": unwritten, "last": texts(root)},
         "answers.json": answers(root, [*READS, *DECISIONS, f"history {edited}", f"journal {last_write}"]),
         "export.jsonl": output(root, "timeline", "export")[1],
