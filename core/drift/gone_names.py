@@ -13,13 +13,15 @@ from memdesk.core.drift.paths import Removal
 from memdesk.core.drift.scripts import has_script
 
 _WIDELY = 15
+_OF_TOOLS = ("DOCKER_", "NODE_", "NPM_", "PIP_", "PYTHON", "GIT_", "CARGO_", "RUST_", "JAVA_", "LD_")
+"""Variables that a tool reads, whether or not the project still sets them."""
 _SIDE_SCRIPT = re.compile(
     r"(?:^|/)(?:scripts?|tools?|bin|examples?|benchmarks?|migrations?|experiments?|tmp)/"
 )
 _COMMON_WORDS = re.compile(
     r"(?:batch|buffer|chunk|page|size|max|min|default|timeout|limit|count|retr(?:y|ies)|delay|total|base|root"
     r"|input|output|data|file|dir|path|name|url|id|key|value|result|config|index|type|status|item|error"
-    r"|user|state|request|response|s|_)++",
+    r"|user|state|props|options|params|request|response|s|_)++",
     re.I,
 )
 
@@ -31,7 +33,7 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
         return has_script(kind, word, code.manifests) or code.may_have_moved(removals[-1].commit)
     if code.may_have_moved(removals[-1].commit):
         return True
-    if not kind and code.manifests.is_library(word):
+    if not kind and (code.manifests.is_library(word) or word.startswith(_OF_TOOLS)):
         return True
     of_tests = all(is_test_or_docs(removal.path) for removal in removals)
     if not kind and any(

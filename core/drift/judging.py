@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from memdesk.core.drift import voice
@@ -16,6 +17,7 @@ from memdesk.core.markdown.passages import Passage, passages
 
 _SAME_PASSAGE = 75
 _NEAR = 25
+_LONGEST_COMMAND = 30
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
 _DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
 _FILLED_AT_RUN_TIME = re.compile(r"^\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?)/$|agent-memory/")
@@ -94,9 +96,16 @@ def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> boo
     filled_later = page.generic and line.startswith(
         ("{", "<", "[", "$"), citation.end
     )  # git has no empty folders
-    if filled_later or _FILLED_AT_RUN_TIME.search(citation.text) or _CLEARS.search(line, 0, citation.column):
+    if filled_later or _FILLED_AT_RUN_TIME.search(citation.text) or _CLEARS.search(_command(page, citation)):
         return False
     return not voice.is_output(*page.sentence(citation), page.introduction(citation.row) if bare else "")
+
+
+def _command(page: Page, citation: Citation) -> str:
+    """What stands before it, with the lines that this one continues."""
+    above = (page.lines[row] for row in range(citation.row - 1, -1, -1))
+    continued = list(takewhile(lambda line: line.rstrip().endswith("\\"), islice(above, _LONGEST_COMMAND)))
+    return " ".join((*reversed(continued), page.lines[citation.row][: citation.column]))
 
 
 def _is_a_sample(page: Page, citation: Citation, bare: bool) -> bool:

@@ -175,10 +175,6 @@ class Page:
         openings = [self.lines[row] for row in self.openings(citation.row)]
         return voice.asserts(*self.sentence(citation), openings, self.headings(citation.row))
 
-    def is_doubtful(self, row: int) -> bool:
-        """Examples of code make up names, and notes on one job tell of its time. These get only hints."""
-        return self.is_example(row) or voice.may_be_of_another_time(self.file, self.headings(row))
-
     def says_it_exists(self, citation: Citation) -> bool:
         """It is asserted, and is nothing that the reader is told to add."""
         around = self.surroundings(citation.row)

@@ -140,6 +140,9 @@ def _judged(
     source, new = (fitting or deciding)[0], ""
     if not fitting and not _comparable(title, value, source.lowest):
         return
+    right = citation.text.replace(found[group], str(source.lowest[0]))
+    if not fitting and len(value) == 1 and re.search(rf"{re.escape(right)}(?!\d)", page.lines[citation.row]):
+        return  # the line tells the two apart
     if not fitting and all(_same(source.lowest[: len(value)], each.lowest) for each in deciding):
         numbers = len(source.lowest) if is_runtime and source.fixed else found[group].count(".") + 1
         new = _restated(

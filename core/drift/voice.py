@@ -78,14 +78,6 @@ _OCCASION = compile_late(
     re.I,
 )
 _DENIES = _words(r"no|not|never|none|nor|\w+n['’]t|cannot|without", also="❌|不要|禁止|금지")
-_TENTATIVE = _words(
-    r"recommended(?! command)|suggested(?! command)|proposed|ideal|option \w|(?:phase|sprint) \d\w*+",
-    also="推[薦荐奨]|권장",
-)
-_ONE_JOB = compile_late(
-    r"\b(?:(?:phase|sprint|task|issue|story) ?\d|(?:refactor(?:ing)?|migration|fix(?:es)?|complet\w++)$)",
-    re.I,
-)
 _MAKES = _words(_OUTPUT, also="生成|出力|输出|생성")
 _CODE = compile_late(r"`[^`]*+`|\]\([^()]*+\)")
 
@@ -134,15 +126,10 @@ def denies(before: str) -> bool:
 
 
 def is_plan(file: str) -> bool:
-    return bool(_PLAN_NAME.search(_name_words(file)))
+    return bool(_PLAN_NAME.search(name_words(file)))
 
 
-def may_be_of_another_time(file: str, headings: Sequence[str]) -> bool:
-    """Whether it is named for one piece of work, or for what is only advised."""
-    return bool(_ONE_JOB.search(_name_words(file)) or any(map(_TENTATIVE.search, headings)))
-
-
-def _name_words(file: str) -> str:
+def name_words(file: str) -> str:
     return re.sub("[-_.]+", " ", stem(file))
 
 

@@ -21,8 +21,11 @@ from memdesk.core.text import counted, digest
 
 _SEVERAL, _MANY = 2, 5
 _SHELVED = re.compile(
-    r"(?:^|/)[._]?(?:archived?|deprecated|backups?|old|legacy|attic|trash)/|\.(?:bak|old|disabled)\b", re.I
+    r"(?:^|[/._-])(?:archived?|deprecated|backups?|old|legacy|attic|trash|unused|obsolete|retired|leave)(?:/|$)"
+    r"|\.(?:bak|old|disabled)\b",
+    re.I,
 )
+_RETIRES = re.compile(r"\b(?:legacy|archiv|retir|shelv|freez|frozen)", re.I)
 _RENAMES = Cause(
     "renames", "{count citation} of {targets renamed file}", "Git shows where each of these files went."
 )
@@ -59,7 +62,7 @@ def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
 def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iterator[Hit]:
     """Those of one note or section. They are one decision in an account, and in a note full of them."""
     with_removed = {stale.citation.row for stale in stales if not stale.gone.now}
-    sure = (stale.citation.row not in with_removed and _is_sure(checked, stale) for stale in stales)
+    sure = (stale.citation.row not in with_removed and _is_sure(checked, stale, code) for stale in stales)
     hits = [_hit(checked, stale, is_sure, code) for stale, is_sure in zip(stales, sure, strict=True)]
     archive = [ARCHIVE_NOTE] * bool(checked.note and checked.note.file.role == roles.INDEXED_NOTE)
     if checked.is_account(stales[0].citation.row):
@@ -114,7 +117,7 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
         checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
         gone.respelled,
-        level=None if sure or _is_plainly_cited(checked, stale) else Level.HINT,
+        level=None if sure or _is_plainly_cited(checked, stale, code) else Level.HINT,
         sure=sure,
         quote=citation.text,
         fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
@@ -123,7 +126,7 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
     )
 
 
-def _is_plainly_cited(checked: CheckedText, stale: Stale) -> bool:
+def _is_plainly_cited(checked: CheckedText, stale: Stale, code: Codebase) -> bool:
     """A call makes up names for its arguments."""
     citation, line = stale.citation, checked.page.lines[stale.citation.row]
     is_word = not stale.is_path and citation.text[0].islower()
@@ -131,13 +134,15 @@ def _is_plainly_cited(checked: CheckedText, stale: Stale) -> bool:
     is_argument = (
         is_variable and " " not in stale.gone.target and re.search(r"\w\([^()]*+$", line[: citation.column])
     )
-    return not (is_argument or checked.page.is_doubtful(citation.row))
+    return not (is_argument or checked.is_doubtful(citation, code.paths))
 
 
-def _is_sure(checked: CheckedText, stale: Stale) -> bool:
+def _is_sure(checked: CheckedText, stale: Stale, code: Codebase) -> bool:
     """The same file is in use under a new name, and the passage is not about the change of name."""
     citation, gone, page = stale.citation, stale.gone, checked.page
     if not (gone.respelled and gone.same) or _SHELVED.search(gone.now):
+        return False
+    if gone.commit and _RETIRES.search(code.describe(gone.commit)):
         return False
     if "/" not in citation.text.rstrip("/") and not (
         citation.linked or (citation.text == gone.target and is_code(gone.target))

@@ -1,13 +1,16 @@
 """Which texts of a folder are held against the code, and what can be done about a line of one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from memdesk.core.drift.accounts import reads_as_account
 from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.doubt import is_doubtful
 from memdesk.core.drift.foreign import is_for_any_project
 from memdesk.core.drift.page import Page
+from memdesk.core.drift.paths import Paths
 from memdesk.core.drift.trimming import can_trim
 from memdesk.core.formats.registry import traits
 from memdesk.core.health.code_entries import TIMELINE, TimelineSurvey, entry_page
@@ -21,6 +24,7 @@ from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile, is_outside
 from memdesk.core.past import is_log_entry, is_log_file
 
 _LONGEST_LINE = 10_000
+_RULES_FOLDER = re.compile(r"(?:^|/)(?:rules|\.cursor|\.clinerules|instructions|prompts)/")
 
 
 @dataclass
@@ -34,6 +38,10 @@ class CheckedText:
     @property
     def note(self) -> Memory | None:
         return None
+
+    def is_doubtful(self, citation: Citation, paths: Paths) -> bool:
+        """Whether what it lacks there is only a hint."""
+        return is_doubtful(self.page, citation, paths)
 
     @property
     def cause(self) -> Cause | None:
@@ -60,12 +68,16 @@ class CheckedText:
 class CheckedFile(CheckedText):
     file: MemoryFile
     _survey: Survey
+    _paths: Paths
 
     @cached_property
     def note(self) -> Memory | None:
         """The memory that is the whole file, if it is an agent's note."""
         first = next(iter(self._survey.by_path.get(self.file.path, ())), None)
         return first if first and first.format == NOTE and not first.key else None
+
+    def is_doubtful(self, citation: Citation, paths: Paths) -> bool:
+        return self._is_stock or super().is_doubtful(citation, paths)
 
     def memory_at(self, row: int) -> Memory | None:
         return self._survey.memory_at(self.file.path, row + 1)
@@ -104,6 +116,12 @@ class CheckedFile(CheckedText):
         return bool(self.note or markable_section(self.page.sections, row))
 
     @cached_property
+    def _is_stock(self) -> bool:
+        """A rule from a collection. An agent's main file is taken to be about its project."""
+        is_rule = traits(self.file).instructions and _RULES_FOLDER.search(self.file.path)
+        return bool(is_rule and is_for_any_project(self.page, self._paths))
+
+    @cached_property
     def _accounts(self) -> dict[range, bool]:
         return {}
 
@@ -127,7 +145,7 @@ def checked_texts(against: CodeSurvey) -> list[CheckedText]:
             installed = traits(file).installed or (
                 page.generic and is_for_any_project(page, against.code.paths)
             )
-            checked.append(CheckedFile(page, installed, file, survey))
+            checked.append(CheckedFile(page, installed, file, survey, against.code.paths))
     return checked
 
 

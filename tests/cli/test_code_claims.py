@@ -416,6 +416,10 @@ def test_a_dead_name_stays_in_a_denial_and_later_ones_join_its_remark(write, run
         ("layout", "# Recommended layout\n\nSee `old/x.py`.\n", "hint"),
         ("layout", "# Layout\n\n```python\n# old/x.py\n```\n", "hint"),
         ("layout", "# Layout\n\n```ts\nimport { Foo } from '@/lib/bar'\n```\n", "hint"),
+        ("layout", "# Layout\n\n- [x] Write `old/x.py`\n", "hint"),
+        ("layout", "# Layout\n\n- `old/x.py`: the models (when applicable)\n", "hint"),
+        ("layout", "# News (apps/news/)\n\nSee `old/x.py`.\n", "hint"),
+        ("layout", "# Library (src/lib/)\n\nSee `old/x.py`.\n", "warning"),
         ("phase2_details", "# Layout\n\nSee `old/x.py`.\n", "hint"),
         ("ui_migration", "# Layout\n\nSee `old/x.py`.\n", "hint"),
     ],
@@ -442,3 +446,40 @@ def test_a_variable_is_gone_only_if_the_projects_own_code_had_it(write, run, roo
     write({path: "keep()\n"})
     commit(root)
     assert len(warnings(run)) == gone
+
+
+@pytest.mark.parametrize(("file", "level"), [("CLAUDE.md", "warning"), (".claude/rules/stock.md", "hint")])
+def test_a_long_rule_that_names_little_of_this_project_gets_only_hints(write, run, root, file, level):
+    write({"old/x.py": "x = 1\n", file: "- See `old/x.py`.\n" + "".join(f"- Tip {n}\n" for n in range(70))})
+    commit(root)
+    git(root, "rm", "old/x.py")
+    assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "```sh\ntouch a.md \\\n  old/x.py\n```\n",
+        "- Export `DOCKER_BUILDKIT` first.\n",
+        "- We force `ajv@8`, and one plugin wants `ajv@6`.\n",
+    ],
+)
+def test_what_is_made_or_belongs_to_a_tool_is_no_claim(write, run, root, page):
+    manifest = '{"dependencies": {"ajv": "8.12.0"}}'
+    write({"old/x.py": 'get("DOCKER_BUILDKIT")\n', "package.json": manifest, "CLAUDE.md": page})
+    commit(root)
+    git(root, "rm", "old/x.py")
+    assert warnings(run) == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "subject", "sure"),
+    [("web", "Tidy", True), ("web", "Keep the legacy page", False), ("ui-old", "Tidy", False)],
+)
+def test_a_move_that_retires_a_file_is_not_followed_unasked(write, run, root, folder, subject, sure):
+    write({"ui/page.js": "draw()\n", "CLAUDE.md": "- Match `ui/page.js`.\n"})
+    commit(root)
+    git(root, "mv", "ui", folder)
+    commit(root, "2026-02-03T10:00:00Z", subject)
+    (item,) = run("inbox", "--json").json
+    assert item["actions"][0] == item["actions"][0] | {"name": "rewrite", "sure": sure}
