@@ -82,7 +82,9 @@ class Terminal(contextlib.AbstractContextManager):
     def settle(self):
         """Wait until the background work is done."""
         process, before = psutil.Process(self._process.pid), -1
-        while (used := sum(process.cpu_times()[:2])) - before > 0.1 or process.children():
+        while (used := sum(process.cpu_times()[:2])) - before > 0.1 or any(
+            map(_is_alive, process.children())
+        ):
             before = used
             self.drain(1.5)
 
@@ -98,6 +100,11 @@ class Terminal(contextlib.AbstractContextManager):
         self._process.kill()
         self._process.wait()
         os.close(self._screen)
+
+
+def _is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def python(source, *words):
