@@ -14,7 +14,7 @@ _ADVICE = compile_late(
     re.I,
 )
 _ONE_JOB = compile_late(
-    r"\b(?:phase|sprint|task|issue|story) ?\d|^progress$"
+    r"\b(?:phase|sprint|task|issue|story) ?\d|\b20\d\d\b|^progress$"
     r"|\b(?:refactor(?:ing)?|migration|fix(?:es)?|complet\w++)$",
     re.I,
 )

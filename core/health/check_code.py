@@ -117,7 +117,7 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
         checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
         gone.respelled,
-        level=None if sure or _is_plainly_cited(checked, stale, code) else Level.HINT,
+        level=None if _is_plainly_cited(checked, stale, code) else Level.HINT,
         sure=sure,
         quote=citation.text,
         fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
@@ -150,8 +150,13 @@ def _is_sure(checked: CheckedText, stale: Stale, code: Codebase) -> bool:
         return False  # a name alone may be a convention, such as AGENTS.md or page.js
     # A command may be run in the new folder, an example be made up, and a drawing list what stayed.
     drawn = citation.text.endswith("/") and not page.sentence(citation)[0].strip(" │├└─")
-    if citation.row in page.fenced and (gone.doubtful or drawn or page.is_example(citation.row)):
+    if checked.is_doubtful(citation, code.paths) or (
+        citation.row in page.fenced and (gone.doubtful or drawn)
+    ):
         return False
     if page.generic and (passage := page.passage(citation)) and passage.form is Form.DESCRIPTION:
         return False
-    return gone.respelled.strip("/") not in " ".join(page.sentence(citation))
+    if gone.target.startswith(".") and gone.target.partition("/")[0] != gone.now.partition("/")[0]:
+        return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
+    new = re.compile(rf"(?<![\w/.-]){re.escape(gone.respelled.strip('/'))}(?![\w-])")
+    return not any(new.search(page.lines[row]) for row in page.own_section(citation.row))

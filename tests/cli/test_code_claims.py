@@ -420,6 +420,7 @@ def test_a_dead_name_stays_in_a_denial_and_later_ones_join_its_remark(write, run
         ("layout", "# Layout\n\n- `old/x.py`: the models (when applicable)\n", "hint"),
         ("layout", "# News (apps/news/)\n\nSee `old/x.py`.\n", "hint"),
         ("layout", "# Library (src/lib/)\n\nSee `old/x.py`.\n", "warning"),
+        ("restructure_2025", "# Layout\n\nSee `old/x.py`.\n", "hint"),
         ("phase2_details", "# Layout\n\nSee `old/x.py`.\n", "hint"),
         ("ui_migration", "# Layout\n\nSee `old/x.py`.\n", "hint"),
     ],
@@ -482,4 +483,14 @@ def test_a_move_that_retires_a_file_is_not_followed_unasked(write, run, root, fo
     git(root, "mv", "ui", folder)
     commit(root, "2026-02-03T10:00:00Z", subject)
     (item,) = run("inbox", "--json").json
-    assert item["actions"][0] == item["actions"][0] | {"name": "rewrite", "sure": sure}
+    assert (item["actions"][0]["name"], item["actions"][0]["sure"]) == ("rewrite", sure)
+
+
+@pytest.mark.parametrize(("old", "more"), [(".kit", ""), ("ui", "- They will go to `web/page.js`.\n")])
+def test_a_move_out_of_a_tools_folder_or_one_that_is_told_of_is_not_sure(write, run, root, old, more):
+    write({f"{old}/page.js": "draw()\n", "CLAUDE.md": f"- Match `{old}/page.js`.\n{more}"})
+    commit(root)
+    git(root, "mv", old, "web")
+    commit(root, "2026-02-03T10:00:00Z")
+    (item,) = run("inbox", "--json").json
+    assert (item["actions"][0]["name"], item["actions"][0]["sure"]) == ("rewrite", False)
