@@ -79,9 +79,13 @@ def kept_as_history(lines: Sequence[str]) -> set[int]:
     return {row for span in spans for row in (range(len(lines)) if span == whole else range(*span))}
 
 
+def name_words(path: str) -> str:
+    return re.sub("[-_.]+", " ", stem(path))
+
+
 def is_log_file(path: str) -> bool:
     *folders, _ = path.lower().split("/")
-    name = re.sub("[-_.]+", " ", stem(path))
+    name = name_words(path)
     named = _LOG_NAME.search(name) or _NUMBERED.search(name)
     return bool(named or file_day(path).known or _LOG_FOLDERS.intersection(folders[-2:]))
 
@@ -89,6 +93,11 @@ def is_log_file(path: str) -> bool:
 def is_log_heading(heading: str) -> bool:
     dated = heading_day(heading).known and not _PRESENT.search(heading)
     return bool(dated or "RESOLVED" in heading or _LOG_HEADING.match(heading) or _NUMBERED.search(heading))
+
+
+def is_dated_heading(heading: str) -> bool:
+    """Whether it has a day anywhere, and does not say that it holds from then on."""
+    return bool(_DAY.search(heading[:300]) and not _PRESENT.search(heading))
 
 
 def is_log_entry(description: str) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 
+from memdesk.core.drift import voice
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Paths
-from memdesk.core.drift.voice import name_words
+from memdesk.core.past import is_dated_heading, name_words
 from memdesk.core.patterns import compile_late
 
 _ADVICE = compile_late(
@@ -14,24 +15,49 @@ _ADVICE = compile_late(
     re.I,
 )
 _ONE_JOB = compile_late(
-    r"\b(?:phase|sprint|task|issue|story) ?\d|\b20\d\d\b|^progress$"
-    r"|\b(?:refactor(?:ing)?|migration|fix(?:es)?|complet\w++)$",
+    r"\b(?:phase|sprint|task|issue|story|epic) ?\d|\b20\d\d\b|^progress$|\b(?:[a-z]{2,3}\d\d++|p\d)\b"
+    r"|\b(?:refactor(?:ing)?|migration|fix(?:es)?|complet\w++|approved|\w+ review|briefing|solutions)$",
     re.I,
 )
-_TICKED = compile_late(r"[\s>]*+[-*+] \[[xX]\]")
-_OPTIONAL = compile_late(r"\b(?:if|when|where) (?:applicable|needed|present|any)\b|\(optional\b", re.I)
+_LINKED_NOTE = compile_late(r"^[\s>]*+[-*+] \[.*?\]\(([^()/\s]+\.md)\)")
+_TASK = compile_late(r"[\s>]*+[-*+] (?:\[[ xX]\]|✅)")
+_OPTIONAL = compile_late(
+    r"\b(?:if|when|where) (?:applicable|needed|present|any|(?:it )?exists)\b|\(optional\b", re.I
+)
+_OUTDATED = compile_late(r"(?<![\w./-])(?:legacy|deprecated|obsolete)(?![\w/]|[.-]\w)", re.I)
+_NAMING = compile_late(
+    r"\bnaming\b|\b(?:pascal|camel|kebab|snake)[ _-]?case\b|\bnames? (?:should|must)\b|命名|네이밍|명명", re.I
+)
+_VERDICT = compile_late(r"❌|🚫|\b(?:(?:in)?correct|good|bad|wrong)\b\W*+(?:\w++\W*+){0,2}$", re.I)
 _FOLDER = compile_late(r"(?<![\w./-])((?:[\w.-]++/)++)(?![\w.*-])")
 
 
 def is_doubtful(page: Page, citation: Citation, paths: Paths) -> bool:
-    """An example of code, advice, a note on one job, or a list for a folder that was never here."""
+    """An example, advice, a task, a note on one job, or a list for a folder that was never here."""
     line, headings = page.lines[citation.row], page.headings(citation.row)
     folders = (folder for heading in headings[-1:] for folder in _FOLDER.findall(heading))
     return bool(
-        page.is_example(citation.row)
-        or _ONE_JOB.search(name_words(page.file))
+        _is_example(page, citation)
+        or _is_of_one_job(page, citation)
         or any(map(_ADVICE.search, headings))
-        or _TICKED.match(line)
-        or _OPTIONAL.search(line, citation.end)
+        or _TASK.match(line)
+        or any(sign.search("".join(page.sentence(citation))) for sign in (_OPTIONAL, _OUTDATED))
+        or voice.sets_apart(page.sentence(citation)[0])
         or any(not paths.was_ever(paths.plain(folder)) for folder in folders if folder.count("/") > 1)
     )
+
+
+def _is_example(page: Page, citation: Citation) -> bool:
+    """Of code, of how to name things, or of what is right and wrong."""
+    introduction = page.introduction(citation.row).split("\n")
+    near = name_words(page.file), *introduction, page.lines[citation.row]
+    return page.is_example(citation.row) or any(
+        (*map(_NAMING.search, near), *map(_VERDICT.search, introduction))
+    )
+
+
+def _is_of_one_job(page: Page, citation: Citation) -> bool:
+    """By the name of its file, of the note that its index line is for, or by a day in its heading."""
+    files = page.file, *_LINKED_NOTE.findall(page.lines[citation.row])
+    dated = any(map(is_dated_heading, page.headings(citation.row)[-1:]))
+    return dated or any(_ONE_JOB.search(name_words(file)) for file in files)

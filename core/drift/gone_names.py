@@ -67,6 +67,8 @@ def concerns_the_same(
         return bool(code.paths.named(program)) or (not program and _mentions_one(page, citation, removals))
     if " " in name:
         return True
+    if name.isupper() and re.search(rf"(?<!\w){name}=[\"']?\$[({{]", page.text):
+        return False  # the text's own variable
     line, in_example = page.lines[citation.row], citation.row in page.fenced
     if name.isalpha() and name.islower():  # as likely a library's: React.memo, jwt.sign()
         called = line.startswith("(", citation.end) and not (

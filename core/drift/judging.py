@@ -20,7 +20,9 @@ _NEAR = 25
 _LONGEST_COMMAND = 30
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
 _DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
+_MADE = re.compile(r"\.(?:json|html|xml|db(?:-\w++)?|sqlite3?|xlsx?|parquet|zip|gitkeep|webp|pkl|bin)$")
 _FILLED_AT_RUN_TIME = re.compile(r"^\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?)/$|agent-memory/")
+_PLACEHOLDER_ENDS = re.compile(r"(?:\}|<(?!/?(?:code|br|li|td|p|b)>)[\w -]++>)$")
 _CLEARS = re.compile(r"\b(?:rm|mkdir|touch) [^;&|`]*+$")
 _ROUTE_WORDS = re.compile(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
@@ -109,10 +111,12 @@ def _command(page: Page, citation: Citation) -> str:
 
 
 def _is_a_sample(page: Page, citation: Citation, bare: bool) -> bool:
-    """Part of a pattern, a container's volume, a value in an example, or a skill's own example."""
+    """Part of a pattern, a container's volume, a number, a value in an example, or a skill's own example."""
     line, text = page.lines[citation.row], citation.text
     before = line[: citation.column]
-    if (before.endswith(("*", "}", ">")) and text.startswith("/")) or line.startswith(":/", citation.end):
+    if _PLACEHOLDER_ENDS.search(before) or (before.endswith("*") and text.startswith("/")):
+        return True
+    if line.startswith(":/", citation.end) or not any(map(str.isalpha, text)):
         return True
     is_value = before.endswith("=") or before.count('"') % 2 == 1
     if (
@@ -134,6 +138,17 @@ def _is_used_at_run_time(name: str, code: Codebase) -> bool:
     return any(
         not is_test_or_docs(line.path) and f'{name}"' in line.quote.replace("'", '"') for line in lines
     )
+
+
+def may_be_made_at_run_time(gone: Gone, code: Codebase) -> bool:
+    """It is no source file, nor a folder of any, and the program still has a path with its name."""
+    former = [each.path for each in code.paths.removals_of(gone.target)]
+    if gone.now or any(is_code(path) and not _MADE.search(path) for path in former):
+        return False
+    name = gone.target.rpartition("/")[2]
+    in_a_path = re.compile(rf"[\"'`/]{re.escape(name)}(?![\w.-])|{re.escape(name)}[\"'`/]")
+    lines = islice(code.search(name), 200)
+    return any(not is_test_or_docs(line.path) and in_a_path.search(line.quote) for line in lines)
 
 
 def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:

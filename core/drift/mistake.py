@@ -11,6 +11,7 @@ class Mistake(NamedTuple):
 
     Mistakes with one `topic` are decided by one proof, and are mended together.
     It is no mistake if git ignores one of `unless_ignored`, since that may lie on another machine.
+    A `doubtful` one is only a hint.
     """
 
     citation: Citation
@@ -19,3 +20,4 @@ class Mistake(NamedTuple):
     new: str = ""
     topic: str = ""
     unless_ignored: tuple[str, ...] = ()
+    doubtful: bool = False

@@ -30,7 +30,7 @@ class Page:
     """Rows count from 0. `bases` are the folders that its paths may be written from, the likeliest first.
 
     `generic` is set for a skill, subagent or command, which is often written for any project.
-    `planned` is set for a text that is only proposed.
+    `planned` is set for a text that is only proposed, and `orders` for instructions, as opposed to notes.
     """
 
     file: str
@@ -38,6 +38,7 @@ class Page:
     bases: Sequence[str]
     generic: bool = False
     planned: bool = False
+    orders: bool = False
 
     @cached_property
     def text(self) -> str:
@@ -148,6 +149,10 @@ class Page:
         before = " ".join([*lines[:row], lines[row][: citation.column]])[column:]
         return before, " ".join([lines[row][citation.end :], *lines[row + 1 :]])
 
+    def around(self, citation: Citation) -> str:
+        """Its line, and the rest of a sentence that is wrapped."""
+        return " ".join((self.lines[citation.row], *self.sentence(citation)))
+
     def is_bygone(self, citation: Citation) -> bool:
         """Whether it stands in a record of the past or in no passage at all, or is marked as dead."""
         if citation.row in self.history or not (passage := self.passage(citation)):
@@ -167,6 +172,10 @@ class Page:
         if far and any(map(voice.is_of_an_occasion, self.headings(citation.row)[-2:])):
             return True
         return any(map(voice.is_aside, (self.sentence(citation)[0], *above)))
+
+    def is_under_a_plan(self, row: int) -> bool:
+        """Whether its nearest heading opens a plan, an example, or what to avoid."""
+        return not voice.asserts("", "", (), self.headings(row)[-1:])
 
     def asserts(self, citation: Citation) -> bool:
         """Whether it is said of this code as it is now: not a plan, an example, a denial or the past."""

@@ -99,6 +99,10 @@ class Paths:
         name = tail.rpartition("/")[2]
         return any(_ending(tail, known.get(name, ())) for known in (self._by_name, self._stems, self._gone))
 
+    def removals_of(self, path: str) -> list[Removal]:
+        """Of a file, or of the files in a folder."""
+        return [self.removals[number] for number in self._removed.get(path, ())]
+
     def gone(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         """`bases` are the folders that it may be written from, the likeliest first."""
         cited = self.plain(citation.text)

@@ -41,9 +41,10 @@ class _Scripts(NamedTuple):
 
 
 def has_script(program: str, name: str, manifests: Manifests) -> bool:
-    """Or may have, in a manifest that cannot be read."""
+    """Or may have, in a manifest that cannot be read, or runs a library's program of that name."""
     scripts = _scripts(program, manifests)
-    return scripts.has(name) or bool(scripts.manifests and not scripts.complete)
+    by_library = program == "npm" and _is_a_librarys(name, manifests)
+    return by_library or scripts.has(name) or bool(scripts.manifests and not scripts.complete)
 
 
 def unknown_scripts(page: Page, code: Codebase) -> Iterator[Mistake]:
@@ -138,13 +139,14 @@ def _runs_without_script(program: str, name: str, code: Codebase) -> bool:
     if program == "npm":
         return name == "env" or (name == "start" and bool(code.manifests.named("server.js")))
     # The others also run a library's program, and bun a file.
-    libraries = (
-        written.rpartition("/")[2] for each in code.manifests.ranges.values() for written, *_ in each
-    )
-    by_library = name in ("tsc", "biome", "playwright") or name in libraries
     return program in ("pnpm", "yarn", "bun") and (
-        by_library or bool(code.manifests.named(f"{name}.*s") and program == "bun")
+        _is_a_librarys(name, code.manifests) or bool(code.manifests.named(f"{name}.*s") and program == "bun")
     )
+
+
+def _is_a_librarys(name: str, manifests: Manifests) -> bool:
+    libraries = (written.rpartition("/")[2] for each in manifests.ranges.values() for written, *_ in each)
+    return name in ("tsc", "biome", "playwright") or name in libraries
 
 
 def _runs_elsewhere(page: Page, row: int, code: Codebase) -> bool:

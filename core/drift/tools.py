@@ -40,6 +40,7 @@ _CHOSEN_AFTER = compile_late(
 _ROLE_AFTER = compile_late(r"[\s*`(:—-]*+(?:for|as|is)? ?(?:the |our )?(?:package|dependency) manage", re.I)
 _INSTALLS = compile_late(r" (?:install|ci|sync|i)(?=\s*+(?:$|[`#&;|]))")
 _ADDS = compile_late(r" (?:add|install|i)(?= [\w@<])")
+_AMONG_OTHERS = compile_late(r"(?:, \w++)*?, etc\b")
 _RUNS = compile_late(r" run(?= )")
 
 
@@ -52,6 +53,8 @@ def stated_tools(page: Page, code: Codebase) -> Iterator[Stated]:
         ):
             continue
         citation = Citation(said, row, found.start())
+        if _AMONG_OTHERS.match(found.string, found.end()):
+            continue
         right = tool if tool in used else next(iter(used))
         if tool not in used and (
             _offers_choice(page, row, right) or code.disowned(LOCK_FILES[language][tool])
@@ -93,6 +96,8 @@ def _statement(page: Page, row: int, found: re.Match[str]) -> str:
     chosen = _CHOSEN_BEFORE.search(line, max(found.start() - 40, 0), found.start()) and _CHOSEN_AFTER.match(
         line, end
     )
+    if found[0].lower() == "bun" and not re.search(r"(?i)install|package|dependenc", line):
+        chosen = None  # it is a runtime too
     return found[0] if row not in page.fenced and (chosen or _ROLE_AFTER.match(line, end)) else ""
 
 

@@ -64,9 +64,14 @@ def unknown_paths(page: Page, code: Codebase) -> Iterator[Mistake]:
             places = tuple(
                 place for _, place in readings(citation.within + path, page.bases) if place[:2] != ".."
             )
-            yield Mistake(
-                citation, message, proof, _respelled(meant, citation, page, code), unless_ignored=places
-            )
+            new = _respelled(meant, citation, page, code)
+            yield Mistake(citation, message, proof, new, "", places, _is_short_for(meant, citation))
+
+
+def _is_short_for(meant: str, citation: Citation) -> bool:
+    """Prose may leave out src/, as `parser/lib.rs` for parser/src/lib.rs."""
+    folder, _, name = citation.text.rpartition("/")
+    return not citation.linked and f"/{meant}".endswith(f"/{folder}/src/{name}")
 
 
 def _is_claimed(page: Page, citation: Citation) -> bool:

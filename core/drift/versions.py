@@ -50,7 +50,7 @@ _OTHER_CLUES = {
     "kit",
     "query",
 }
-_ONE_OF_SEVERAL = compile_late(r"[`*]*+ ?(?:[,/&–—-]|or|and|to|through) ?v?\d")
+_ONE_OF_SEVERAL = compile_late(r"[`*]*+ ?(?:[,/&–—-]|or|and|to|through) ?[v^~]?\d")
 _WORD_FOLLOWS = compile_late(r"[`*]*+ ++(?!(?:with|and|for|is|required|installed|as|via|in|on|lts)\b)[a-z`]")
 
 
@@ -140,9 +140,12 @@ def _judged(
     source, new = (fitting or deciding)[0], ""
     if not fitting and not _comparable(title, value, source.lowest):
         return
-    right = citation.text.replace(found[group], str(source.lowest[0]))
-    if not fitting and len(value) == 1 and re.search(rf"{re.escape(right)}(?!\d)", page.lines[citation.row]):
-        return  # the line tells the two apart
+    right = ".".join(map(str, source.lowest[: len(value)]))
+    told = citation.text.replace(found[group], right).split()
+    if not fitting and re.search(r"\s++".join(map(re.escape, told)) + r"(?!\d)", page.around(citation)):
+        return  # the passage tells the two apart
+    if not fitting and found["more"] and is_runtime and value > source.lowest and not source.fixed:
+        return  # a project may ask more of its people than its package does of its users
     if not fitting and all(_same(source.lowest[: len(value)], each.lowest) for each in deciding):
         numbers = len(source.lowest) if is_runtime and source.fixed else found[group].count(".") + 1
         new = _restated(

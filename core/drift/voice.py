@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from memdesk.core.memory import stem
+from memdesk.core.past import name_words
 from memdesk.core.patterns import compile_late
 
 _NEAR, _CLOSE = 120, 50
@@ -32,7 +32,7 @@ _OUTPUT = (
 )
 _IN_OTHER_SCRIPTS = (
     r"❌|🚫|✗|⛔|\[ \]|例|予定|将来|今後|検討|計画|计划|未来|建议|如果"
-    r"|不要|不用|不是|禁止|避免|예:|예시|예정|금지|권장|推奨|推荐"
+    r"|不要|不用|不是|禁止|避免|예:|예시|예정|금지|권장|推奨|推荐|待(?:添加|决|定|办|实现)|考虑|升级|[(（，]\s*+如"
 )
 
 
@@ -78,6 +78,11 @@ _OCCASION = compile_late(
     re.I,
 )
 _DENIES = _words(r"no|not|never|none|nor|\w+n['’]t|cannot|without", also="❌|不要|禁止|금지")
+_SETS_APART = compile_late(
+    r"(?<![\w./@-])(?:no|zero|without|(?:un)?like|similar to|same as)(?: [\w-]++){0,2}[\s*_(]*+$"
+    r"|如[\s:：]*+$",
+    re.I,
+)
 _MAKES = _words(_OUTPUT, also="生成|出力|输出|생성")
 _CODE = compile_late(r"`[^`]*+`|\]\([^()]*+\)")
 
@@ -125,12 +130,13 @@ def denies(before: str) -> bool:
     return bool(_DENIES.search(_prose(before, "")[0]))
 
 
+def sets_apart(before: str) -> bool:
+    """Whether the last words before something deny it, or only compare with it."""
+    return bool(_SETS_APART.search(_prose(before, "")[0][-_CLOSE:]))
+
+
 def is_plan(file: str) -> bool:
     return bool(_PLAN_NAME.search(name_words(file)))
-
-
-def name_words(file: str) -> str:
-    return re.sub("[-_.]+", " ", stem(file))
 
 
 def _prose(before: str, after: str) -> tuple[str, str]:

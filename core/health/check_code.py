@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memdesk.core.drift.codebase import Codebase
-from memdesk.core.drift.definitions import is_code
-from memdesk.core.drift.judging import Stale, stale_citations
+from memdesk.core.drift.judging import Stale, may_be_made_at_run_time, stale_citations
+from memdesk.core.drift.sure_renames import is_sure_rename
 from memdesk.core.drift.voice import is_plan
 from memdesk.core.formats import roles
 from memdesk.core.grouping import grouped
@@ -16,16 +16,9 @@ from memdesk.core.health.keep_history import ARCHIVE_NOTE, IS_HISTORY, KEEP_AS_H
 from memdesk.core.health.mending import REWRITE
 from memdesk.core.health.rule import Hit
 from memdesk.core.health.survey import CodeSurvey
-from memdesk.core.markdown.prose import Form
 from memdesk.core.text import counted, digest
 
 _SEVERAL, _MANY = 2, 5
-_SHELVED = re.compile(
-    r"(?:^|[/._-])(?:archived?|deprecated|backups?|old|legacy|attic|trash|unused|obsolete|retired|leave)(?:/|$)"
-    r"|\.(?:bak|old|disabled)\b",
-    re.I,
-)
-_RETIRES = re.compile(r"\b(?:legacy|archiv|retir|shelv|freez|frozen)", re.I)
 _RENAMES = Cause(
     "renames", "{count citation} of {targets renamed file}", "Git shows where each of these files went."
 )
@@ -62,8 +55,7 @@ def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
 def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iterator[Hit]:
     """Those of one note or section. They are one decision in an account, and in a note full of them."""
     with_removed = {stale.citation.row for stale in stales if not stale.gone.now}
-    sure = (stale.citation.row not in with_removed and _is_sure(checked, stale, code) for stale in stales)
-    hits = [_hit(checked, stale, is_sure, code) for stale, is_sure in zip(stales, sure, strict=True)]
+    hits = [_hit(checked, stale, stale.citation.row in with_removed, code) for stale in stales]
     archive = [ARCHIVE_NOTE] * bool(checked.note and checked.note.file.role == roles.INDEXED_NOTE)
     if checked.is_account(stales[0].citation.row):
         yield from _as_account(checked, hits, archive)
@@ -103,8 +95,10 @@ def _name(checked: CheckedText) -> str:
     return checked.page.file.rpartition("/")[2]
 
 
-def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
+def _hit(checked: CheckedText, stale: Stale, beside_removed: bool, code: Codebase) -> Hit:
     citation, gone = stale.citation, stale.gone
+    plain = _is_plainly_cited(checked, stale, code)
+    sure = plain and not beside_removed and is_sure_rename(checked.page, citation, gone, code)
     kind, _, name = ("", "", "") if stale.is_path else gone.target.partition(" ")
     what = f"the {kind}{' target' * (kind in ('npm', 'make', 'just'))} {name}" if name else citation.text
     done = "renamed" if gone.now else "removed"
@@ -117,7 +111,7 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
         checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
         gone.respelled,
-        level=None if _is_plainly_cited(checked, stale, code) else Level.HINT,
+        level=None if plain else Level.HINT,
         sure=sure,
         quote=citation.text,
         fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
@@ -127,36 +121,15 @@ def _hit(checked: CheckedText, stale: Stale, sure: bool, code: Codebase) -> Hit:
 
 
 def _is_plainly_cited(checked: CheckedText, stale: Stale, code: Codebase) -> bool:
-    """A call makes up names for its arguments."""
+    """A call makes up names for its arguments, and a program makes files."""
     citation, line = stale.citation, checked.page.lines[stale.citation.row]
     is_word = not stale.is_path and citation.text[0].islower()
     is_variable = is_word and not line.startswith(("(", "`"), citation.end)
     is_argument = (
         is_variable and " " not in stale.gone.target and re.search(r"\w\([^()]*+$", line[: citation.column])
     )
-    return not (is_argument or checked.is_doubtful(citation, code.paths))
-
-
-def _is_sure(checked: CheckedText, stale: Stale, code: Codebase) -> bool:
-    """The same file is in use under a new name, and the passage is not about the change of name."""
-    citation, gone, page = stale.citation, stale.gone, checked.page
-    if not (gone.respelled and gone.same) or _SHELVED.search(gone.now):
+    if is_argument or checked.is_doubtful(citation, code.paths):
         return False
-    if gone.commit and _RETIRES.search(code.describe(gone.commit)):
+    if stale.is_path and may_be_made_at_run_time(stale.gone, code):
         return False
-    if "/" not in citation.text.rstrip("/") and not (
-        citation.linked or (citation.text == gone.target and is_code(gone.target))
-    ):
-        return False  # a name alone may be a convention, such as AGENTS.md or page.js
-    # A command may be run in the new folder, an example be made up, and a drawing list what stayed.
-    drawn = citation.text.endswith("/") and not page.sentence(citation)[0].strip(" │├└─")
-    if checked.is_doubtful(citation, code.paths) or (
-        citation.row in page.fenced and (gone.doubtful or drawn)
-    ):
-        return False
-    if page.generic and (passage := page.passage(citation)) and passage.form is Form.DESCRIPTION:
-        return False
-    if gone.target.startswith(".") and gone.target.partition("/")[0] != gone.now.partition("/")[0]:
-        return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
-    new = re.compile(rf"(?<![\w/.-]){re.escape(gone.respelled.strip('/'))}(?![\w-])")
-    return not any(new.search(page.lines[row]) for row in page.own_section(citation.row))
+    return bool(stale.gone.now) or not checked.page.is_under_a_plan(citation.row)

@@ -82,7 +82,9 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
         dead = checked.cause if absent and not mistake.new else None
         place = proof and Place(code.shown(proof.path), proof.line, clip(proof.quote, _LONGEST_QUOTE))
         # An update of what is installed would undo any fix.
-        is_hint = checked.installed or (absent and checked.is_doubtful(citation, code.paths))
+        is_hint = (
+            checked.installed or mistake.doubtful or (absent and checked.is_doubtful(citation, code.paths))
+        )
         yield Hit(
             checked.page.file,
             citation.row + 1,

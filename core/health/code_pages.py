@@ -141,6 +141,7 @@ def checked_texts(against: CodeSurvey) -> list[CheckedText]:
                 lines,
                 against.code.bases(file.path),
                 generic=bool(traits(file).kind),
+                orders=traits(file).instructions,
             )
             installed = traits(file).installed or (
                 page.generic and is_for_any_project(page, against.code.paths)

@@ -96,6 +96,11 @@ QUIET = [
     "`import { Foo } from '@/lib'`, `import { Foo } from 'lib/bar'`",
     "Three crates in `crates/`.",
     "If `go.mod` does not exist, stop.",
+    "Set up a package manager (npm, pip, etc.).",
+    "Use Bun for the container.",
+    "Python 3.12+",
+    "Build with React + react-scripts | ^18.2.0 / ^5.0.1",
+    "One plugin pulls FastAPI 0.104, while we have FastAPI 0.115.",
 ]
 
 
@@ -423,10 +428,23 @@ def test_a_dead_name_stays_in_a_denial_and_later_ones_join_its_remark(write, run
         ("restructure_2025", "# Layout\n\nSee `old/x.py`.\n", "hint"),
         ("phase2_details", "# Layout\n\nSee `old/x.py`.\n", "hint"),
         ("ui_migration", "# Layout\n\nSee `old/x.py`.\n", "hint"),
+        ("web42_login", "# Layout\n\nSee `old/x.py`.\n", "hint"),
+        ("login_review", "# Layout\n\nSee `old/x.py`.\n", "hint"),
+        ("layout", "# Slow starts (found 2026-03-18 in staging)\n\nSee `old/x.py`.\n", "hint"),
+        ("layout", "# Layout (as of 2026-03-18)\n\nSee `old/x.py`.\n", "warning"),
+        ("layout", "# Layout\n\n- Modules are in snake_case (`old/x.py`)\n", "hint"),
+        ("layout", "# Correct file names\n\n- `old/x.py`\n", "hint"),
+        ("layout", "# Layout\n\n- `old/x.py` is deprecated\n", "hint"),
+        ("layout", "# Layout\n\n- Search works like `old/x.py`\n", "hint"),
+        ("layout", "# Layout\n\n- Views need no `old/x.py`\n", "hint"),
+        ("layout", "# Layout\n\n- If no key is set, `old/x.py` asks for one\n", "warning"),
+        ("layout", "# Layout\n\n- Read `old/x.py` if it exists\n", "hint"),
+        ("layout", "# Layout\n\n- Parsing is in `parser/lib.rs`\n", "hint"),
     ],
 )
 def test_examples_advice_and_notes_on_one_job_get_only_hints(write, run, root, file, page, level):
-    write({"old/x.py": "x = 1\n", "src/lib/bar.ts": "Bar\n", f".serena/memories/{file}.md": page})
+    code = {"old/x.py": "x = 1\n", "src/lib/bar.ts": "Bar\n", "parser/src/lib.rs": "parse\n"}
+    write(code | {f".serena/memories/{file}.md": page})
     commit(root)
     git(root, "rm", "old/x.py")
     assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
@@ -463,12 +481,17 @@ def test_a_long_rule_that_names_little_of_this_project_gets_only_hints(write, ru
         "```sh\ntouch a.md \\\n  old/x.py\n```\n",
         "- Export `DOCKER_BUILDKIT` first.\n",
         "- We force `ajv@8`, and one plugin wants `ajv@6`.\n",
+        "- Each feature has a `<feature>x.py`.\n",
+        "```sh\nBASE_REF=$(git describe)\n```\n",
+        "- Run `pnpm ajv`.\n",
     ],
 )
 def test_what_is_made_or_belongs_to_a_tool_is_no_claim(write, run, root, page):
-    manifest = '{"dependencies": {"ajv": "8.12.0"}}'
-    write({"old/x.py": 'get("DOCKER_BUILDKIT")\n', "package.json": manifest, "CLAUDE.md": page})
+    manifest = '{"dependencies": {"ajv": "8.12.0"}, "scripts": {\n%s}}'
+    source = 'get("DOCKER_BUILDKIT", "BASE_REF")\n'
+    write({"old/x.py": source, "package.json": manifest % '"ajv": "ajv"', "CLAUDE.md": page})
     commit(root)
+    write({"package.json": manifest % ""})
     git(root, "rm", "old/x.py")
     assert warnings(run) == []
 
@@ -494,3 +517,33 @@ def test_a_move_out_of_a_tools_folder_or_one_that_is_told_of_is_not_sure(write, 
     commit(root, "2026-02-03T10:00:00Z")
     (item,) = run("inbox", "--json").json
     assert (item["actions"][0]["name"], item["actions"][0]["sure"]) == ("rewrite", False)
+
+
+@pytest.mark.parametrize(("source", "level"), [('open("tables/" + name)\n', "hint"), ("pass\n", "warning")])
+def test_data_that_the_program_still_makes_gets_only_a_hint(write, run, root, source, level):
+    write({"tables/sales.db": "rows", "app.py": source, "CLAUDE.md": "- All rows are in `tables/`.\n"})
+    commit(root)
+    git(root, "rm", "tables/sales.db")
+    assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
+
+
+@pytest.mark.parametrize(("file", "level"), [("CLAUDE.md", "warning"), (".serena/memories/a.md", "hint")])
+def test_a_note_may_name_a_library_that_is_only_thought_of(write, run, root, file, level):
+    write({"package.json": json.dumps(PACKAGE), file: "- Use `swr` for data.\n"})
+    commit(root)
+    assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
+
+
+@pytest.mark.parametrize(
+    ("new", "source", "sure"),
+    [("web", "pass\n", True), ("ui-v2", "pass\n", False), ("web", 'copy("ui/page.js")\n', False)],
+)
+def test_a_move_beside_another_version_or_one_that_the_code_ignores_is_not_sure(
+    write, run, root, new, source, sure
+):
+    write({"ui/page.js": "draw()\n", "install.py": source, "CLAUDE.md": "- Match `ui/page.js`.\n"})
+    commit(root)
+    git(root, "mv", "ui", new)
+    commit(root, "2026-02-03T10:00:00Z")
+    (item,) = run("inbox", "--json").json
+    assert (item["actions"][0]["name"], item["actions"][0]["sure"]) == ("rewrite", sure)
