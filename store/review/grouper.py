@@ -19,6 +19,10 @@ class Grouper:
     _note_use: NoteUse
     _subject_causes: SubjectCauses
 
+    def hints(self) -> list[str]:
+        """The codes whose hints are in the inbox too."""
+        return [code for code, rule in all_rules().items() if rule.in_inbox]
+
     def items(self, findings: Iterable[Finding], joined_before: Set[str]) -> list[Item]:
         return self._grouping().items(self._subject_causes.given_to(findings), joined_before)
 

@@ -75,8 +75,11 @@ class Inbox:
         if not self._overview.checked:
             self._get_checker().before_history(progress)
             with self._jobs.as_they_stand():
-                self._overview.put_items(self.grouped(self._health.all()), "")
+                self._regroup("")
 
     def _update(self, _: Progress | None) -> None:
         if self._overview.checked != (run := self._inputs.last_run):
-            self._overview.put_items(self.grouped(self._health.all()), run)
+            self._regroup(run)
+
+    def _regroup(self, run: str) -> None:
+        self._overview.put_items(self.grouped(self._health.due(self._get_grouper().hints())), run)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from memdesk.core.dismissal import CONFIRMED, Dismissal
 from memdesk.core.grouping import grouped
 from memdesk.store.index.tables import Index
-from memdesk.store.review.results import COLUMNS, decode_finding
+from memdesk.store.review.results import COLUMNS, decode_findings
 
 if TYPE_CHECKING:
     from memdesk.store.audit.checked import CheckedClaims
@@ -18,7 +18,7 @@ def proved_findings(index: Index, checked: "CheckedClaims") -> dict[str, Dismiss
     found = {}
     for id, claims in grouped(checked.all(), lambda claim: claim.memory and claim.memory.id).items():
         if id and all(claim.holds and claim.proved for claim in claims):
-            for finding in map(decode_finding, index.rows(_HINTS, id)):
+            for finding in decode_findings(index.rows(_HINTS, id)):
                 for claim in claims:
                     here = claim.passage.span.start < finding.line <= claim.passage.span.end
                     if finding.code == "stale" or here or claim.proof.path.endswith(finding.cited.ref):

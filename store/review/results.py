@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from memdesk.core.health.findings import Cause, Cited, Finding, Harm, Level, Place, rank
@@ -72,13 +73,19 @@ def _encoded(finding: Finding) -> tuple[object, ...]:
     return *plain, "" if details == _NO_DETAILS else json.dumps(details, ensure_ascii=False)
 
 
-def decode_finding(row: Any) -> Finding:
-    key, dismissed_as, home, code, level, harm, *middle, fixes, usual, target, suggestion, order, details = (
-        row
-    )
-    graded = key, dismissed_as, home, code, Level(level), Harm(harm)
-    said = *middle, tuple(fixes.split()), usual, target, suggestion, order
-    return Finding._make((*graded, *said, *_details(details)))
+def decode_findings(rows: Iterable[Any]) -> list[Finding]:
+    """Many findings have the same words, which they share."""
+    same, details, names = dict[Any, Any]().setdefault, cache(_details), cache(_names)
+    level_of, harm_of, found = cache(Level), cache(Harm), []
+    for key, filed, home, code, level, harm, *middle, fixes, usual, target, suggestion, order, more in rows:
+        graded = key, key if filed == key else filed, same(home, home), same(code, code), level_of(level)
+        said = *map(same, middle, middle), names(fixes), same(usual, usual), target, suggestion, order
+        found.append(Finding._make((*graded, harm_of(harm), *said, *details(more))))
+    return found
+
+
+def _names(encoded: str) -> tuple[str, ...]:
+    return tuple(encoded.split())
 
 
 def _details(encoded: str) -> tuple[object, ...]:

@@ -17,7 +17,7 @@ from memdesk.store.index.tables import Index, holding
 from memdesk.store.record.dismissals import Dismissals
 from memdesk.store.review.check_inputs import CheckInputs
 from memdesk.store.review.proved import proved_findings
-from memdesk.store.review.results import COLUMNS, decode_finding
+from memdesk.store.review.results import COLUMNS, decode_findings
 
 if TYPE_CHECKING:
     from memdesk.store.audit.checked import CheckedClaims
@@ -63,6 +63,14 @@ class Health:
     def all(self, code: str = "", hidden: bool = False) -> list[Finding]:
         return self.rows(self.keys(code=code, hidden=hidden))
 
+    def due(self, hints: Sequence[str]) -> list[Finding]:
+        """The errors and warnings, and the hints of these codes."""
+        self._jobs.need(self.job)
+        away, wanted = self.hidden(), "level != ? OR code IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT {_COLUMNS} FROM findings WHERE {wanted} {_ORDER}"
+        rows = self._index.execute(sql, Level.HINT, json.dumps(hints))
+        return decode_findings(row for row in rows if row[0] not in away)
+
     def keys(self, query: str = "", code: str = "", hidden: bool = False) -> list[str]:
         """`query` is a code, a level or words to look for. `hidden` lists what is put off instead."""
         self._jobs.need(self.job)
@@ -80,7 +88,7 @@ class Health:
     def rows(self, keys: Sequence[str]) -> list[Finding]:
         self._jobs.need(self.job)
         sql = f"SELECT {_COLUMNS} FROM {_WANTED} ORDER BY wanted.key"
-        return [decode_finding(row) for row in self._index.execute(sql, json.dumps(list(keys)))]
+        return decode_findings(self._index.execute(sql, json.dumps(list(keys))))
 
     def hidden(self) -> dict[str, Dismissal]:
         """The findings that are snoozed, dismissed or confirmed, by key."""

@@ -146,3 +146,12 @@ def test_the_next_start_has_the_items_before_the_durable_store_is_opened(project
     assert [item.id for item in again.overview.items()] == [item["id"] for item in listed]
     assert "durable" not in vars(again)
     again.close()
+
+
+def test_the_diff_of_a_vast_item_is_shown_only_when_it_is_asked_for(project, start, read, monkeypatch):
+    for module in ("overview", "inbox_actions"):
+        monkeypatch.setattr(f"memdesk.tui.panes.{module}.MOST_PREVIEWED", 0)
+    ui = start(overview=True)
+    assert "enter shows its diff first" in ui.text and "+ - The entry" not in ui.text
+    assert ui.press("enter").dialog == "Page" and "src/main.py" not in read("CLAUDE.md")
+    assert ui.press("enter").dialog is None and "src/main.py" in read("CLAUDE.md")

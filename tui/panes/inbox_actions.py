@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from memdesk.tui.panes.auditing import Auditing
 
 SNOOZE, DISMISS = "snooze", "dismiss"
+MOST_PREVIEWED = 1000
+"""Findings. Planning the fix of more would slow every key, merely because the cursor passed."""
 _AUDITS = [
     Option("code", "check the memory against the code"),
     Option("contradictions", "read the memory for contradictions"),
@@ -107,10 +109,10 @@ class InboxActions(Pane[Item]):
         self.app.redraw()
 
     async def do_apply(self) -> None:
-        """One item's diff stands beside it already. A selection's is shown first."""
+        """One item's diff stands beside it already. A selection's, or a vast item's, is shown first."""
         items = await self._items_chosen()
         if any(item.usual for item in items):
-            await self._answer(items, None, ask=len(items) > 1)
+            await self._answer(items, None, ask=len(items) > 1 or len(items[0].keys) > MOST_PREVIEWED)
         else:
             await self.do_more()
 

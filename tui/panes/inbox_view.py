@@ -49,7 +49,7 @@ def proof(ws: Workspace, item: Item, findings: Sequence[Finding], list_key: str)
             said = plain(finding.message[:1000], "warn")
             lead = join((f"{short_name(finding.path)}:{finding.line} ", "accent"), said)
             lines[finding.message] = Hanging(plain("  "), said) if own[:2] in lines else lead
-    if more := len(findings) - len(chosen):
+    if more := len(item.keys) - len(chosen):
         lines["more"] = join((f"and {more:,} more; ", "muted"), (list_key, "key"), (" lists them", "muted"))
     return Section("Proof", list(lines.values()))
 

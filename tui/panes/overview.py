@@ -15,7 +15,7 @@ from memdesk.store.index.jobs import Job
 from memdesk.tui.lines import Line, Row, Section, brief, join, plain
 from memdesk.tui.panes import review_end
 from memdesk.tui.panes.base import Pane
-from memdesk.tui.panes.inbox_actions import InboxActions
+from memdesk.tui.panes.inbox_actions import MOST_PREVIEWED, InboxActions
 from memdesk.tui.pictures import size_bar
 
 if TYPE_CHECKING:
@@ -123,8 +123,14 @@ class OverviewPane(InboxActions, Pane[Item]):
 
         if not self.rewritten.isdisjoint(item.paths):
             return [Section("Proof", [plain("Its file has just changed. Checking again…", "muted")])]
-        proof = inbox_view.proof(self.ws, item, self.ws.inbox.findings(item), self.key("list"))
+        findings = self.ws.health.rows(item.keys[:MOST_PREVIEWED])
+        proof = inbox_view.proof(self.ws, item, findings, self.key("list"))
         sections = [proof] if proof.lines else []
+        if item.usual and len(item.keys) > MOST_PREVIEWED:
+            return [
+                *sections,
+                Section("The fix", [join((self.key("apply"), "key"), " shows its diff first")]),
+            ]
         try:
             plans = [self.previewed(item)] if item.usual else []
             return [*sections, *(inbox_view.preview(plan, self.key("apply")) for plan in plans)]
