@@ -18,6 +18,7 @@ _DAY = compile_late(
     rf"|\b\d\d?(?:st|nd|rd|th)? {_MONTH},? (?:19|20)\d\d\b",
     re.I,
 )
+_MONTH_OF_YEAR = compile_late(rf"\b{_MONTH},? (?:19|20)\d\d\b", re.I)
 # After one of these, a date is what the text is about and not when it was written.
 _TOPIC = compile_late(
     r"\b(?:deadline|due|until|till|by|before|after|since|from|for|target|eta|planned|scheduled|upcoming|next"
@@ -96,8 +97,10 @@ def is_log_heading(heading: str) -> bool:
 
 
 def is_dated_heading(heading: str) -> bool:
-    """Whether it has a day anywhere, and does not say that it holds from then on."""
-    return bool(_DAY.search(heading[:300]) and not _PRESENT.search(heading))
+    """Whether it has a day or a month anywhere, and does not say that it holds from then on."""
+    return bool(
+        (_DAY.search(heading[:300]) or _MONTH_OF_YEAR.search(heading)) and not _PRESENT.search(heading)
+    )
 
 
 def is_log_entry(description: str) -> bool:

@@ -16,7 +16,8 @@ _ADVICE = compile_late(
 )
 _ONE_JOB = compile_late(
     r"\b(?:phase|sprint|task|issue|story|epic) ?\d|\b20\d\d\b|^progress$|\b(?:[a-z]{2,3}\d\d++|p\d)\b"
-    r"|\b(?:refactor(?:ing)?|migration|fix(?:es)?|complet\w++|approved|\w+ review|briefing|solutions)$",
+    r"|\b(?:refactor(?:ing)?|migration|fix(?:es)?|complet\w++|approved|\w+ review|briefing|solutions)$"
+    r"|\w updates?$",
     re.I,
 )
 _LINKED_NOTE = compile_late(r"^[\s>]*+[-*+] \[.*?\]\(([^()/\s]+\.md)\)")
@@ -47,6 +48,12 @@ def is_doubtful(page: Page, citation: Citation, paths: Paths) -> bool:
     )
 
 
+def is_plain_claim(page: Page, citation: Citation) -> bool:
+    """Skills, subagents and commands name what they make, and what they look for in any project."""
+    made = voice.is_output(*page.sentence(citation), "")
+    return page.says_it_exists(citation) and not (made or page.generic)
+
+
 def _is_example(page: Page, citation: Citation) -> bool:
     """Of code, of how to name things, or of what is right and wrong."""
     introduction = page.introduction(citation.row).split("\n")
@@ -59,5 +66,5 @@ def _is_example(page: Page, citation: Citation) -> bool:
 def _is_of_one_job(page: Page, citation: Citation) -> bool:
     """By the name of its file, of the note that its index line is for, or by a day in its heading."""
     files = page.file, *_LINKED_NOTE.findall(page.lines[citation.row])
-    dated = any(map(is_dated_heading, page.headings(citation.row)[-1:]))
+    dated = any(map(is_dated_heading, page.headings(citation.row)))
     return dated or any(_ONE_JOB.search(name_words(file)) for file in files)

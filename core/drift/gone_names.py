@@ -70,6 +70,8 @@ def concerns_the_same(
     if name.isupper() and re.search(rf"(?<!\w){name}=[\"']?\$[({{]", page.text):
         return False  # the text's own variable
     line, in_example = page.lines[citation.row], citation.row in page.fenced
+    if name.isalpha() and name.isupper() and line.startswith("(", citation.end):
+        return False  # SQL's NOW(), and not the constant
     if name.isalpha() and name.islower():  # as likely a library's: React.memo, jwt.sign()
         called = line.startswith("(", citation.end) and not (
             in_example or line.endswith(".", 0, citation.column)

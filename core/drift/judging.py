@@ -21,9 +21,11 @@ _LONGEST_COMMAND = 30
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
 _DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
 _MADE = re.compile(r"\.(?:json|html|xml|db(?:-\w++)?|sqlite3?|xlsx?|parquet|zip|gitkeep|webp|pkl|bin)$")
-_FILLED_AT_RUN_TIME = re.compile(r"^\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?)/$|agent-memory/")
+_FILLED_AT_RUN_TIME = re.compile(
+    r"^\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?|dist(?:-\w++)?)/$|agent-memory/"
+)
 _PLACEHOLDER_ENDS = re.compile(r"(?:\}|<(?!/?(?:code|br|li|td|p|b)>)[\w -]++>)$")
-_CLEARS = re.compile(r"\b(?:rm|mkdir|touch) [^;&|`]*+$")
+_CLEARS = re.compile(r"\b(?:rm|mkdir|touch|git add) [^;&|`]*+$")
 _ROUTE_WORDS = re.compile(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
 )

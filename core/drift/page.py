@@ -173,10 +173,6 @@ class Page:
             return True
         return any(map(voice.is_aside, (self.sentence(citation)[0], *above)))
 
-    def is_under_a_plan(self, row: int) -> bool:
-        """Whether its nearest heading opens a plan, an example, or what to avoid."""
-        return not voice.asserts("", "", (), self.headings(row)[-1:])
-
     def asserts(self, citation: Citation) -> bool:
         """Whether it is said of this code as it is now: not a plan, an example, a denial or the past."""
         if self.planned or self.is_bygone(citation) or voice.is_plan(self.file):

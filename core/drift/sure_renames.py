@@ -1,5 +1,6 @@
 """When a citation of a renamed path can be rewritten with no judgement."""
 
+import posixpath
 import re
 from itertools import islice
 
@@ -28,6 +29,9 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     """The same file does the same work under a new name, and the code no longer speaks of the old one."""
     if not gone.same or _SHELVED.search(gone.now):
         return False
+    (folder, name), (new_folder, new_name) = map(posixpath.split, (gone.target, gone.now))
+    if folder != new_folder and name.partition(".")[0].lower() != new_name.partition(".")[0].lower():
+        return False  # with both a new place and a new name, it may have a new job
     if gone.target.startswith(".") and gone.target.partition("/")[0] != gone.now.partition("/")[0]:
         return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
     if _VERSIONED.search(gone.now) and not _VERSIONED.search(gone.target):

@@ -56,7 +56,10 @@ def unknown_names(page: Page, code: Codebase) -> Iterator[Mistake]:
             yield Mistake(citation, f"it places {name} in {path}, but {home.path} defines it", home)
         else:
             yield Mistake(
-                citation, f"it places {name} in {path}, which has no such name", first_line(path, text)
+                citation,
+                f"it places {name} in {path}, which has no such name",
+                first_line(path, text),
+                doubtful=page.generic,
             )
 
 

@@ -39,6 +39,7 @@ _TWINS = {
     ".yaml": (".yml",),
 }
 _CUT_BEFORE = compile_late(r"(?:[{}>\]$:%]|(?<!\*)\*)$")
+_MADE_LATER = compile_late(r"\b(?:optional|cache[d;,)]|generated|after (?:running )?`)")
 _FEW = 3
 
 
@@ -65,13 +66,14 @@ def unknown_paths(page: Page, code: Codebase) -> Iterator[Mistake]:
                 place for _, place in readings(citation.within + path, page.bases) if place[:2] != ".."
             )
             new = _respelled(meant, citation, page, code)
-            yield Mistake(citation, message, proof, new, "", places, _is_short_for(meant, citation))
+            made = _MADE_LATER.search(page.lines[citation.row], citation.end)
+            doubtful = bool(made or page.generic) or _is_short_for(meant, citation)
+            yield Mistake(citation, message, proof, new, "", places, doubtful)
 
 
 def _is_short_for(meant: str, citation: Citation) -> bool:
     """Prose may leave out src/, as `parser/lib.rs` for parser/src/lib.rs."""
-    folder, _, name = citation.text.rpartition("/")
-    return not citation.linked and f"/{meant}".endswith(f"/{folder}/src/{name}")
+    return not citation.linked and f"/{meant}".replace("/src/", "/").endswith(f"/{citation.text}")
 
 
 def _is_claimed(page: Page, citation: Citation) -> bool:

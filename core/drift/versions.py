@@ -51,7 +51,10 @@ _OTHER_CLUES = {
     "query",
 }
 _ONE_OF_SEVERAL = compile_late(r"[`*]*+ ?(?:[,/&–—-]|or|and|to|through) ?[v^~]?\d")
-_WORD_FOLLOWS = compile_late(r"[`*]*+ ++(?!(?:with|and|for|is|required|installed|as|via|in|on|lts)\b)[a-z`]")
+_LISTED_LAST = compile_late(r"\w[^|]*[+,/&][\s*`]*+$")
+_WORD_FOLLOWS = compile_late(
+    r"(?:['’]s)?[`*]*+ ++(?!(?:with|and|for|is|required|installed|as|via|in|on|lts)\b)[a-z`]"
+)
 
 
 def stated_versions(page: Page, code: Codebase) -> Iterator[Stated]:
@@ -108,6 +111,8 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
         return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):
         return False  # "Go 1.22+ routing" says when a feature came
+    if "|" in citation.text and _LISTED_LAST.search(found.string, 0, citation.column):
+        return False  # the next cell's version may be that of any in the list
     before, after = page.sentence(citation)
     around = f"{before[-60:]} {after[:40]}"
     if found["more"] and re.search(r"(?i)\b(?:framework|library|toolkit) (?:for|that|to)\b", before):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memdesk.core.drift.codebase import Codebase
+from memdesk.core.drift.doubt import is_plain_claim
 from memdesk.core.drift.judging import Stale, may_be_made_at_run_time, stale_citations
 from memdesk.core.drift.sure_renames import is_sure_rename
 from memdesk.core.drift.voice import is_plan
@@ -132,4 +133,4 @@ def _is_plainly_cited(checked: CheckedText, stale: Stale, code: Codebase) -> boo
         return False
     if stale.is_path and may_be_made_at_run_time(stale.gone, code):
         return False
-    return bool(stale.gone.now) or not checked.page.is_under_a_plan(citation.row)
+    return bool(stale.gone.now) or is_plain_claim(checked.page, citation)

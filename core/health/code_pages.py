@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from memdesk.core.drift.accounts import reads_as_account
+from memdesk.core.drift.accounts import reads_as_account, tells_of_work
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.doubt import is_doubtful
 from memdesk.core.drift.foreign import is_for_any_project
@@ -77,7 +77,7 @@ class CheckedFile(CheckedText):
         return first if first and first.format == NOTE and not first.key else None
 
     def is_doubtful(self, citation: Citation, paths: Paths) -> bool:
-        return self._is_stock or super().is_doubtful(citation, paths)
+        return self._is_stock or self._tells_of_work or super().is_doubtful(citation, paths)
 
     def memory_at(self, row: int) -> Memory | None:
         return self._survey.memory_at(self.file.path, row + 1)
@@ -120,6 +120,10 @@ class CheckedFile(CheckedText):
         """A rule from a collection. An agent's main file is taken to be about its project."""
         is_rule = traits(self.file).instructions and _RULES_FOLDER.search(self.file.path)
         return bool(is_rule and is_for_any_project(self.page, self._paths))
+
+    @cached_property
+    def _tells_of_work(self) -> bool:
+        return bool(self.note) and tells_of_work(self.page.passages)
 
     @cached_property
     def _accounts(self) -> dict[range, bool]:

@@ -98,6 +98,8 @@ QUIET = [
     "If `go.mod` does not exist, stop.",
     "Set up a package manager (npm, pip, etc.).",
     "Use Bun for the container.",
+    "Use Go 1.22+'s loops.",
+    "| Lint | ESLint + react | ^9.39.4 |",
     "Python 3.12+",
     "Build with React + react-scripts | ^18.2.0 / ^5.0.1",
     "One plugin pulls FastAPI 0.104, while we have FastAPI 0.115.",
@@ -320,7 +322,7 @@ def test_a_skill_from_elsewhere_is_checked_only_against_its_own_folder(write, ru
     assert sorted((f["path"].split("/")[2], f["code"], f["level"]) for f in found) == [
         ("copied", "unknown-path", "hint"),
         ("licensed", "unknown-path", "hint"),
-        ("own", "unknown-path", "warning"),
+        ("own", "unknown-path", "hint"),
         ("own", "unknown-script", "warning"),
     ]
 
@@ -437,8 +439,12 @@ def test_a_dead_name_stays_in_a_denial_and_later_ones_join_its_remark(write, run
         ("layout", "# Layout\n\n- `old/x.py` is deprecated\n", "hint"),
         ("layout", "# Layout\n\n- Search works like `old/x.py`\n", "hint"),
         ("layout", "# Layout\n\n- Views need no `old/x.py`\n", "hint"),
-        ("layout", "# Layout\n\n- If no key is set, `old/x.py` asks for one\n", "warning"),
+        ("layout", "# Layout\n\n- On an empty key, `old/x.py` asks for one\n", "warning"),
         ("layout", "# Layout\n\n- Read `old/x.py` if it exists\n", "hint"),
+        ("layout", "# Layout (Nov 2025)\n\n## Models\n\nSee `old/x.py`.\n", "hint"),
+        ("layout", "Added the models.\n\nSee `old/x.py`.\n", "hint"),
+        ("layout", "# Layout\n\n- Models must not import `old/x.py`\n", "hint"),
+        ("layout", "# Layout\n\n- Read [it](docs/guide.md), which is optional\n", "hint"),
         ("layout", "# Layout\n\n- Parsing is in `parser/lib.rs`\n", "hint"),
     ],
 )
@@ -484,6 +490,7 @@ def test_a_long_rule_that_names_little_of_this_project_gets_only_hints(write, ru
         "- Each feature has a `<feature>x.py`.\n",
         "```sh\nBASE_REF=$(git describe)\n```\n",
         "- Run `pnpm ajv`.\n",
+        "```sh\ngit add old/x.py\n```\n",
     ],
 )
 def test_what_is_made_or_belongs_to_a_tool_is_no_claim(write, run, root, page):
@@ -547,3 +554,24 @@ def test_a_move_beside_another_version_or_one_that_the_code_ignores_is_not_sure(
     commit(root, "2026-02-03T10:00:00Z")
     (item,) = run("inbox", "--json").json
     assert (item["actions"][0]["name"], item["actions"][0]["sure"]) == ("rewrite", sure)
+
+
+@pytest.mark.parametrize(
+    ("new", "sure"), [("ui/view.js", True), ("web/page.js", True), ("web/view.js", False)]
+)
+def test_a_file_with_both_a_new_place_and_a_new_name_is_not_followed_unasked(write, run, root, new, sure):
+    write({"ui/page.js": "draw()\n", "web/a.js": "a()\n", "CLAUDE.md": "- Match `ui/page.js`.\n"})
+    commit(root)
+    git(root, "mv", "ui/page.js", new)
+    (item,) = run("inbox", "--json").json
+    assert (item["actions"][0]["name"], item["actions"][0]["sure"]) == ("rewrite", sure)
+
+
+def test_a_skill_is_warned_of_a_rename_and_only_hinted_at_a_removal(write, run, root):
+    skill = "---\nname: s\ndescription: D\n---\n- Read `src/a.py`.\n- Read `src/b.py`.\n"
+    write({"src/a.py": "a = 1\n", "src/b.py": "print(2)\n", ".claude/skills/s/SKILL.md": skill})
+    commit(root)
+    git(root, "mv", "src/a.py", "src/c.py")
+    git(root, "rm", "src/b.py")
+    found = {f["ref"]: f["level"] for f in run("check", "--json").json if "ref" in f}
+    assert found == {"src/a.py": "warning", "src/b.py": "hint"}
