@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import tomllib
 from collections.abc import Iterator
@@ -13,10 +12,11 @@ from typing import Any
 
 from memdesk.core.errors import Refused
 from memdesk.core.moment import today
+from memdesk.core.patterns import compile_late
 from memdesk.store.files.claude import slug_folder
 from memdesk.store.workspace import Workspace
 
-_DAYS_AGO = re.compile(r"\{-(\d+)\}")
+_DAYS_AGO = compile_late(r"\{-(\d+)\}")
 
 
 def _script(now: datetime) -> dict[str, Any]:

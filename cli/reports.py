@@ -1,19 +1,19 @@
 """Findings as `check` and `inbox` print them: for a person, a script or GitHub Actions."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from urllib.parse import quote
 
 from memdesk.core.health.findings import Finding, Level, shown
 from memdesk.core.inbox_item import Item
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import counted, squeeze
 
 NOTHING = "nothing needs you"
 _PRIVATE = "not quoted, since it concerns a private file; `memdesk check` has the words"
 _MOST_LISTED = 5
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]")
+_MARKUP = compile_late(r"[\\`*_\[\]<>|~&#$]")
 
 
 def finding_json(finding: Finding) -> dict[str, object]:

@@ -9,6 +9,7 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats.record_status import standing
 from memdesk.core.memory import RECORD, Memory, Status
 from memdesk.core.moment import Moment, day_of, instant, milliseconds, second_of
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import clip, clip_bytes, digest, headline, squeeze
 from memdesk.core.timeline.file_decisions import DecisionVersion, RuleCommit
 from memdesk.core.timeline.form import Form, named, own_source
@@ -22,12 +23,12 @@ _RECORD_STATUSES = {
     EntryStatus.REVERTED: ("deprecated", "rejected"),
 }
 # Words after the status that take it back in part, as in "Superseded in part".
-_QUALIFIED = re.compile(r" (?:partly|partially|in part|not) ")
-_OVERTAKEN = re.compile(
+_QUALIFIED = compile_late(r" (?:partly|partially|in part|not) ")
+_OVERTAKEN = compile_late(
     r" (?:super[sc]ee?ded|deprecated|obsolete|replaced by|(?:now|later|since|then) rejected) "
 )
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
-_HEADING = re.compile(r"^(#{1,6})[ \t]++(.*)", re.M)
+_CONTROL = compile_late("[\x00-\x1f\x7f-\x9f]")
+_HEADING = compile_late(r"^(#{1,6})[ \t]++(.*)", re.M)
 _DECISION_HEADINGS = ("decision", "decisions", "decision outcome")
 
 NEITHER = "neither"

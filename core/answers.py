@@ -1,7 +1,6 @@
 """Reading a model's answer to any kind of packet, and checking what it quotes."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -10,6 +9,7 @@ from memdesk.core.markdown.document import split_lines
 from memdesk.core.markdown.passages import find_quote
 from memdesk.core.masking import masked
 from memdesk.core.packets import Json, escaped, without_echo
+from memdesk.core.patterns import compile_late
 from memdesk.core.secrets import MASK
 from memdesk.core.text import clip, printable, squeeze
 
@@ -17,8 +17,8 @@ MAX_ANSWER = 2_000_000
 MOST_ITEMS = 500
 MAX_WORDS = 2000
 _OBJECTS_TRIED = 300
-_OPENING = re.compile(r'\{\s*+(?:"|\Z)')
-_ESCAPED_AT = re.compile(r"(?<!\\)\\++@")
+_OPENING = compile_late(r'\{\s*+(?:"|\Z)')
+_ESCAPED_AT = compile_late(r"(?<!\\)\\++@")
 _Item = TypeVar("_Item")
 
 

@@ -15,10 +15,11 @@ from memdesk.core.errors import Unreadable
 from memdesk.core.formats.registry import read_file, text_problems, traits
 from memdesk.core.markdown.blocks import fenced_lines
 from memdesk.core.memory import Memory, MemoryFile, Outline
+from memdesk.core.patterns import compile_late
 
 LARGE = 100_000
 # An unindented bullet and its indented lines, up to the next bullet or heading.
-_ITEM = re.compile(r"[-*] (?![-*\s]*$).*\n(?:  \S.*\n)*(?=(?:[ \r]*\n)*(?:[-*] \S|#{1,6} |\Z))", re.M)
+_ITEM = compile_late(r"[-*] (?![-*\s]*$).*\n(?:  \S.*\n)*(?=(?:[ \r]*\n)*(?:[-*] \S|#{1,6} |\Z))", re.M)
 _COMPARED = 1 << 16
 
 

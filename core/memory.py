@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from memdesk.core.known import UNKNOWN, TimeBounds
 from memdesk.core.moment import UNDATED, Moment
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import squeeze
 
 FACT, NOTE, ENTRY, RECORD, CANDIDATE = "continuity", "note", "entry", "adr", "candidate"
 INSTRUCTION = "instruction"
-_RESERVED = re.compile(
+_RESERVED = compile_late(
     r"memory|superseded|staging|rules|continuity|claude(?:\.local)?|agents(?:\.override)?|gemini|log"
     r"|con|prn|aux|nul|(?:com|lpt)\d",
     re.I,

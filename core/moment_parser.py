@@ -7,23 +7,24 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 from memdesk.core.moment import DAY, UNDATED, Moment, Precision, day_of, second_of
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import clip, squeeze
 
 _EARLIEST_ZONE, _LATEST_ZONE = 14 * 3600, 12 * 3600
-_CLOCK = re.compile(
+_CLOCK = compile_late(
     r"(?:(?<=\d)T|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
     r" ?(?P<half>[ap]\.?m\b\.?)?"
     r" ?(?P<zone>(?:Z|UTC|GMT)? ?[+\-−]\d\d?(?::?\d\d)?(?: [A-Z]{3,4})?|[A-Z]{1,5})?"
     r"(?P<year> \d{4})?$",
     re.I,
 )
-_CANONICAL = re.compile(r"[12]\d{3}-\d\d-\d\d(?:T(?!24)\d\d:\d\d:\d\dZ)?", re.A)
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(.*))?")
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?)(?: ?[-/.月] ?(\d\d?)[日.]?|月)?")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})")
-_OFFSET = re.compile(r"([+\-−])(\d\d?):?(\d\d)?(?!\d)")
-_LOG_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_T](\d\d)-?(\d\d)-?(\d\d))?(?!\d)")
-_LEADING_DAY = re.compile(r"(.{6,40}?) ?(?:[(|;]| [—–-] )")
+_CANONICAL = compile_late(r"[12]\d{3}-\d\d-\d\d(?:T(?!24)\d\d:\d\d:\d\dZ)?", re.A)
+_COMPACT = compile_late(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(.*))?")
+_YEAR_FIRST = compile_late(r"(\d{4}) ?[-/.年] ?(\d\d?)(?: ?[-/.月] ?(\d\d?)[日.]?|月)?")
+_YEAR_LAST = compile_late(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})")
+_OFFSET = compile_late(r"([+\-−])(\d\d?):?(\d\d)?(?!\d)")
+_LOG_NAME = compile_late(r"(\d{4}-\d\d-\d\d)(?:[-_T](\d\d)-?(\d\d)-?(\d\d))?(?!\d)")
+_LEADING_DAY = compile_late(r"(.{6,40}?) ?(?:[(|;]| [—–-] )")
 
 
 class _NotATime(ValueError):

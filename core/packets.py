@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from memdesk.core.masking import masked
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import digest
 
 SIZE = 150_000
 _ID_LENGTH = 12
-_AT_SIGN = re.compile(r"(?<!\\)@")
+_AT_SIGN = compile_late(r"(?<!\\)@")
 Json = dict[str, Any]
 
 

@@ -1,4 +1,4 @@
-"""Regular expressions that are slow to compile and that most runs never use."""
+"""Regular expressions that cost nothing at import, since most runs use few of them."""
 
 import re
 from typing import Any, cast

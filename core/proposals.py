@@ -13,6 +13,7 @@ from memdesk.core.errors import Refused
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Span, text_at
 from memdesk.core.memory import Memory, MemoryFile, beside
+from memdesk.core.patterns import compile_late
 from memdesk.core.plan import TABLE, Mark
 from memdesk.core.rewording import places_of, quote_replaced, reword
 from memdesk.core.text import canonical, digest, squeeze
@@ -20,8 +21,8 @@ from memdesk.core.text import canonical, digest, squeeze
 PROPOSED = f"{TABLE}proposals"
 CODE = "proposal"
 """The rule's. A rejection is a dismissal of its finding."""
-_EVIDENCE = re.compile(r"(.+?)(?::([1-9]\d{0,8})(?:[-:]\d+)?)?")
-_REST_OF_A_PATH = re.compile(r"/[\w./-]*\w")
+_EVIDENCE = compile_late(r"(.+?)(?::([1-9]\d{0,8})(?:[-:]\d+)?)?")
+_REST_OF_A_PATH = compile_late(r"/[\w./-]*\w")
 
 
 class Action(StrEnum):

@@ -1,6 +1,5 @@
 """Adding to the staging queue, and the ways out of it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from memdesk.core.markdown.words import item_lines, usual_bullet
 from memdesk.core.memory import Memory, MemoryFile, Stamp, renumbered, stem
 from memdesk.core.moment import Moment, Order, day_of, order, today
 from memdesk.core.moment_parser import parse_moment
+from memdesk.core.patterns import compile_late
 from memdesk.core.plan import Mark
 from memdesk.core.staging import MAX_PROMOTED_LENGTH, TYPES, State, candidate
 from memdesk.core.text import has_control, squeeze
@@ -25,7 +25,7 @@ from memdesk.core.text import has_control, squeeze
 SESSIONS = "staging-sessions"
 """The kind of mark that holds a candidate's sessions, which its line cannot."""
 Sessions = Mapping[str, str]
-_UNFIT = re.compile(r"[\[\]`|<>,;\0-\x1f]")
+_UNFIT = compile_late(r"[\[\]`|<>,;\0-\x1f]")
 _RULES_HEADING = "Lessons"
 _NOTE_TYPES = {"persona": "user", "correction": "feedback"}
 

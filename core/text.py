@@ -4,10 +4,12 @@ import hashlib
 import re
 import unicodedata
 
+from memdesk.core.patterns import compile_late
+
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_LINK = re.compile(r"\[([^\[\]\n]*+)\]\([^()\n]*+\)")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s)|[。！？]")
+_UNPRINTABLE = compile_late("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINK = compile_late(r"\[([^\[\]\n]*+)\]\([^()\n]*+\)")
+_SENTENCE_END = compile_late(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s)|[。！？]")
 
 
 def digest(text: str, length: int = 40) -> str:

@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pytest
@@ -30,6 +31,14 @@ _LEAKS = (
     "EDITOR",
     "VISUAL",
 )
+
+
+def pytest_configure():
+    """Every write waits for the disk, so the tests' folders lie in memory where they can."""
+    with suppress(OSError, AttributeError):
+        room = os.statvfs("/dev/shm")
+        if room.f_bavail * room.f_frsize > 2**30 and not room.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 
 
 def pytest_collection_finish():

@@ -15,10 +15,16 @@ def tree(root):
 
 
 def git(root, *args, when="2026-01-01T00:00:00Z"):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "core.autocrlf=false"]
+    settings = (
+        "user.name=test",
+        "user.email=test@example.invalid",
+        "core.autocrlf=false",
+        "maintenance.auto=0",
+    )
+    options = [word for setting in settings for word in ("-c", setting)]
     environment = os.environ | {"GIT_AUTHOR_DATE": str(when), "GIT_COMMITTER_DATE": str(when)}
     done = subprocess.run(
-        ["git", *identity, *args], cwd=root, env=environment, check=True, capture_output=True
+        ["git", *options, *args], cwd=root, env=environment, check=True, capture_output=True
     )
     return done.stdout.decode().strip()
 

@@ -35,13 +35,14 @@ class Keymap:
             if name not in {action.id for action in ACTIONS}
         ]
         self._own = {name: _parse(keys) for name, keys in own.items()}
+        self._changed = [action for action in ACTIONS if action.id in own]
         self._by_id = {action.id: self._rebound(action) for action in ACTIONS}
 
     def _rebound(self, action: Action) -> Action:
         """A key that the person gave to one action is taken from the others that it would clash with."""
         if action.id in self._own:
             return action._replace(keys=self._own[action.id])
-        taken = {key for other in ACTIONS if other.meets(action) for key in self._own.get(other.id, ())}
+        taken = {key for other in self._changed if other.meets(action) for key in self._own[other.id]}
         return action._replace(keys=tuple(key for key in action.keys if key not in taken))
 
     def within(self, scopes: Iterable[str]) -> list[Action]:

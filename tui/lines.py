@@ -1,6 +1,5 @@
 """Text for the screen. Everything shown passes through `plain`, so users' text is never markup."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +7,10 @@ from typing import NamedTuple
 from rich.text import Text
 
 from memdesk.core.diff import Span
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import printable, squeeze
 
-_LEAD = re.compile(r" {0,12}(?:[-*+] |\d{1,3}[.)] )?")
+_LEAD = compile_late(r" {0,12}(?:[-*+] |\d{1,3}[.)] )?")
 PIECE = 2000
 _ROW_LIMIT = 400
 

@@ -1,17 +1,17 @@
 """Markdown for reading: every character of the source, with paragraphs refilled to the view's width."""
 
-import re
 from collections.abc import Iterator
 
+from memdesk.core.patterns import compile_late
 from memdesk.tui.lines import PIECE, Line, hung, pieces, plain
 
-_INLINE = re.compile(
+_INLINE = compile_late(
     r"(?P<strong>^#{1,6} .*)|(?P<bold>\*\*[^*]++\*\*)"
     r"|(?P<accent>`[^`]++`|\[\[[^\[\]]++\]\])|(?P<muted><!--[^<>]*+>)"
 )
-_FENCE = re.compile(r"\s*+(```|~~~)")
-_OWN_LINE = re.compile(r"\s*+(?:$|[|>]|#{1,6} |<!--|```|~~~|---|===)")
-_ITEM = re.compile(r"\s*+(?:[-*+] |\d++[.)] |\*\*[^*]{1,40}(?::\*\*|\*\*:))")
+_FENCE = compile_late(r"\s*+(```|~~~)")
+_OWN_LINE = compile_late(r"\s*+(?:$|[|>]|#{1,6} |<!--|```|~~~|---|===)")
+_ITEM = compile_late(r"\s*+(?:[-*+] |\d++[.)] |\*\*[^*]{1,40}(?::\*\*|\*\*:))")
 _FULL = 60
 """A line that the next word would have taken past this was broken for room, and not for meaning."""
 

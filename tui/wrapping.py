@@ -1,13 +1,14 @@
 """Where a line is broken. Rich breaks only at spaces, which Chinese and paths do not have."""
 
-import re
 from collections.abc import Iterator
 
 from rich.cells import cell_len, chop_cells
 
+from memdesk.core.patterns import compile_late
+
 # From U+2E80 on (CJK, emoji) any character is a word. Closing punctuation stays with the one before it.
-_WORD = re.compile(r" *+(?:[^\x00-\u2e7f]|[!-\u2e7f]++|.)[，。、；：！？）》」』】\ufe0f]*+ *+")
-_PATH_PART = re.compile(r"[^/#]*+[/#] *+|[^/#]++")
+_WORD = compile_late(r" *+(?:[^\x00-\u2e7f]|[!-\u2e7f]++|.)[，。、；：！？）》」』】\ufe0f]*+ *+")
+_PATH_PART = compile_late(r"[^/#]*+[/#] *+|[^/#]++")
 
 
 def _unbroken(text: str, width: int) -> Iterator[str]:

@@ -14,6 +14,7 @@ from memdesk.core.markdown.document import BOM, Document, Edit
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.markdown.header_faults import mended
 from memdesk.core.markdown.strict_yaml import quoted
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import headline, slug
 
 _SCOPE_KEYS = ("paths", "globs", "applyto", "filematchpattern", "inclusion")
@@ -24,7 +25,9 @@ _SCOPE_LINES: dict[str, Callable[[list[str]], list[str]]] = {
     "cursor": lambda patterns: [f"globs: {','.join(patterns)}"],
     "kiro": lambda patterns: ["inclusion: fileMatch", f"fileMatchPattern: {quoted(patterns)}"],
 }
-_AFTER_DESCRIPTION = re.compile(r"(?:name|tools|model|color|allowed-tools|argument-hint|memory|skills):|---")
+_AFTER_DESCRIPTION = compile_late(
+    r"(?:name|tools|model|color|allowed-tools|argument-hint|memory|skills):|---"
+)
 
 
 def with_working_header(agent: str, path: str, text: str, description: str = "") -> str | None:

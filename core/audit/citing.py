@@ -1,6 +1,5 @@
 """Finding the passage of memory that a model quotes, and the fix that it offers for it."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,10 +8,11 @@ from memdesk.core.conflicts.model import Rewording
 from memdesk.core.conflicts.placing import Page
 from memdesk.core.errors import Refused
 from memdesk.core.markdown.passages import Passage, find_quote
+from memdesk.core.patterns import compile_late
 from memdesk.core.secrets import MASK
 from memdesk.core.text import digest, has_control, squeeze
 
-_BULLET = re.compile(r"^(?:[-*+]|\d+[.)]|#+) (?:\[[ xX]\] )?")
+_BULLET = compile_late(r"^(?:[-*+]|\d+[.)]|#+) (?:\[[ xX]\] )?")
 
 
 class Cited(NamedTuple):

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from memdesk.core.answers import text_field
+from memdesk.core.patterns import compile_late
 
-_SECONDARY = re.compile(
+_SECONDARY = compile_late(
     r"(?i)(?:^|/)(?:tests?|specs?|e2e|docs?|examples?|fixtures?|vendor|__\w+__|\.\w+(?<!\.github))/"
     r"|[._-](?:test|spec)s?\.|(?:^|/)test_|\.(?:mdx?|rst|txt|lock|sum|svg|snap|map)$|-lock\.|\.min\."
 )

@@ -8,21 +8,22 @@ from memdesk.core.audit.code import Code, Line, lines_with, source_first, tidy_p
 from memdesk.core.audit.requests import Served, shown_line
 from memdesk.core.grouping import grouped
 from memdesk.core.packets import Block, named
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import counted
 
-_MANIFEST = re.compile(
+_MANIFEST = compile_late(
     r"package\.json|pyproject\.toml|Cargo\.toml|go\.mod|Gemfile|composer\.json|pom\.xml|mix\.exs|pubspec\.yaml"
     r"|(?:build|settings)\.gradle(?:\.kts)?|libs\.versions\.toml|Package\.swift|deno\.json|.*\.csproj"
     r"|requirements\.txt|setup\.(?:py|cfg)|CMakeLists\.txt|Makefile|[Jj]ustfile|Taskfile\.ya?ml|Dockerfile"
     r"|\.nvmrc|\.tool-versions|\.(?:python|node|ruby)-version|rust-toolchain(?:\.toml)?|\.?mise\.toml"
 )
 _LARGEST_MANIFEST, _NAMES_IN_A_FOLDER, _FILES_TRIED = 3500, 40, 25
-_REMARK = re.compile(r"\s*(?:#|//|$)")
-_CODE_SPAN = re.compile(r"`([^`\n]{2,200}+)`")
-_PATH = re.compile(
+_REMARK = compile_late(r"\s*(?:#|//|$)")
+_CODE_SPAN = compile_late(r"`([^`\n]{2,200}+)`")
+_PATH = compile_late(
     r"(?<![\w/:.~$-])\.?\w[\w.-]*+(?:/[\w.\[\]-]++)++(?![*{<])|(?<![\w/.*-])[\w-]++\.[a-z]{1,5}\b(?![.(])"
 )
-_NAME = re.compile(
+_NAME = compile_late(
     r"(?<![\w/-])(?=\w*(?:[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]))[A-Za-z]\w{4,}+(?![/-])|(?<![\w-])--[a-z][\w-]++",
     re.A,
 )

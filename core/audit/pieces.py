@@ -11,10 +11,11 @@ from typing import NamedTuple
 from memdesk.core.markdown.document import Document
 from memdesk.core.masking import masked
 from memdesk.core.packets import Block, named
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import canonical, digest
 
-_PARAGRAPH = re.compile(r"(?<=\n\n)(?=.)|(?<=\n)(?=[ \t]*+(?:[-*+] |\d{1,9}[.)] |[#|]))")
-_COMMENT = re.compile(r"<!--[^<>]*+>")
+_PARAGRAPH = compile_late(r"(?<=\n\n)(?=.)|(?<=\n)(?=[ \t]*+(?:[-*+] |\d{1,9}[.)] |[#|]))")
+_COMMENT = compile_late(r"<!--[^<>]*+>")
 _WORTH_A_POINTER = 40
 Read = Mapping[str, Collection[str]]
 """By path, the keys of paragraphs."""

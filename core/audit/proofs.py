@@ -21,11 +21,12 @@ from memdesk.core.audit.code import (
 from memdesk.core.errors import Refused
 from memdesk.core.markdown.passages import find_quote
 from memdesk.core.masking import masked
+from memdesk.core.patterns import compile_late
 from memdesk.core.secrets import MASK
 from memdesk.core.text import clip, counted, squeeze
 
-_COMMENT = re.compile(r"\s*(?://|#(?![\w\[!])|/\*|\* |-- |%|<!--|;)")
-_PATH = re.compile(r"[\w.@/-]*(?:/[\w.@\[\]()/-]+|\.[A-Za-z]\w*)")
+_COMMENT = compile_late(r"\s*(?://|#(?![\w\[!])|/\*|\* |-- |%|<!--|;)")
+_PATH = compile_late(r"[\w.@/-]*(?:/[\w.@\[\]()/-]+|\.[A-Za-z]\w*)")
 
 
 class Shown(NamedTuple):

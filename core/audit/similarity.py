@@ -1,14 +1,14 @@
 """Which texts are about the same things, by the rare words that they share."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from math import log, sqrt
 
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import CJK
 
 # Chinese and Japanese have no spaces, so each two neighbouring characters count as a word.
-_WORD = re.compile(rf"(?=([{CJK}]{{2}}))|([^\W_{CJK}]{{2,}})")
+_WORD = compile_late(rf"(?=([{CJK}]{{2}}))|([^\W_{CJK}]{{2,}})")
 _COMMON = 200
 _NEAREST = 24
 

@@ -21,17 +21,18 @@ from memdesk.core.chats.events import (
     objects,
     text_at,
 )
+from memdesk.core.patterns import compile_late
 
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = compile_late(
     r"api-request.*|queue-operation|last-prompt|tools-used|call-started|cost-state|atis-latch|summary"
     r"|file-history-.*|(?:permission-)?mode|(?:custom|ai)-title|agent-.*|pr-link|tag"
 )
-_ADDED = re.compile(
+_ADDED = compile_late(
     r"<(system-reminder|local-command-\w+|ide_\w+|bash-\w+|task-notification|teammate-message|[\w-]+-hook)\b"
     r"[^<>]*+>.*?(?:</\1>|\Z)|^\[Request interrupted by user[^\]\n]*\]",
     re.S | re.M,
 )
-_COMMAND = re.compile(r"<command-(name|args)>(.*?)(?:</command-\1>|\Z)", re.S)
+_COMMAND = compile_late(r"<command-(name|args)>(.*?)(?:</command-\1>|\Z)", re.S)
 _SUMMARY = "This session is being continued from a previous conversation"
 _SKILL = "Base directory for this skill: "
 

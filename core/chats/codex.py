@@ -4,7 +4,6 @@ The person is known by events alone, since AGENTS.md and skills also come as mes
 """
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import unquote
@@ -24,12 +23,13 @@ from memdesk.core.chats.events import (
     objects,
     text_at,
 )
+from memdesk.core.patterns import compile_late
 
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = compile_late(
     r"session_meta|turn_context|world_state|compacted|token_usage_record|inter_agent_.*"
 )
 _AFTER_THE_EDITORS_CONTEXT = "## My request for Codex:"
-_SKILL = re.compile(r"<skill>\s*<name>[^<]*</name>\s*<path>([^<]+)</path>")
+_SKILL = compile_late(r"<skill>\s*<name>[^<]*</name>\s*<path>([^<]+)</path>")
 
 
 def _start(row: Row) -> Start | None:

@@ -20,6 +20,7 @@ from memdesk.core.chats.events import (
     objects,
     text_at,
 )
+from memdesk.core.patterns import compile_late
 
 _BOOKKEEPING = ("sessionId", "$set", "$patch", "$rewindTo")
 _NOT_TYPED = (
@@ -31,10 +32,12 @@ _NOT_TYPED = (
     "Here is a summary of changes in the user's editor context",
     "I ran the following shell command:",
 )
-_ADDED = re.compile(r"<hook_context>.*?(?:</hook_context>|\Z)|--- Content from referenced files ---.*", re.S)
-_MENTIONED = re.compile(r"\s*Content from @(.+):\s*")
-_DISCOVERED = re.compile(r"^--- Context from: (.+) ---$", re.M)
-_SKILL = re.compile(r"loaded from `([^`]+)`")
+_ADDED = compile_late(
+    r"<hook_context>.*?(?:</hook_context>|\Z)|--- Content from referenced files ---.*", re.S
+)
+_MENTIONED = compile_late(r"\s*Content from @(.+):\s*")
+_DISCOVERED = compile_late(r"^--- Context from: (.+) ---$", re.M)
+_SKILL = compile_late(r"loaded from `([^`]+)`")
 
 
 def _start(row: Row) -> Start | None:

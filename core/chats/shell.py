@@ -5,12 +5,13 @@ import shlex
 from collections.abc import Iterator
 
 from memdesk.core.chats.events import Opened, Wrote, in_folder
+from memdesk.core.patterns import compile_late
 
 NOTE_ENDINGS = (".md", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
 _READERS = frozenset(("cat", "head", "tail", "sed", "nl", "less", "more", "bat", "type", "get-content"))
 _LONGEST_COMMAND = 2000
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update) File: (.+)$", re.M)
-_HEREDOC = re.compile(r"""(<<-?\s*['"]?(\w+)[^\n]*)\n.*?(?:^\s*\2$|\Z)""", re.S | re.M)
+_PATCHED_FILE = compile_late(r"^\*\*\* (?:Add|Update) File: (.+)$", re.M)
+_HEREDOC = compile_late(r"""(<<-?\s*['"]?(\w+)[^\n]*)\n.*?(?:^\s*\2$|\Z)""", re.S | re.M)
 
 
 def is_note(path: str) -> bool:

@@ -7,19 +7,20 @@ from typing import NamedTuple
 
 from memdesk.core.chats.claude import typed
 from memdesk.core.chats.events import Event, Landmark, Opened, Replied, Said, Start, Wrote
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import digest, squeeze
 
-_SPEAKER = re.compile(r"_\*\*(User|Assistant|Agent)\b(.*)\*\*_\s*", re.I)
-_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?)?")
-_SESSION = re.compile(r"^<!--[^\n]*? Session ([\w-]+)", re.M)
-_FENCE = re.compile(r" {0,3}(?:```|~~~)")
-_TOOL = re.compile(
+_SPEAKER = compile_late(r"_\*\*(User|Assistant|Agent)\b(.*)\*\*_\s*", re.I)
+_TIME = compile_late(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?)?")
+_SESSION = compile_late(r"^<!--[^\n]*? Session ([\w-]+)", re.M)
+_FENCE = compile_late(r" {0,3}(?:```|~~~)")
+_TOOL = compile_late(
     r"^(?:<details>)?(?:<summary>)?(?:Tool use: \*\*\w+\*\*\W+?)?(?:"
     r"(?P<verb>Read|Edit) file: `?(?P<path>[^`<\n]+)|### Rule: (?P<rule>\S+))"
     r"|Tool use: \*\*(?P<tool>Read|Write|Edit)\*\* `(?P<file>[^`\n]+)`",
     re.M,
 )
-_NOT_PROSE = re.compile(
+_NOT_PROSE = compile_late(
     r"<(think|tool-use|details)\b.*?(?:</\1>|\Z)|```.*?(?:```|\Z)|^---$|^Read file: [^\n]*", re.S | re.M
 )
 _TELLING_REPLY = 200

@@ -4,22 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memdesk.core.masking import masked
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import squeeze
 
 LEFT_OUT = "[…]"
 _SHORT, _OPENING, _CLOSING = 240, 800, 400
 _MOST_MASKED = 200_000
-_FENCED = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1[^\n]*|\Z)", re.S | re.M)
-_OUTPUT = re.compile(
+_FENCED = compile_late(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1[^\n]*|\Z)", re.S | re.M)
+_OUTPUT = compile_late(
     r"\s{4}|\t|\s*(?:at \S+ \(|[$+❯➜│┃├└┌✓✗✔✘]|\d+ \||\[?\d\d:\d\d|\w*(?:Error|Exception):"
     r"|\S+:[^\s/]|\S+[$%] )"
 )
-_SPOKEN = re.compile(
+_SPOKEN = compile_late(
     r"\b(?:i|you|we|why|please|don'?t|never|always|should|instead|let'?s)\b|[\u3040-\ud7ff]|\w\?(?!\S)", re.I
 )
 _LINES_OF_A_PASTE, _LINE_OF_A_PASTE = 4, 160
-_OF_PROSE = re.compile(r"[^\W\d_]|[ ,.'’`?!，。]")
-_RUN_OF_GAPS = re.compile(rf"(?:{re.escape(LEFT_OUT)}\s*){{2,}}")
+_OF_PROSE = compile_late(r"[^\W\d_]|[ ,.'’`?!，。]")
+_RUN_OF_GAPS = compile_late(rf"(?:{re.escape(LEFT_OUT)}\s*){{2,}}")
 
 
 def trimmed(message: str) -> str:

@@ -22,6 +22,7 @@ from memdesk.core.conflicts.vocabulary import Choices, as_key, vocabulary
 from memdesk.core.formats.registry import traits
 from memdesk.core.memory import Memory
 from memdesk.core.past import is_log
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import CJK, clip, digest, squeeze
 
 # A key begins with what it stands for: a term of the whole memory, its opening, a sentence that affirms,
@@ -30,7 +31,7 @@ _WHOLE, _OPENING, _AFFIRMED, _DENIED = "w_", "o_", "y_", "n_"
 _FEW = 2 + duplicates.MOST_ADDED
 _MOST_COMPARED = 200
 _QUOTED = 400
-_PAUSE = re.compile(rf"(?<=[{CJK}])[ ,.!;:，。！；：、]+")
+_PAUSE = compile_late(rf"(?<=[{CJK}])[ ,.!;:，。！；：、]+")
 _is_log = lru_cache(maxsize=64)(is_log)
 _flat = lru_cache(maxsize=4)(squeeze)
 

@@ -1,6 +1,5 @@
 """An index line against its own note. They have one subject, so only their figures need comparing."""
 
-import re
 from itertools import product
 
 from memdesk.core.conflicts.claims import Claim, ClaimReader, Clause, Statement, statements
@@ -10,10 +9,11 @@ from memdesk.core.conflicts.values import CHOICE, FIGURE, Value, agree
 from memdesk.core.formats.mentions import body_of
 from memdesk.core.markdown.links import LEADING_NAME, WIKI_LINK, without_links
 from memdesk.core.memory import Memory
+from memdesk.core.patterns import compile_late
 
 _SCORE = 0.8
 _MOST_SENTENCES = 200
-_DIGITS = re.compile(r"\d[\d.,:]*\d|\d")
+_DIGITS = compile_late(r"\d[\d.,:]*\d|\d")
 
 
 def hook_of(line: str) -> str:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 
 from memdesk.core.conflicts.model import Quote, Span
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import CJK
 
-_WORD = re.compile(rf"[{CJK}]|[^\W{CJK}]+")
+_WORD = compile_late(rf"[{CJK}]|[^\W{CJK}]+")
 
 
 def marked(sentence: str, phrases: Iterable[str]) -> Quote:

@@ -1,6 +1,5 @@
 """Settling a subject: how each passage that is not kept is corrected."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, takewhile
 from typing import NamedTuple
@@ -15,12 +14,13 @@ from memdesk.core.errors import Refused, Stale
 from memdesk.core.markdown.passages import Passage, Span, find_quote, replaced
 from memdesk.core.markdown.prose import Form, sentence_spans
 from memdesk.core.memory import Memory
+from memdesk.core.patterns import compile_late
 from memdesk.core.rewording import quote_replaced, reword
 from memdesk.core.text import clip
 
 _SHORT_SENTENCE = 120
 _QUOTED = 200
-_BULLET = re.compile("[-*+] ")
+_BULLET = compile_late("[-*+] ")
 
 LoadedWith = Callable[[str, str], bool]
 """Whether every agent that loads the first file has the second one too."""

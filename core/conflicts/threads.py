@@ -9,12 +9,13 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats.base import within
 from memdesk.core.formats.continuity.placing import add_fact
 from memdesk.core.memory import CANDIDATE, ENTRY, FACT, Memory, MemoryFile, reference
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import clip, squeeze
 
-_OPENING = re.compile(r"\s*+(?:\[ \]\s*+)?[*_]{0,2}contradiction[*_]{0,2}\s?[:：]", re.I)
-_VERB = re.compile(r"\bconflicts? with\b", re.I)
-_QUOTATION = re.compile(r"“[^“”]*+”")
-_NAME = re.compile(r"`([^`]++)`|\[\[([^\[\]]++)\]\]|([^\s`()\[\],;:*\"]++)")
+_OPENING = compile_late(r"\s*+(?:\[ \]\s*+)?[*_]{0,2}contradiction[*_]{0,2}\s?[:：]", re.I)
+_VERB = compile_late(r"\bconflicts? with\b", re.I)
+_QUOTATION = compile_late(r"“[^“”]*+”")
+_NAME = compile_late(r"`([^`]++)`|\[\[([^\[\]]++)\]\]|([^\s`()\[\],;:*\"]++)")
 _READ = 4000
 _NAMES_TRIED = 40
 

@@ -7,10 +7,11 @@ from operator import attrgetter
 
 from memdesk.core.conflicts.memo import Memo
 from memdesk.core.conflicts.vocabulary import Token, Vocabulary, as_key, stem
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import CJK
 
 _LONGEST_PHRASE = 3
-_CHUNK = re.compile(
+_CHUNK = compile_late(
     rf"`[^`]{{1,200}}+`|(?:!\[[^\[\]]*+)?\]\([^()\s]*+\)|[{CJK}]++|->|[<>]=|(?<= )--?(?= )"
     rf"|[#@./]{{0,2}}+[^\W{CJK}]++(?:(?:[-./:@'’]{{1,3}}+|,(?=\d\d\d\b))[^\W{CJK}]++)*+\+{{0,2}}"
     r"|[,;:=()?—–→%~≈<>≤≥^❌🚫，；：（）？]"
@@ -22,11 +23,11 @@ _MARKS = {
     **{",": "comma", ":": "light", "=": "light", "?": "aside", "→": "arrow", "->": "arrow", "%": "filler"},
     **{"~": "about", "≈": "about", "^": "filler", "❌": "negation", "🚫": "negation"},
 }
-_NUMBER = re.compile(r"(v?[0-9][0-9,]{0,14}(?:[.:][0-9]{1,9}){0,3}(?:\.x)?\+?)(?:-?([a-zA-Z]{1,7}))?")
-_LOCAL_PORT = re.compile(r"(?:\w+://)?(?:localhost|127\.0\.0\.1):([0-9]{2,5})/?")
-_CONTRACTION = re.compile(r"(.+?)(n['’]t|['’](?:s|re|ve|ll|d|m))", re.I)
+_NUMBER = compile_late(r"(v?[0-9][0-9,]{0,14}(?:[.:][0-9]{1,9}){0,3}(?:\.x)?\+?)(?:-?([a-zA-Z]{1,7}))?")
+_LOCAL_PORT = compile_late(r"(?:\w+://)?(?:localhost|127\.0\.0\.1):([0-9]{2,5})/?")
+_CONTRACTION = compile_late(r"(.+?)(n['’]t|['’](?:s|re|ve|ll|d|m))", re.I)
 _TEXT = attrgetter("text")
-_CJK = re.compile(f"[{CJK}]")
+_CJK = compile_late(f"[{CJK}]")
 
 
 class Tokenizer:

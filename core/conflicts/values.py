@@ -1,16 +1,16 @@
 """The values that a clause gives: versions, figures and choices of a tool."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memdesk.core.conflicts.vocabulary import Token, Vocabulary
+from memdesk.core.patterns import compile_late
 
 VERSION, FIGURE, CHOICE = "version", "figure", "choice"
 _BOUNDS = ("min", "max", "about")
 _YEARS = range(1980, 2100)
 _MOST_ROUNDING = 0.1
-_TIME = re.compile(r"[0-2]?[0-9]:[0-5][0-9]")
+_TIME = compile_late(r"[0-2]?[0-9]:[0-5][0-9]")
 _NONE = Token()
 
 

@@ -8,8 +8,9 @@ from memdesk.core.conflicts.subjects import CODE, WRITTEN, Member, SubjectVerdic
 from memdesk.core.evidence.ordering import Ordering
 from memdesk.core.known import HEADING
 from memdesk.core.moment import Order
+from memdesk.core.patterns import compile_late
 
-_RULE = re.compile(r"^\W*(?:use|avoid|do not|don't)\b|\b(?:always|never|must|should|prefers?)\b", re.I)
+_RULE = compile_late(r"^\W*(?:use|avoid|do not|don't)\b|\b(?:always|never|must|should|prefers?)\b", re.I)
 
 
 def verdict_on(members: Sequence[Member], pairs: Sequence[Pair]) -> SubjectVerdict | None:

@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 
 import Stemmer
 
+from memdesk.core.patterns import compile_late
+
 Choices = tuple[tuple[str, ...], ...]
-_NOT_KEY = re.compile(r"[\W_]+")
+_NOT_KEY = compile_late(r"[\W_]+")
 _stemmers = threading.local()
 
 

@@ -12,11 +12,12 @@ from memdesk.core.markdown.document import Edit
 from memdesk.core.memory import Setting, stem
 from memdesk.core.moment import today
 from memdesk.core.moment_parser import parse_leading_moment
+from memdesk.core.patterns import compile_late
 
 LAST_REVIEW, LAST_INVARIANT_CHECK = "last_review", "last_invariant_check"
-_LOG = re.compile(r"\d{4}-\d\d-\d\d-\d{4,6}[\w-]*+")
-_THROUGH = re.compile(r"through\s++(?:sessions/|`)*+(\d{4}-\d\d-\d\d[\w-]*+)", re.I)
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_LOG = compile_late(r"\d{4}-\d\d-\d\d-\d{4,6}[\w-]*+")
+_THROUGH = compile_late(r"through\s++(?:sessions/|`)*+(\d{4}-\d\d-\d\d[\w-]*+)", re.I)
+_DAY = compile_late(r"\d{4}-\d\d-\d\d")
 
 
 def logs_since(state: Iterable[Setting], key: str, usage: Usage) -> int:

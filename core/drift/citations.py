@@ -6,28 +6,29 @@ from typing import NamedTuple
 
 from memdesk.core.drift.definitions import defines
 from memdesk.core.markdown.blocks import fenced_lines
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import CJK
 
 _CHARACTER = rf"(?:[^\W{CJK}]|[@+.~-])"
 # Brackets belong to a path only as web frameworks use them: app/(shop)/[id]/page.tsx.
-_PATH = re.compile(
+_PATH = compile_late(
     rf"\w++://\S++|(?:{_CHARACTER}++|[/\\]|(?<=/)\[{{1,2}}[\w.]++\]{{1,2}}|\([\w-]++\)(?=/))++",
 )
-_CODE_SPAN = re.compile(r"`([^`]++)`")
-_ENCLOSED = re.compile(r"`([^`]{1,300}+)`|\]\((?:<|mdc:)?([^()<>#\"]{1,300}+)")
+_CODE_SPAN = compile_late(r"`([^`]++)`")
+_ENCLOSED = compile_late(r"`([^`]{1,300}+)`|\]\((?:<|mdc:)?([^()<>#\"]{1,300}+)")
 _LINK_OPENS = ("](", "](<", "](mdc:")  # the last is Cursor's, from the top of the project
-_BRANCH = re.compile(r"[\s│├└─┣┗┃━|`+*-]*+")
-_NAMED_FILE = re.compile(r"[A-Z][a-z]+file")
-_WORD = re.compile(r"[A-Za-z_]\w*+", re.A)
-_CODE_LIKE = re.compile(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_")
-_TARGET = re.compile(
+_BRANCH = compile_late(r"[\s│├└─┣┗┃━|`+*-]*+")
+_NAMED_FILE = compile_late(r"[A-Z][a-z]+file")
+_WORD = compile_late(r"[A-Za-z_]\w*+", re.A)
+_CODE_LIKE = compile_late(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_")
+_TARGET = compile_late(
     r"\b(?:(?P<npm>(?:npm|pnpm|yarn|bun) run(?:-script)?)|(?P<bare>npm|pnpm|yarn|make|just))"
     r"(?: ++-[\w=-]++)*+ ++(?P<name>\w[\w:./-]*)(?<![:./])"
 )
 
-_EXTENSION = re.compile(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|kt|java|swift|cs|sh|md|json|ya?ml|vue|m)\b")
-_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]++")
-_SUBCOMMAND = re.compile(
+_EXTENSION = compile_late(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|kt|java|swift|cs|sh|md|json|ya?ml|vue|m)\b")
+_OPTION = compile_late(r"(?<![\w-])--[a-z][\w-]++")
+_SUBCOMMAND = compile_late(
     r"(?:^[\s$]*+|`)(?:[\w./-]*/)?(?P<program>[a-z][\w.-]++) (?P<name>[a-z][\w-]++)(?![./:=])"
 )
 

@@ -5,18 +5,20 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import filterfalse
 
+from memdesk.core.patterns import compile_late
+
 # Prose, data and what tools generate. A name that is left only there is gone.
-_NOT_CODE = re.compile(
+_NOT_CODE = compile_late(
     r"\.(?:md[cx]?|markdown|rst|txt|adoc|log|patch|diff|lock|map|svg|csv|jsonl|snap|png|jpe?g|gif|pdf)$"
     r"|(?:^|/)(?:changelog|changes|\.\w+rules)$|(?:^|/)(?:\.memdesk|node_modules|site-packages)/|-lock\.|\.min\.",
     re.I,
 )
-_TEST_OR_DOCS = re.compile(
+_TEST_OR_DOCS = compile_late(
     r"(?:^|/)(?:_*tests?_*|specs?|e2e|_*mocks_*|_*fixtures_*|testdata|docs?|\.?archived?|[\w.]+\.?Tests)/"
     r"|(?:^|/)(?:test_[^/]+|conftest\.py|[Tt]est[A-Z][^/]+)$|(?:[._-](?:test|spec)|[a-z]Tests?)\.\w+$"
 )
-_BORROWED = re.compile(r"(?:^|/)(?:tests?/data|test-?data|_*fixtures_*|vendor|third.party|node_modules)/")
-_COMMENT = re.compile(r"\s*+(?://|#(?![a-z\[!])|/\*|\*[ /]|<!--|%|-- |;;)")
+_BORROWED = compile_late(r"(?:^|/)(?:tests?/data|test-?data|_*fixtures_*|vendor|third.party|node_modules)/")
+_COMMENT = compile_late(r"\s*+(?://|#(?![a-z\[!])|/\*|\*[ /]|<!--|%|-- |;;)")
 _LONGEST_LINE = 300
 _NAME = r"([A-Za-z_]\w{2,80}+)"
 _KEYWORD = (
@@ -38,23 +40,23 @@ _SHAPES = (
     # name = 1, self.name = 1, name: Type = 1
     rf"(?:self\.|this\.|obj\.)?{_NAME}(?:: [\w\[\], .|]+?)? ++= ",
 )
-_DEFINITION = re.compile(rf"\n[ \t]*+(?:{'|'.join(_SHAPES)})", re.A | re.M)
+_DEFINITION = compile_late(rf"\n[ \t]*+(?:{'|'.join(_SHAPES)})", re.A | re.M)
 _CAPITALS = r"([A-Z][A-Z\d]*+(?:_[A-Z\d]++)++)"
 # An environment variable, where it is set or read.
-_VARIABLE = re.compile(
+_VARIABLE = compile_late(
     rf"\n[ \t#-]*+(?:export |ENV |ARG )?{_CAPITALS} ?[?:=]|(?:[\"'$]|\$\{{|env\.){_CAPITALS}\b", re.A
 )
-_MAY_HOLD_VARIABLE = re.compile(r"_[A-Z\d]")  # many times quicker to look for
-_REMARK = re.compile(r"\s*+(?://|/?\*|#(?! ?(?:export )?\w++=))")  # `# NAME=` offers a setting
+_MAY_HOLD_VARIABLE = compile_late(r"_[A-Z\d]")  # many times quicker to look for
+_REMARK = compile_late(r"\s*+(?://|/?\*|#(?! ?(?:export )?\w++=))")  # `# NAME=` offers a setting
 # A program's own options and subcommands, as argparse, click, commander, cobra, flag and shells declare them.
-_OPTION = re.compile(
+_OPTION = compile_late(
     r"(?:add_argument|[oO]ption|Flag)\((?:[\"']-\w[\"'], )?[\"'](?:-\w, )?--([a-z][\w-]++)"
     r"|(?:[fF]lags(?:\(\))?|flag|\bf|fs)\.[A-Z]\w++\((?:&[\w.]++, )?\"([a-z][\w-]++)\", [^)]"
     r"|\n\s*+(?:-\w ?\| ?)?--([a-z][\w-]++)(?:=\*)?\)"
 )
-_SUBCOMMAND = re.compile(r"(?:\bUse: ++|add_parser\(|\.command\((?:name=)?)[\"']([a-z][\w-]++)")
-_MAY_HOLD_COMMAND = re.compile(r"--|Use:|add_parser|\.command|[fF]lag|f\.|fs\.")
-_LIBRARY = re.compile(
+_SUBCOMMAND = compile_late(r"(?:\bUse: ++|add_parser\(|\.command\((?:name=)?)[\"']([a-z][\w-]++)")
+_MAY_HOLD_COMMAND = compile_late(r"--|Use:|add_parser|\.command|[fF]lag|f\.|fs\.")
+_LIBRARY = compile_late(
     r'\n\s*+"?(?!version\b)([@a-z][\w./-]++)(?:": "[\^~]?| = (?:\{ version = )?"[\^~]?|[>~=]=)\d'
 )
 _RECIPE = re.compile(r"\n@?([A-Za-z_][\w./-]*+)(?: [^:\n]*+)?::?(?!=)")

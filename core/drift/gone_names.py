@@ -11,14 +11,15 @@ from memdesk.core.drift.line import Line
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Removal
 from memdesk.core.drift.scripts import has_script
+from memdesk.core.patterns import compile_late
 
 _WIDELY = 15
 _OF_TOOLS = ("DOCKER_", "NODE_", "NPM_", "PIP_", "PYTHON", "GIT_", "CARGO_", "RUST_", "JAVA_", "LD_")
 """Variables that a tool reads, whether or not the project still sets them."""
-_SIDE_SCRIPT = re.compile(
+_SIDE_SCRIPT = compile_late(
     r"(?:^|/)(?:scripts?|tools?|bin|examples?|benchmarks?|migrations?|experiments?|tmp)/"
 )
-_COMMON_WORDS = re.compile(
+_COMMON_WORDS = compile_late(
     r"(?:batch|buffer|chunk|page|size|max|min|default|timeout|limit|count|retr(?:y|ies)|delay|total|base|root"
     r"|input|output|data|file|dir|path|name|url|id|key|value|result|config|index|type|status|item|error"
     r"|user|state|props|options|params|request|response|s|_)++",

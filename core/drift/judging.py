@@ -14,19 +14,20 @@ from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Gone, Removal
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Passage, passages
+from memdesk.core.patterns import compile_late
 
 _SAME_PASSAGE = 75
 _NEAR = 25
 _LONGEST_COMMAND = 30
-_METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
-_DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
-_MADE = re.compile(r"\.(?:json|html|xml|db(?:-\w++)?|sqlite3?|xlsx?|parquet|zip|gitkeep|webp|pkl|bin)$")
-_FILLED_AT_RUN_TIME = re.compile(
+_METHOD = compile_late(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s`*|]++$")
+_DATA = compile_late(r"\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|db|log|md|env)$|^\.")
+_MADE = compile_late(r"\.(?:json|html|xml|db(?:-\w++)?|sqlite3?|xlsx?|parquet|zip|gitkeep|webp|pkl|bin)$")
+_FILLED_AT_RUN_TIME = compile_late(
     r"^\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?|dist(?:-\w++)?)/$|agent-memory/"
 )
-_PLACEHOLDER_ENDS = re.compile(r"(?:\}|<(?!/?(?:code|br|li|td|p|b)>)[\w -]++>)$")
-_CLEARS = re.compile(r"\b(?:rm|mkdir|touch|git add) [^;&|`]*+$")
-_ROUTE_WORDS = re.compile(
+_PLACEHOLDER_ENDS = compile_late(r"(?:\}|<(?!/?(?:code|br|li|td|p|b)>)[\w -]++>)$")
+_CLEARS = compile_late(r"\b(?:rm|mkdir|touch|git add) [^;&|`]*+$")
+_ROUTE_WORDS = compile_late(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
 )
 

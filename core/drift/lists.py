@@ -3,14 +3,16 @@
 import re
 from itertools import pairwise
 
+from memdesk.core.patterns import compile_late
+
 # `name()`, **name**, [name](link) or a bare name that looks like code.
-_ITEM = re.compile(
+_ITEM = compile_late(
     r"\*{0,2}(?:`[^`\n]++`|\[[^\[\]\n]++\]\([^()\n]++\))\*{0,2}"
     r"|(?<![\w`./@-])(?=[\w./@-]*(?:[_./@]\w|[a-z][A-Z]|\(\)))[\w./@-]*[\w/](?:\(\))?"
 )
-_REMARK = re.compile(r" \([^()\n]{1,80}+\)")
-_BETWEEN = re.compile(r",?\s++(?:and|or|&)\s++|[,、]\s*+|\s++[/+]\s++|/")
-_COUNTS = re.compile(
+_REMARK = compile_late(r" \([^()\n]{1,80}+\)")
+_BETWEEN = compile_late(r",?\s++(?:and|or|&)\s++|[,、]\s*+|\s++[/+]\s++|/")
+_COUNTS = compile_late(
     r"\b(?:both|either|neither|between|two|three|four|five|six|seven|eight|nine|ten|\d+)\b", re.I
 )
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from memdesk.core.drift.definitions import is_borrowed, is_comment
 from memdesk.core.drift.line import Line
 from memdesk.core.grouping import grouped
+from memdesk.core.patterns import compile_late
 
 JS, PYTHON, RUST, GO, RUBY, PHP = "JavaScript", "Python", "Rust", "Go", "Ruby", "PHP"
 MANIFESTS = {
@@ -23,8 +24,8 @@ MANIFESTS = {
     RUBY: ("Gemfile", "*.gemspec"),
     PHP: ("composer.json",),
 }
-_GO_MODULE = re.compile(r"^\s*(?:require\s+)?(\S+\.\S+) v(\d[\d.]*)(?!.*// indirect)", re.M)
-_GEM = re.compile(r"""^\s*gem\s+["']([\w-]+)["'](?:,\s*["']([^"']+)["'])?""", re.M)
+_GO_MODULE = compile_late(r"^\s*(?:require\s+)?(\S+\.\S+) v(\d[\d.]*)(?!.*// indirect)", re.M)
+_GEM = compile_late(r"""^\s*gem\s+["']([\w-]+)["'](?:,\s*["']([^"']+)["'])?""", re.M)
 
 
 class Dependency(NamedTuple):

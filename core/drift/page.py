@@ -14,15 +14,16 @@ from memdesk.core.markdown.passages import Passage, Span, passage_around, passag
 from memdesk.core.markdown.prose import Form
 from memdesk.core.markdown.sections import Section, section_at, sections
 from memdesk.core.past import is_log_heading, kept_as_history, tells_of_the_past
+from memdesk.core.patterns import compile_late
 
 GONE_MARK, MOVED_MARK = "not in the code: ", " moved to "
 """With these a passage itself says which of its citations are dead."""
 _LONGEST_LEAD = 2000
 _FARTHEST_OPENING = 60
 _PLAIN = ("", "sh", "bash", "shell", "zsh", "console", "text", "txt", "env", "dotenv", "powershell")
-_LIST_ITEM = re.compile(r"[\s>]*+(?:[-*+]|\d{1,3}[.)])\s")
-_FENCE = re.compile(r"[\s>]*+(?:```|~~~)\s*+(\w*+)")
-_COMMENT = re.compile(r"\s*+(?:#|//|--|/\*)")
+_LIST_ITEM = compile_late(r"[\s>]*+(?:[-*+]|\d{1,3}[.)])\s")
+_FENCE = compile_late(r"[\s>]*+(?:```|~~~)\s*+(\w*+)")
+_COMMENT = compile_late(r"\s*+(?:#|//|--|/\*)")
 
 
 @dataclass(eq=False)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from memdesk.core.drift.line import Line
 from memdesk.core.drift.manifests import Manifests
+from memdesk.core.patterns import compile_late
 
 Version = tuple[int, ...]
-_RANGE = re.compile(r"\s*+(>=|>|\^|~>|~=|~|==?|)\s*+v?(\d{1,9}(?:\.\d{1,9})*+)(.*)", re.S)
+_RANGE = compile_late(r"\s*+(>=|>|\^|~>|~=|~|==?|)\s*+v?(\d{1,9}(?:\.\d{1,9})*+)(.*)", re.S)
 
 
 class Declared(NamedTuple):

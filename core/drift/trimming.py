@@ -10,14 +10,15 @@ from memdesk.core.drift.page import GONE_MARK, MOVED_MARK, Page
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.passages import Passage, replaced
 from memdesk.core.markdown.prose import Form
+from memdesk.core.patterns import compile_late
 
-_LEAD = re.compile(
+_LEAD = compile_late(
     r"[\s|│├└─`*\[$./@-]*+(?:(?:npm|pnpm|yarn|bun|make|just|python3?|node|bash|sh) (?:run )?)?"
 )
-_DESCRIBED = re.compile(r"(?:\([^()]*+\))?(?:`?\]\([^()]*+\))?[`*]*+\s*+(?:$|[:|#—–(←→：-]|//)")
-_COMMENT = re.compile(r"\s*+(?:#|//)")
-_WHOLE = re.compile(r"(?:[\w.:$]*+|\w++ (?:run )?)\0(?:\(.*\)|:[\d-]++|=\S*+)?")
-_REMARKED = re.compile(rf"\({GONE_MARK}[^()]*+\)$")
+_DESCRIBED = compile_late(r"(?:\([^()]*+\))?(?:`?\]\([^()]*+\))?[`*]*+\s*+(?:$|[:|#—–(←→：-]|//)")
+_COMMENT = compile_late(r"\s*+(?:#|//)")
+_WHOLE = compile_late(r"(?:[\w.:$]*+|\w++ (?:run )?)\0(?:\(.*\)|:[\d-]++|=\S*+)?")
+_REMARKED = compile_late(rf"\({GONE_MARK}[^()]*+\)$")
 _HASH_COMMENTS = ("python", "py", "ruby", "rb", "yaml", "yml", "toml", "env", "makefile", "dockerfile")
 
 

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Passage, Span, description_and_paragraphs, passages_of
 from memdesk.core.markdown.prose import Form, Paragraph, sentence_spans
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import digest
 
 _LENGTH = 12
-_NOTE_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]++)\]\]|\[([^\[\]]++)\]\((?![^()]*://)[^()]*+\)")
+_NOTE_LINK = compile_late(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]++)\]\]|\[([^\[\]]++)\]\((?![^()]*://)[^()]*+\)")
 _PATH = r"(?:[\w.@~-]*+/)*+[\w.@-]++(?::L?\d++(?:-L?\d++)?)?/?"
-_REFERENCE = re.compile(rf"\[\[[^\[\]]++\]\]|`(?:mem:)?({_PATH})`|(?<![\w/:.])(?=[\w.@~-]++/)({_PATH})")
-_FILE_ENDING = re.compile(r"\.(?!(?:com|org|net|io|dev)\b)[a-z]{1,5}(?::[L\d-]+)?\.?$")
+_REFERENCE = compile_late(rf"\[\[[^\[\]]++\]\]|`(?:mem:)?({_PATH})`|(?<![\w/:.])(?=[\w.@~-]++/)({_PATH})")
+_FILE_ENDING = compile_late(r"\.(?!(?:com|org|net|io|dev)\b)[a-z]{1,5}(?::[L\d-]+)?\.?$")
 
 
 class _Keyed(NamedTuple):

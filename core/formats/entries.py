@@ -9,12 +9,13 @@ from memdesk.core.markdown.blocks import Block, Kind
 from memdesk.core.markdown.stamps import has_bold_stamp, stamp_span, text_stamp
 from memdesk.core.markdown.words import Words
 from memdesk.core.memory import ENTRY, Memory, MemoryFile, Outline, Reading, number_twins, stamp_problems
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import canonical, digest, headline
 
 ITEM, LIST, PROSE, SECTION = "item", "list", "prose", "section"
-_PLACEHOLDER = re.compile(r"[*_]*\([^()]*\)[*_]*")
-_DECISION_TITLE = re.compile(r"(?:decision|decided)\b", re.I)
-_DECISIONS_HEADING = re.compile(r"(?:key )?decisions(?: made)?", re.I)
+_PLACEHOLDER = compile_late(r"[*_]*\([^()]*\)[*_]*")
+_DECISION_TITLE = compile_late(r"(?:decision|decided)\b", re.I)
+_DECISIONS_HEADING = compile_late(r"(?:key )?decisions(?: made)?", re.I)
 
 
 def entry_words(lines: Sequence[str], start: int, end: int, shape: str) -> Words:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from memdesk.core.patterns import compile_late
+
 # A comma within braces belongs to its pattern.
-_PATTERN = re.compile(r"(?:\{(?:[^{}]|\{[^{}]*+\})*+\}|[^,])++")
+_PATTERN = compile_late(r"(?:\{(?:[^{}]|\{[^{}]*+\})*+\}|[^,])++")
 _MOST_EXPANSIONS = 1000
 
 

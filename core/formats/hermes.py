@@ -15,10 +15,11 @@ from memdesk.core.formats.loading import Limit
 from memdesk.core.formats.traits import Traits, same_file
 from memdesk.core.markdown.document import Document, Edit, split_lines
 from memdesk.core.memory import ENTRY, Memory, MemoryFile, Outline, Reading, Stamp, number_twins
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import canonical, digest, headline
 
 SEPARATOR = "§"
-_SEPARATED = re.compile(r"^[ \t]*§[ \t]*\r?$", re.M)
+_SEPARATED = compile_late(r"^[ \t]*§[ \t]*\r?$", re.M)
 _HOME = Outside("~/.hermes", ("MEMORY.md", "USER.md"), "HERMES_HOME", "memories", shared=False)
 _ROLES = {"MEMORY.md": "hermes-memory", "USER.md": "hermes-user"}
 _LIMITS = {"hermes-memory": Limit(2200, cuts=False), "hermes-user": Limit(1375, cuts=False)}

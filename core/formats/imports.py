@@ -10,9 +10,10 @@ from typing import NamedTuple, Protocol
 from memdesk.core.formats.base import join, within
 from memdesk.core.formats.import_syntax import Syntax, meant_imports
 from memdesk.core.memory import relative
+from memdesk.core.patterns import compile_late
 
 # `@types/node` and `@someone` name no file, and were never meant to.
-_MEANT_AS_PATH = re.compile(r"(?:~|\.\.?)/.*[^/]|.*\.(?:md[cx]?|txt|json|ya?ml|toml)", re.I)
+_MEANT_AS_PATH = compile_late(r"(?:~|\.\.?)/.*[^/]|.*\.(?:md[cx]?|txt|json|ya?ml|toml)", re.I)
 _MOST_STEPS = 1000
 
 

@@ -1,6 +1,5 @@
 """The links by which an index lists notes."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from memdesk.core.grouping import grouped
@@ -8,8 +7,9 @@ from memdesk.core.markdown.blocks import Block, Kind, fenced_lines
 from memdesk.core.markdown.links import LEADING_NAME, WIKI_LINK, links_in, wiki_name
 from memdesk.core.markdown.words import BULLET
 from memdesk.core.memory import IndexLine, beside
+from memdesk.core.patterns import compile_late
 
-_EMPHASIS = re.compile(r"[*_]{0,2}")
+_EMPHASIS = compile_late(r"[*_]{0,2}")
 
 
 def index_links(path: str, lines: Sequence[str], found: Sequence[Block]) -> Iterator[IndexLine]:

@@ -6,15 +6,16 @@ from enum import Enum, auto
 
 from memdesk.core.formats.base import Tree
 from memdesk.core.markdown.blocks import Block, Kind
+from memdesk.core.patterns import compile_late
 
-_KEPT_BY_AGENTS = re.compile(
+_KEPT_BY_AGENTS = compile_late(
     r"(?:^|/)(?:agent-memory[^/]*/[^/]+|[^/]*memor(?:y|ies)[^/]*|\.?mem|notes)$", re.I
 )
-_MANUAL = re.compile(
+_MANUAL = compile_late(
     r"(?:^|/)(?:docs?|documentation|manuals?|guides?|wiki|(?:web)?site|book|pages|content|help|reference)(?:/|$)",
     re.I,
 )
-_SEE_ALSO = re.compile(r"see also|related|further|next|references|links|more", re.I)
+_SEE_ALSO = compile_late(r"see also|related|further|next|references|links|more", re.I)
 _FEW_UNLISTED = 5
 
 

@@ -35,9 +35,10 @@ from memdesk.core.memory import (
     is_reserved,
     stamp_problems,
 )
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import slug
 
-_KEEP_IT = re.compile(r"\b(?:update|append|record|write|remember|sessions?|lessons?|decisions?)\b", re.I)
+_KEEP_IT = compile_late(r"\b(?:update|append|record|write|remember|sessions?|lessons?|decisions?)\b", re.I)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:

@@ -9,8 +9,9 @@ from memdesk.core.formats.continuity.footers import linked_ids
 from memdesk.core.markdown.links import links_in, wiki_links
 from memdesk.core.markdown.words import BULLET
 from memdesk.core.memory import FACT, Memory, MemoryFile, Outline, beside, stem
+from memdesk.core.patterns import compile_late
 
-_ID = re.compile(r"\w++(?:[-.]\w++)++|(?<=`)\w++(?=`)")
+_ID = compile_late(r"\w++(?:[-.]\w++)++|(?<=`)\w++(?=`)")
 _TYPES = ("project-", "user-", "feedback-", "reference-")
 _NO_LINK = ("", "none", "null", "~", "-", "n/a", "[]")
 _SUPERSESSION = {

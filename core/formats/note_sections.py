@@ -15,13 +15,14 @@ from memdesk.core.markdown.stamps import stamp_span, text_stamp
 from memdesk.core.markdown.words import Words
 from memdesk.core.memory import Memory, MemoryFile, Stamp, stem
 from memdesk.core.past import heading_day
+from memdesk.core.patterns import compile_late
 
 NAMED_SECTION = "section"
-_OF_DECISIONS = re.compile(r"(?<![a-z])(?:decisions?|adrs?)(?![a-z])", re.I)
-_ONE_DECISION = re.compile(
+_OF_DECISIONS = compile_late(r"(?<![a-z])(?:decisions?|adrs?)(?![a-z])", re.I)
+_ONE_DECISION = compile_late(
     r"\W*+(?:(?:adr|decision|dec|d)[-_ #]*+0*(\d{1,9})\b|deci(?:sion|ded) ?[:—–-])", re.I
 )
-_ANY_SIGN = re.compile(r"^#.*(?:deci[sd]|adr)", re.I | re.M)
+_ANY_SIGN = compile_late(r"^#.*(?:deci[sd]|adr)", re.I | re.M)
 
 
 def section_words(lines: Sequence[str], section: Section) -> Words:

@@ -19,10 +19,11 @@ from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.memory import ENTRY, NOTE, MemoryFile, Reading, Stamp, stem
 from memdesk.core.moment_parser import parse_moment
+from memdesk.core.patterns import compile_late
 
 LIMIT = OPENCLAW_LIMIT
 _HOME = Outside("~/.openclaw", ("*.md", "memory/**/*.md"), "OPENCLAW_STATE_DIR", "workspace", shared=False)
-_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:-.*)?\.md", re.I)
+_DAY = compile_late(r"\d{4}-\d\d-\d\d(?:-.*)?\.md", re.I)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:

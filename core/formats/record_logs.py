@@ -10,9 +10,10 @@ from memdesk.core.formats.notes import read_note
 from memdesk.core.formats.traits import Traits
 from memdesk.core.markdown.document import Document
 from memdesk.core.memory import MemoryFile
+from memdesk.core.patterns import compile_late
 
 RECORD_LOG = "record-log"
-_NAME = re.compile(r"(?:adrs?|(?:\w+[-_ ])?decisions?(?:[-_ ]?(?:records|log))?)\.md", re.I)
+_NAME = compile_late(r"(?:adrs?|(?:\w+[-_ ])?decisions?(?:[-_ ]?(?:records|log))?)\.md", re.I)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:

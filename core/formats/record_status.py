@@ -10,42 +10,43 @@ from memdesk.core.markdown.blocks import fenced_lines
 from memdesk.core.markdown.links import WIKI_LINK, first_link, wiki_name
 from memdesk.core.memory import Memory, Stamp, Status, beside, stem
 from memdesk.core.moment_parser import parse_leading_moment
+from memdesk.core.patterns import compile_late
 
-_BODY_BEGINS = re.compile(r" *#{2,6}[\s*\d.]*+(?:context|decision(?! \d)|considered|consequences)", re.I)
-_UNDERLINE = re.compile(r" {0,3}(?:-{2,}|={2,})\s*")
-_TABLE_RULE = re.compile(r"[\s|:]*+-[\s:-]*+\|[\s|:-]*+")
-_CELL = re.compile(r"(?:[^|\\]|\\.)++")
-_NEW_STATEMENT = re.compile(
+_BODY_BEGINS = compile_late(r" *#{2,6}[\s*\d.]*+(?:context|decision(?! \d)|considered|consequences)", re.I)
+_UNDERLINE = compile_late(r" {0,3}(?:-{2,}|={2,})\s*")
+_TABLE_RULE = compile_late(r"[\s|:]*+-[\s:-]*+\|[\s|:-]*+")
+_CELL = compile_late(r"(?:[^|\\]|\\.)++")
+_NEW_STATEMENT = compile_late(
     r"\s*+(?:$|[-*+] |\d+[.)] |[|`~]|<!--|[-=*_]{3}|[>\s*_]*+\w[\w -]{0,30}+[*_]*+:(?!/))"
 )
-_STRUCK = re.compile(r"~~[^~]*+~~|<(del|s|strike)>[^<]*+</\1>", re.I)
-_VERDICT = re.compile(
+_STRUCK = compile_late(r"~~[^~]*+~~|<(del|s|strike)>[^<]*+</\1>", re.I)
+_VERDICT = compile_late(
     r"(?:(?:now|later|partly|partially) )?"
     r"(?:super[sc]ee?ded|deprecated|rejected|withdrawn|reverted|obsolete|accepted)\b",
     re.I,
 )
-_UNFILLED = re.compile(r"(?::|\bby)\W*+(?:none|n/?a|nothing|tbd)?\W*+$", re.I)
+_UNFILLED = compile_late(r"(?::|\bby)\W*+(?:none|n/?a|nothing|tbd)?\W*+$", re.I)
 # In the middle of a status the word must open a clause and lack an object: "(superseded 7)" is of another.
-_SUPERSEDED = re.compile(
+_SUPERSEDED = compile_late(
     r"(?:^\W*+|(?:[.;,(:—–→-]|\b(?:accepted|now|later|since|then|but|but (?:has been|is|was)))[\s*_]*+"
     r"(?=\w++[\s*_]*+(?:[^\w\s\[#]|by|see|on|$)))"
     r"(?:super[sc]ee?ded|replaced(?=[\s*_]*+by))(?![a-z]|[\s*_(]*+(?:in part|partly|partially))(.*)",
     re.I | re.M,
 )
-_DROPPED = re.compile(
+_DROPPED = compile_late(
     r"\W*+(?:rejected|deprecated|withdrawn|archived)\b(?! in part| partly| partially)", re.I
 )
-_NUMBER = re.compile(
+_NUMBER = compile_late(
     r"(?:\b(?:by|see|adr|record|decision)[\s:_-]*+|^\W*+)[\[#`]?0*(\d{1,9})\b(?![-./]\d)", re.I
 )
 # A date, 0002a and 2.1 are not the number 2.
-_OWN_NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d{1,5})(?![\da-z]|\.\d|[-_]\d\d[-_]\d)", re.I)
-_STATUS_WORD = re.compile(
+_OWN_NUMBER = compile_late(r"(?:adr[-_ ]?)?0*(\d{1,5})(?![\da-z]|\.\d|[-_]\d\d[-_]\d)", re.I)
+_STATUS_WORD = compile_late(
     r"\W*+(?:accepted|approved|adopted|decided|implemented|active|propos|pending|draft|on hold"
     r"|super[sc]ee?ded|replaced|deprecated|rejected|withdrawn|reverted|obsolete|archived)",
     re.I,
 )
-_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+?\.md\b")
+_FILE_NAME = compile_late(r"(?<![\w./-])[\w./-]+?\.md\b")
 
 
 class Labelled(NamedTuple):

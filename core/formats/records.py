@@ -20,16 +20,17 @@ from memdesk.core.markdown.links import markdown_link
 from memdesk.core.markdown.sections import sections
 from memdesk.core.markdown.stamps import inline_stamp
 from memdesk.core.memory import RECORD, Memory, MemoryFile, Problem, Reading, Stamp, Status, relative
+from memdesk.core.patterns import compile_late
 
-_FOLDER = re.compile(r"adrs?|(?:architectur(?:e|al)[-_ ])?decision(?:s|[-_ ](?:records|log))", re.I)
+_FOLDER = compile_late(r"adrs?|(?:architectur(?:e|al)[-_ ])?decision(?:s|[-_ ](?:records|log))", re.I)
 NUMBERED = re.compile(r"(?:adr[-_ ]?)?\d.*\.md", re.I)
-_ASIDE = re.compile(r"(?:(?:\d+[-_. ]*)?(?:adr-)?template|index|readme)\.md", re.I)
+_ASIDE = compile_late(r"(?:(?:\d+[-_. ]*)?(?:adr-)?template|index|readme)\.md", re.I)
 _HEADINGS = [
     re.compile(rf"^\ufeff? *#{{1,6}}[\s*\d.]{{0,12}}{word}", re.I | re.M) for word in ("context", "decision")
 ]
 _USUAL = "Accepted"
 _NEW_SECTION = ["## Status", ""]
-_WAS = re.compile(r" *<!-- was: ([^<>;]*?)(?:;[^<>]*)? -->")
+_WAS = compile_late(r" *<!-- was: ([^<>;]*?)(?:;[^<>]*)? -->")
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:

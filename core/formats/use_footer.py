@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from memdesk.core.markdown.blocks import fenced_lines
+from memdesk.core.patterns import compile_late
 
-_FOOTER = re.compile(r"\s*<!--\s*(?:last_used|uses|tier)\s*:[^<>]*-->\s*", re.I)
+_FOOTER = compile_late(r"\s*<!--\s*(?:last_used|uses|tier)\s*:[^<>]*-->\s*", re.I)
 
 
 def use_footer_line(lines: Sequence[str]) -> int | None:

@@ -14,8 +14,9 @@ from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.memory import NOTE, Memory, MemoryFile, Outline, Problem, Reading, Setting, stem
 from memdesk.core.moment_parser import parse_moment
+from memdesk.core.patterns import compile_late
 
-_EVENT = re.compile(r"^##[ \t]*\[([^\[\]\n]{1,80})\] *([^|\n]{1,80})\|(.+)", re.M)
+_EVENT = compile_late(r"^##[ \t]*\[([^\[\]\n]{1,80})\] *([^|\n]{1,80})\|(.+)", re.M)
 _SAMPLE = 200
 
 

@@ -1,6 +1,5 @@
 """Which texts of a folder are held against the code, and what can be done about a line of one."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,9 +21,10 @@ from memdesk.core.health.survey import CodeSurvey, Survey
 from memdesk.core.markdown.document import Document
 from memdesk.core.memory import NOTE, RECORD, Memory, MemoryFile, is_outside
 from memdesk.core.past import is_log_entry, is_log_file
+from memdesk.core.patterns import compile_late
 
 _LONGEST_LINE = 10_000
-_RULES_FOLDER = re.compile(r"(?:^|/)(?:rules|\.cursor|\.clinerules|instructions|prompts)/")
+_RULES_FOLDER = compile_late(r"(?:^|/)(?:rules|\.cursor|\.clinerules|instructions|prompts)/")
 
 
 @dataclass

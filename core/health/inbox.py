@@ -1,6 +1,5 @@
 """Turns any number of findings into a few decisions, the most harmful first."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -12,13 +11,14 @@ from memdesk.core.health.common_fixes import DISMISS, SNOOZE
 from memdesk.core.health.findings import Finding, Harm, Level
 from memdesk.core.health.rule import Rule
 from memdesk.core.inbox_item import USUAL, Action, Item
+from memdesk.core.patterns import compile_late
 from memdesk.core.secrets import redacted
 from memdesk.core.text import clip, counted, digest, squeeze
 
 MOST_ITEMS = 20
 """A person has about 25 decisions in them, and a few more come up on the way."""
 _MOST_FROM_ONE_FILE = 3
-_FIELD = re.compile(r"\{(count|targets)(?: ([a-z ]+))?\}")
+_FIELD = compile_late(r"\{(count|targets)(?: ([a-z ]+))?\}")
 _LOADS = list(Loads)
 
 

@@ -7,16 +7,17 @@ from functools import lru_cache
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import description_and_paragraphs, passages_of
 from memdesk.core.markdown.prose import Form, Paragraph
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import CJK, squeeze
 
-_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
-_NEGATION = re.compile(
+_WORD = compile_late(rf"[{CJK}]|[^\W_{CJK}]+")
+_NEGATION = compile_late(
     r"\b(?:never|not|no|avoid|cannot|forbidden|prohibited|\w+n['’]t|nunca|jamais|nie|niemals|nicht|não)\b"
     r"|禁止|不要|不得|不能|しない|ないで|금지",
     re.I,
 )
 # "It never blocks" describes, while "Never block" and "It must not block" give an order.
-_ORDER = re.compile(
+_ORDER = compile_late(
     r"(?:^|[.:;,(—–-] ?|\bwe )\W*(?:never|always|do not|don['’]t|prefer|avoid)\b"
     r"|\b(?:must|should|forbidden|prohibited|we use|nunca|siempre|sempre|debe|deve|jamais|toujours|doit"
     r"|niemals|immer|muss)\b|必须|必須|禁止|不要|不得|必ず|こと。?$|ください|반드시|금지",
@@ -30,11 +31,11 @@ _VERBS = (
 )
 # After a label or a condition, as in "Tests: run them first" and "If it fails, ask".
 _LEAD_IN = r"(?:[^:`]{1,40}: |(?:if|when|before|after|for)\b[^,]{1,80}, )?"
-_IMPERATIVE = re.compile(rf"{_LEAD_IN}(?:{_VERBS}) (?!(?:is|are|of)\b|[-–—:(])", re.I)
-_OF_RULES = re.compile(
+_IMPERATIVE = compile_late(rf"{_LEAD_IN}(?:{_VERBS}) (?!(?:is|are|of)\b|[-–—:(])", re.I)
+_OF_RULES = compile_late(
     r"rule|convention|guideline|principle|polic|constraint|style|preference|standard", re.I
 )
-_FILLER = re.compile(r"an?|the|always|must|should|please|is|are|be|to|of|for|in|on|and|that|all|any|do|s")
+_FILLER = compile_late(r"an?|the|always|must|should|please|is|are|be|to|of|for|in|on|and|that|all|any|do|s")
 _FEWEST_WORDS, _SHORT, _LONGEST = 2, 100, 1000
 _MOST_SWAPPED, _TYPO = 3, 0.8
 _FEWEST_SHARED, _MOSTLY = 3, 0.6

@@ -1,6 +1,5 @@
 """The top-level blocks of a Markdown file, with their line spans."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -8,15 +7,16 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from memdesk.core.errors import Unreadable
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import squeeze
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 MAX_DEPTH = 50
-_FENCE = re.compile(r"\s*+(?:[-*+] +)?(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
-_CODE_SPAN = re.compile(r"``[^\n]+?``|`(?:[^`\n]++|\n(?![ \t]*\n))++`")
-_PLAIN_TAIL = re.compile(r"( ++(?=<)|[-*+# ]*+(?!<))(?:[^\W\d_]|[\[(<\"]|`[^`])")
+_FENCE = compile_late(r"\s*+(?:[-*+] +)?(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
+_CODE_SPAN = compile_late(r"``[^\n]+?``|`(?:[^`\n]++|\n(?![ \t]*\n))++`")
+_PLAIN_TAIL = compile_late(r"( ++(?=<)|[-*+# ]*+(?!<))(?:[^\W\d_]|[\[(<\"]|`[^`])")
 
 
 class Kind(Enum):

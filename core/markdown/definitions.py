@@ -7,10 +7,11 @@ from itertools import count
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
 from memdesk.core.markdown.inline_links import label_key
 from memdesk.core.markdown.links import Change, link_definitions, links_in, spliced
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import squeeze
 
 FOOTNOTE = re.compile(r"\[(\^[^\s\[\]]++)\]")
-_FOOTNOTE_DEFINITION = re.compile(rf" {{0,3}}{FOOTNOTE.pattern}:")
+_FOOTNOTE_DEFINITION = compile_late(rf" {{0,3}}{FOOTNOTE.pattern}:")
 Definitions = dict[str, range]
 """The lines of each, by its label. A footnote's label opens with `^`."""
 

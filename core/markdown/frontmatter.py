@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from memdesk.core.errors import Refused
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.strict_yaml import Value, dump, key_name, leaves, load, set_in_flow
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import squeeze
 
 FREE_TEXT = ("description", "name", "title", "summary")
-_KEY = re.compile(
+_KEY = compile_late(
     r"""([ \t]*+)["']?([^\W\d][\w .-]{0,80}?|[\w@$][^\s:"']{0,80}+(?=["']?:(?:\s|$)))"""
     r"""["']?[ \t]*:(?!//)[ \t]*"""
 )
-_BLOCK_SCALAR = re.compile(r"[|>][+\-\d]*\s*(?:#.*)?")
+_BLOCK_SCALAR = compile_late(r"[|>][+\-\d]*\s*(?:#.*)?")
 
 
 class HeaderRefused(Refused):

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.frontmatter import FREE_TEXT, Field, Header, read_header, unclosed_header
 from memdesk.core.markdown.strict_yaml import leaves, quoted
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import squeeze
 
 _PRINTABLE = r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff"
 _PAIR = rf'\w[\w-]*+: (?:\w(?:{_PRINTABLE}:#]|:(?=\S))*+|"{_PRINTABLE}"\\]++")\n'
 # Nearly every header is of this form, which saves parsing it.
-_SOUND = re.compile(rf"(?:{_PAIR}|\w++: ?\n(?:  {_PAIR})++)*+")
-_KEY = re.compile(r"^[\w-]++(?=:)", re.M)
-_HEADER_LINE = re.compile(r"[a-z_][\w-]*+:|\s|- |#|$")
+_SOUND = compile_late(rf"(?:{_PAIR}|\w++: ?\n(?:  {_PAIR})++)*+")
+_KEY = compile_late(r"^[\w-]++(?=:)", re.M)
+_HEADER_LINE = compile_late(r"[a-z_][\w-]*+:|\s|- |#|$")
 
 
 class Fault(NamedTuple):

@@ -5,11 +5,12 @@ shape, with one stand-in character for each run of plain text. Most lines have t
 is plain text, `[a](my note.md)` is a link too, as it is to an agent.
 """
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from memdesk.core.patterns import compile_late
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_MARKS = 2000
 """Of a line with more brackets and quotes, the rest is not searched."""
-_MARK = re.compile(r"""([][()<>`\\!"']| (?=["']))""")
+_MARK = compile_late(r"""([][()<>`\\!"']| (?=["']))""")
 _MARKS = frozenset("[]()<>`\\!\"' ")
 _FIRST_STAND_IN = 0xE000  # Unicode's private use area
 

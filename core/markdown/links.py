@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans, without_fences
 from memdesk.core.markdown.inline_links import find_in_line, read_definition
+from memdesk.core.patterns import compile_late
 
 WIKI_LINK = re.compile(r"\[\[(?!:\w+:\]\])(?! [^\[\]\n]* \]\])([^\[\]\n]++)\]\]")
 # Instructions and a project's own documents are the subject of a memory, and not listed as notes.
@@ -16,10 +17,10 @@ LEADING_NAME = re.compile(
     r"(?P<target>(?:\./)?\w[\w./-]{0,200}\.(?i:md))[*_`]{0,3}+(?=\s*+(?:$|[:：—–→|(]|--?>? |=>|`\[))"
 )
 """A note's file name that opens a list item, as in `- tabs.md: indents`, where it serves as a link."""
-_SCHEME = re.compile(r"[a-zA-Z][\w+.-]+:|//")
-_MAY_DEFINE = re.compile(r" {0,3}\[[^\[\]^][^\[\]]{0,998}+\]:")
-_DEFINED_TARGET = re.compile(r"\]:\s*+(?:<([^>]*+)>|(\S++))")
-_NEW_BLOCK = re.compile(r"\s*+(?:$|[-*+] |\d++[.)] |[#|]|```|~~~)")
+_SCHEME = compile_late(r"[a-zA-Z][\w+.-]+:|//")
+_MAY_DEFINE = compile_late(r" {0,3}\[[^\[\]^][^\[\]]{0,998}+\]:")
+_DEFINED_TARGET = compile_late(r"\]:\s*+(?:<([^>]*+)>|(\S++))")
+_NEW_BLOCK = compile_late(r"\s*+(?:$|[-*+] |\d++[.)] |[#|]|```|~~~)")
 _MAX_WRAPPED_LINES = 4
 
 

@@ -17,8 +17,8 @@ from memdesk.core.text import canonical, squeeze
 
 LONG_ITEM = 300
 """A list item with more characters is a paragraph with a bullet, so each of its sentences is a passage."""
-_COMMENT = re.compile(r"<!--[^<>]*+>")
-_LETTER = re.compile(r"[^\W_]")
+_COMMENT = compile_late(r"<!--[^<>]*+>")
+_LETTER = compile_late(r"[^\W_]")
 # Thai, Chinese, Japanese and Korean do not end each word with a space, so a quote may stop anywhere in them.
 _SPACED = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\uffef]"
 _JOINER = r"[-_.:@'’]"
@@ -27,8 +27,8 @@ _INSIDE_A_WORD = compile_late(
     rf"(?<={_SPACED})(?:{_JOINER}?{_SPACED}|\+\+|[+#%](?!\w))|(?<={_SPACED}{_JOINER}){_SPACED}"
     r"|(?<=\d),\d|(?<=\d,)\d|(?<=[-.])[A-Za-z\d]"
 )
-_LEADING_LINK = re.compile(r"[*_]{0,2}\[")
-_ONLY_MARKS = re.compile(r"[\s>]*+(?:(?:#{1,6}|[-*+]|\d{1,3}[.)])\s++(?:\[[ xX]\]\s*+)?)?")
+_LEADING_LINK = compile_late(r"[*_]{0,2}\[")
+_ONLY_MARKS = compile_late(r"[\s>]*+(?:(?:#{1,6}|[-*+]|\d{1,3}[.)])\s++(?:\[[ xX]\]\s*+)?)?")
 
 
 class Span(NamedTuple):

@@ -1,19 +1,20 @@
 """Where the paragraphs and sentences of a text begin and end."""
 
-import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-_MARKER = re.compile(r"[\s>]*+(?:(#{1,6})\s++|((?:[-*+]|\d{1,3}[.)])\s++(?:\[[ xX]\]\s++)?))?")
-_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3}")
+from memdesk.core.patterns import compile_late
+
+_MARKER = compile_late(r"[\s>]*+(?:(#{1,6})\s++|((?:[-*+]|\d{1,3}[.)])\s++(?:\[[ xX]\]\s++)?))?")
+_FENCE = compile_late(r"`{3,}+(?!.*`)|~{3}")
 # Code and links are matched only to be stepped over. Each branch opens with a literal, which is fast.
 _NO_ABBREVIATION = "".join(
     rf"(?<!{word}\.)"
     for word in (r"\be\.g", r"\bi\.e", r"\bvs", r"\betc", r"\bapprox", r"\bincl", r"[ap]\.m", r"\bcf")
 )
 _CLOSE = r"[*_\"”’)]{0,3}+(?=\s|$)"
-_END = re.compile(
+_END = compile_late(
     rf"`[^`]{{0,200}}+`|\[\[[^\[\]]{{0,200}}+\]\]|\.{_NO_ABBREVIATION}{_CLOSE}|!{_CLOSE}|\?{_CLOSE}|。|！|？"
 )
 

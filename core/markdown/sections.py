@@ -1,6 +1,5 @@
 """The sections of a Markdown file, named by GitHub's heading slugs."""
 
-import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
@@ -11,10 +10,11 @@ from memdesk.core.errors import Unreadable
 from memdesk.core.markdown.blocks import Block, Kind, blocks
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.markdown.links import without_links
+from memdesk.core.patterns import compile_late
 
-_CODE_SPAN = re.compile(r"(?<!`)`++([^`]++)`++")
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*+>|<!--[^<>]*+>|(?<!\w)_++(?=\w)(\w[^_]*+)_++(?!\w)")
-_CLOSING = re.compile(r"(?<=[ \t])#++$")
+_CODE_SPAN = compile_late(r"(?<!`)`++([^`]++)`++")
+_MARKUP = compile_late(r"</?[a-zA-Z][^<>]*+>|<!--[^<>]*+>|(?<!\w)_++(?=\w)(\w[^_]*+)_++(?!\w)")
+_CLOSING = compile_late(r"(?<=[ \t])#++$")
 
 
 class Section(NamedTuple):

@@ -12,14 +12,15 @@ from memdesk.core.markdown.strict_yaml import key_name
 from memdesk.core.memory import NO_STAMP, Stamp
 from memdesk.core.moment import UNDATED, Moment, Order, order
 from memdesk.core.moment_parser import parse_moment
+from memdesk.core.patterns import compile_late
 
 WRITTEN_KEYS = ("written_at", "created", "date")
 REVISED_KEYS = ("revised_at", "updated", "last_updated", "modified")
 _KEY = r"(written[_ -]at|revised[_ -]at|source[_ -]event)"
-_INLINE = re.compile(rf"`?\[ *{_KEY} *:[^\[\]\n]*+\](?!\()`?", re.I)
-_ANY_KEY = re.compile(r"[_ -](?:[aA][tT]|[eE][vV][eE][nN][tT])[ *_]*:")
-_INLINE_KEY = re.compile(rf"{_KEY} *:", re.I)
-_BOLD = re.compile(rf"(\s*+(?:[-*+] +)?(?:\*\*|__){_KEY} *(?::(?:\*\*|__)|(?:\*\*|__) *:))\s*(.*)", re.I)
+_INLINE = compile_late(rf"`?\[ *{_KEY} *:[^\[\]\n]*+\](?!\()`?", re.I)
+_ANY_KEY = compile_late(r"[_ -](?:[aA][tT]|[eE][vV][eE][nN][tT])[ *_]*:")
+_INLINE_KEY = compile_late(rf"{_KEY} *:", re.I)
+_BOLD = compile_late(rf"(\s*+(?:[-*+] +)?(?:\*\*|__){_KEY} *(?::(?:\*\*|__)|(?:\*\*|__) *:))\s*(.*)", re.I)
 
 
 def split_sources(written: Iterable[str]) -> tuple[str, ...]:

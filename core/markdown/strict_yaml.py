@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memdesk.core.errors import Unreadable
 from memdesk.core.markdown.blocks import MAX_DEPTH
+from memdesk.core.patterns import compile_late
 
 if TYPE_CHECKING:
     from yaml import Node
 
 Value = str | Sequence[str]
-_PLAIN = re.compile(r"[\w./](?:(?!: | #)[^\x00-\x1f])*+")
+_PLAIN = compile_late(r"[\w./](?:(?!: | #)[^\x00-\x1f])*+")
 # YAML 1.1 (yaml.org/spec/1.1, 4.1) reads these as line breaks, or not at all.
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_UNPRINTABLE = compile_late("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 class Leaf(NamedTuple):

@@ -1,13 +1,13 @@
 """Blocks that mean something only together: the steps of a list, or a lead-in and what it leads to."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from memdesk.core.markdown.blocks import Block, Kind
 from memdesk.core.markdown.sections import body_blocks
+from memdesk.core.patterns import compile_late
 
-_LEAD_IN = re.compile(r"[:：][*_]*+\s*+$|^(\*\*|__)[^*_]{1,80}\1\s*+$")
+_LEAD_IN = compile_late(r"[:：][*_]*+\s*+$|^(\*\*|__)[^*_]{1,80}\1\s*+$")
 
 
 class Unit(NamedTuple):

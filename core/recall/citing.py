@@ -7,12 +7,13 @@ from typing import NamedTuple
 from memdesk.core.markdown.passages import Passage, passages
 from memdesk.core.markdown.prose import Form
 from memdesk.core.masking import masked
+from memdesk.core.patterns import compile_late
 from memdesk.core.search import SNIPPET_LENGTH, from_word
 from memdesk.core.text import clip
 
-_PATH = re.compile(r"\S*[/.]\w\S*|\S*/")
-_WORD = re.compile(r"[^\W\d_]{2}")
-_RULE = re.compile(r"\b(?:must|never|always|only|do not|don't|avoid|instead|because)\b", re.I)
+_PATH = compile_late(r"\S*[/.]\w\S*|\S*/")
+_WORD = compile_late(r"[^\W\d_]{2}")
+_RULE = compile_late(r"\b(?:must|never|always|only|do not|don't|avoid|instead|because)\b", re.I)
 _LEAST_LETTERS = 8
 
 

@@ -7,11 +7,12 @@ from datetime import datetime
 
 from memdesk.core.errors import Refused
 from memdesk.core.moment import second_of
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import digest, has_control
 from memdesk.core.timeline.form import own_source
 from memdesk.core.timeline.model import Entry, EntryStatus, Source
 
-_FILES = re.compile(r"^Files: (.+)", re.M)
+_FILES = compile_late(r"^Files: (.+)", re.M)
 
 
 def proposed(title: str, summary: str, files: Sequence[str], now: datetime) -> tuple[Entry, Source]:

@@ -1,6 +1,5 @@
 """Searching with a question in plain words: the words that matter, and the passage that holds most."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -11,6 +10,7 @@ from Stemmer import Stemmer
 
 from memdesk.core.markdown.passages import Passage
 from memdesk.core.markdown.prose import Form
+from memdesk.core.patterns import compile_late
 from memdesk.core.search import MAX_TERMS, folded
 from memdesk.core.text import CJK
 
@@ -23,9 +23,9 @@ _SMALL_WORDS = """
     you your
 """
 _FILLER = {*_ASKING, *_SMALL_WORDS.split()}
-_CAMEL = re.compile(r"\b[A-Za-z][a-z\d]+(?:[A-Z][A-Za-z\d]*)+")
-_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_CJK = re.compile(f"[{CJK}]")
+_CAMEL = compile_late(r"\b[A-Za-z][a-z\d]+(?:[A-Z][A-Za-z\d]*)+")
+_HUMP = compile_late(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_CJK = compile_late(f"[{CJK}]")
 # A word counts in full in the passage itself, and for this much in its paragraph, a heading or the title.
 _NEARBY, _ABOVE = 0.6, 0.5
 _PHRASE = 0.15

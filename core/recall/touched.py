@@ -4,10 +4,12 @@ import re
 import shlex
 from collections.abc import Mapping
 
+from memdesk.core.patterns import compile_late
+
 FOLDERS_ABOVE = 2
 """What is said of a folder further up is too general."""
 _MOST_FILES = 20
-_PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.M)
+_PATCHED = compile_late(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.M)
 
 
 def named_files(tool_input: Mapping[str, object]) -> list[str]:

@@ -1,7 +1,6 @@
 """What each agent's settings need, and adding it. docs/setup.md cites the makers' pages."""
 
 import json
-import re
 import tomllib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.markdown.document import BOM, Document
+from memdesk.core.patterns import compile_late
 from memdesk.core.setup.json_text import added
 
 
@@ -107,7 +107,7 @@ AGENTS = {
 }
 HOOKED = ("claude", "codex", "gemini")
 """Those that `memdesk hook` answers."""
-_OWN_COMMAND = re.compile(r"\bmemdesk\W* (brief|scan|hook)\b")
+_OWN_COMMAND = compile_late(r"\bmemdesk\W* (brief|scan|hook)\b")
 
 
 def add(draft: Draft, addition: Addition) -> None:

@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from memdesk.core.patterns import compile_late
+
 _DECODER = json.JSONDecoder()
-_BETWEEN = re.compile(r"[\s,:]*")
-_INDENT = re.compile(r"^[ \t]+", re.M)
+_BETWEEN = compile_late(r"[\s,:]*")
+_INDENT = compile_late(r"^[ \t]+", re.M)
 
 
 def _members(text: str, start: int) -> Iterator[tuple[str, int]]:

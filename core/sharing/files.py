@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from functools import cached_property
 
 from memdesk.core.errors import Malformed
 from memdesk.core.moment import instant
+from memdesk.core.patterns import compile_late
 from memdesk.core.sharing.marks import check_mark_file
 from memdesk.core.text import digest
 from memdesk.core.timeline import rules
@@ -21,7 +21,7 @@ FORMAT, FORMAT_FILE = 1, "format.json"
 FIXED_FILES = {FORMAT_FILE: f'{{"format": {FORMAT}}}\n', ".gitattributes": "* text eol=lf\n"}
 VERSIONS, SOURCES, MARKS, MARKERS = KINDS = ("versions", "sources", "marks", "purged")
 
-_NAME = re.compile(rf"({'|'.join(KINDS)})/([0-9a-f]{{40}})\.json")
+_NAME = compile_late(rf"({'|'.join(KINDS)})/([0-9a-f]{{40}})\.json")
 _LATEST_MS = 2**47
 _TEXT, _NULLABLE, _TEXTS, _NUMBER = (str,), (str, type(None)), (list,), (int,)
 _SHAPES: dict[str, dict[str, tuple[type, ...]]] = {

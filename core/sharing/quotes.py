@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from memdesk.core.markdown.prose import sentence_spans
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import digest
 from memdesk.core.timeline.model import Source, Version
 
 # The number of words, a hash of the first word to find it quickly, and a hash of them all.
-_QUOTE = re.compile(r"quote:(\d{1,2}):([0-9a-f]{2}):[0-9a-f]{8}")
+_QUOTE = compile_late(r"quote:(\d{1,2}):([0-9a-f]{2}):[0-9a-f]{8}")
 _MOST_WORDS, _SHORTEST_SENTENCE, _SHORTEST_TEXT = 12, 20, 12
 
 

@@ -11,11 +11,12 @@ from memdesk.core.markdown.blocks import Block, Kind
 from memdesk.core.markdown.document import Edit
 from memdesk.core.markdown.sections import body_blocks, sections, title_section
 from memdesk.core.memory import MemoryFile, relative
+from memdesk.core.patterns import compile_late
 from memdesk.core.tidying.cutting import Cutter
 from memdesk.core.tidying.links import Moves, relinked
 
-_ADDRESSED = re.compile(rf"\b(?:{'|'.join(NAMES)}|agents\.md)\b", re.I)
-_PUNCTUATION = re.compile(r"\.\./|[\s,;.*_`'\"]")
+_ADDRESSED = compile_late(rf"\b(?:{'|'.join(NAMES)}|agents\.md)\b", re.I)
+_PUNCTUATION = compile_late(r"\.\./|[\s,;.*_`'\"]")
 
 
 class _Part(NamedTuple):

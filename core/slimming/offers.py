@@ -12,6 +12,7 @@ from memdesk.core.markdown.blocks import Kind
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.markdown.units import Unit
 from memdesk.core.memory import MemoryFile, is_markdown, is_reserved
+from memdesk.core.patterns import compile_late
 from memdesk.core.slimming import homes
 from memdesk.core.slimming.model import Offer, Rank, Start, Way
 from memdesk.core.slimming.pieces import Divider, Piece, size
@@ -22,13 +23,13 @@ from memdesk.core.slimming.wording import POINTER, file_name, lines_left, skill_
 
 _LEAST_SAVED = 300
 _INSISTENT = 2.0
-_HOW_TO = re.compile(
+_HOW_TO = compile_late(
     r"\W*(?:how to|add(?:ing)? an?\b|creating|deploying|publishing|releas(?:e|ing)|setting up|migrating)",
     re.I,
 )
-_ESSENTIAL = re.compile(r"\b(?:overview|about|commands|important|rules|guardrails|security|safety)\b", re.I)
-_FOR_PEOPLE = re.compile(r"(?:^|/)(?:readme|contributing|changelog)[^/]*$", re.I)
-_MANDATORY = re.compile(r"\b(?:mandatory|invariants?|critical|must|first|always|never|hard rules)\b", re.I)
+_ESSENTIAL = compile_late(r"\b(?:overview|about|commands|important|rules|guardrails|security|safety)\b", re.I)
+_FOR_PEOPLE = compile_late(r"(?:^|/)(?:readme|contributing|changelog)[^/]*$", re.I)
+_MANDATORY = compile_late(r"\b(?:mandatory|invariants?|critical|must|first|always|never|hard rules)\b", re.I)
 
 
 class Offers:

@@ -1,6 +1,5 @@
 """Dividing an instruction file into the pieces that can move: sections, or the long items of a huge one."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -10,13 +9,14 @@ from memdesk.core.markdown.blocks import Kind, fenced_lines
 from memdesk.core.markdown.sections import Section, sections, title_section
 from memdesk.core.markdown.units import Unit, units
 from memdesk.core.memory import stem
+from memdesk.core.patterns import compile_late
 from memdesk.core.slimming.staying import LONG
 
 LARGEST = 10_000
 """A section with more characters is divided, so that the agent need not read all of it for one part."""
 _SHORT_OPENING = 400
-_LABEL = re.compile(r"(?:[-*+] +)?\*\*([^*]{4,200})\*\*")
-_LONE_TAG = re.compile(r"\s*+</?[\w-]++[^<>]*+>\s*+$")
+_LABEL = compile_late(r"(?:[-*+] +)?\*\*([^*]{4,200})\*\*")
+_LONE_TAG = compile_late(r"\s*+</?[\w-]++[^<>]*+>\s*+$")
 
 
 class Piece(NamedTuple):

@@ -1,20 +1,20 @@
 """Whether a passage's citations lie in one part of the tree."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from memdesk.core.drift.citations import cited_paths
 from memdesk.core.grouping import grouped
 from memdesk.core.memory import beside
+from memdesk.core.patterns import compile_late
 
 _SHARE = 0.8
 _MOST_PARTS = 3
 _MOST_CHARS_A_CITATION = 3000
 # Nearly all work touches one of these, so a part of the tree is a folder within it.
-_PART = re.compile(r"(?:(?:src|libs?|apps?|packages|crates|internal|pkg|services)/)*[^/]*")
+_PART = compile_late(r"(?:(?:src|libs?|apps?|packages|crates|internal|pkg|services)/)*[^/]*")
 # A passage cites these to have them read or run, whatever the agent is working on.
-_TOOLING = re.compile(r"\.|(?:docs?|scripts?|bin|tools)(?:/|$)")
+_TOOLING = compile_late(r"\.|(?:docs?|scripts?|bin|tools)(?:/|$)")
 FolderOf = Callable[[str], str | None]
 """A path if it is a folder of the project, the folder of a file, or None if there is neither."""
 

@@ -7,24 +7,27 @@ from memdesk.core.drift.citations import cited_paths
 from memdesk.core.markdown.blocks import mask_code_spans
 from memdesk.core.markdown.prose import Form, paragraphs, sentence_spans
 from memdesk.core.markdown.words import BULLET
+from memdesk.core.patterns import compile_late
 
 SHORT = 300
 """In a passage up to this long, any "never" or "always" is taken for a rule."""
 LONG = 800
 _FRAGMENT = 60
-_LEANS = re.compile(r"\W*+(?:\w++ )?(?:its?|th(?:is|at|ese|ose|ey|em|en)|so|otherwise|neither|both)\b", re.I)
+_LEANS = compile_late(
+    r"\W*+(?:\w++ )?(?:its?|th(?:is|at|ese|ose|ey|em|en)|so|otherwise|neither|both)\b", re.I
+)
 _ABSOLUTE = re.compile(r"(?<![\w-])(?:never|always)(?![\w-])", re.I)
 # An order, as against an account such as "the cache never expires".
 _ORDER = re.compile(
     r"\b(?:NEVER|ALWAYS|Never|Always)\b(?!-)|\b(?i:must|should|shall|may|you|we|please) (?:never|always)\b"
     r"|(?:^|[,;:(—–])[\s*_]*+(?:never|always) (?!\w++(?<=ed)|\w++(?<=[^s]s))"
 )
-_INSISTENT = re.compile(
+_INSISTENT = compile_late(
     r"\b(?:must|do not|don't|mandatory|required|forbidden|critical|important|never|always)\b", re.I
 )
-_PATH = re.compile(r"\w/$|/[\w.*-]*\.\w{1,5}$")
-_OPENS = re.compile(r"\s*+<!--.*(?<![a-z])(?:begin|start)(?![a-z])", re.I)
-_CLOSES = re.compile(r"\s*+<!--\s*+(?:/|.*(?<![a-z])end(?![a-z]))", re.I)
+_PATH = compile_late(r"\w/$|/[\w.*-]*\.\w{1,5}$")
+_OPENS = compile_late(r"\s*+<!--.*(?<![a-z])(?:begin|start)(?![a-z])", re.I)
+_CLOSES = compile_late(r"\s*+<!--\s*+(?:/|.*(?<![a-z])end(?![a-z]))", re.I)
 
 
 def rules_that_stay(lines: Sequence[str], heading: str, scoped: bool) -> list[str] | None:

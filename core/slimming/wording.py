@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from memdesk.core.formats.layouts import NAMES
 from memdesk.core.markdown.units import Unit
 from memdesk.core.memory import stem
+from memdesk.core.patterns import compile_late
 from memdesk.core.slimming.model import Offer, Start, Way
 from memdesk.core.slimming.pieces import Piece, label_of
 from memdesk.core.text import clip, slug
@@ -13,7 +14,7 @@ from memdesk.core.text import clip, slug
 POINTER = re.compile(r"Read `[^`]++` when (?:this|it) applies")
 """Finds a line that was left behind, which a later slimming leaves alone."""
 _TOPICS_LENGTH = 200
-_ASIDE = re.compile(r"\s*\(.*")
+_ASIDE = compile_late(r"\s*\(.*")
 _NAME_WORDS = 6
 _FILLERS = ("the", "a", "an", "any", "that", "of", "to", "for", "and", "or", "is", "are", "in", "with")
 

@@ -23,6 +23,7 @@ from memdesk.core.markdown.links import (
 )
 from memdesk.core.markdown.sections import heading_slug
 from memdesk.core.memory import MemoryFile, beside, relative, stem
+from memdesk.core.patterns import compile_late
 from memdesk.core.rewording import reword
 
 Anchored = tuple[str, str]
@@ -30,8 +31,8 @@ Anchored = tuple[str, str]
 DOCUMENT = "document"
 """The role of a Markdown file that is no memory. Only its Markdown links follow."""
 # A path in prose, in code or in a header's value.
-_PATH = re.compile(r"(?<![\w./@%~:-])[\w.%/-]+?\.md(?:#[\w-]++)?(?![\w/-]|\.\w)")
-_SERENA_LINK = re.compile(r"(?<=`mem:)[^`\n]++(?=`)")
+_PATH = compile_late(r"(?<![\w./@%~:-])[\w.%/-]+?\.md(?:#[\w-]++)?(?![\w/-]|\.\w)")
+_SERENA_LINK = compile_late(r"(?<=`mem:)[^`\n]++(?=`)")
 
 
 @dataclass(frozen=True)

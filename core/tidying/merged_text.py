@@ -13,12 +13,13 @@ from memdesk.core.markdown.sections import Section, section_at, sections, title_
 from memdesk.core.markdown.units import Unit, units
 from memdesk.core.markdown.words import BULLET
 from memdesk.core.memory import Memory
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import canonical
 from memdesk.core.tidying.links import Moves, relinked
 
 Trail = tuple[str, ...]
 """The headings above a line, without the title of the kept note."""
-_CODE_SPAN = re.compile(r"(`++[^`]*+`++)")
+_CODE_SPAN = compile_late(r"(`++[^`]*+`++)")
 
 
 def merged_text(draft: Draft, keep: Memory, others: Sequence[Memory]) -> str:

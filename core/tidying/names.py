@@ -9,9 +9,10 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.memory import Memory, MemoryFile, beside, is_reserved, stem
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import has_control, slug, squeeze
 
-_NAME = re.compile(r"\w[\w .+-]{0,119}")
+_NAME = compile_late(r"\w[\w .+-]{0,119}")
 
 
 def checked_title(title: str) -> str:

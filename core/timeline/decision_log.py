@@ -1,12 +1,12 @@
 """The timeline as a Markdown decision log, for people to read."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import counted
 from memdesk.core.timeline.model import Entry, EntryStatus, Version
 
-_MARKUP = re.compile(r"[\\`*\[\]<>#|~&]|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = compile_late(r"[\\`*\[\]<>#|~&]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def decision_log(project: str, entries: Sequence[Entry], forked: Collection[str] = ()) -> Iterator[str]:

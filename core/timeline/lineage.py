@@ -1,17 +1,17 @@
 """An entry's versions as a graph. Two people who edit it apart leave it with several heads."""
 
 import heapq
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from memdesk.core.errors import Refused
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import clip_bytes, digest
 from memdesk.core.timeline.model import Entry, EntryStatus, Source, Version, Write
 from memdesk.core.timeline.purge import is_blanked
 from memdesk.core.timeline.wire import dumps, entry_json
 
-_QUALIFIER = re.compile(r"~[0-9a-f]{8}$")
+_QUALIFIER = compile_late(r"~[0-9a-f]{8}$")
 
 
 def in_order(parents: Mapping[str, Sequence[str]], rank: Callable[[str], int]) -> list[str]:

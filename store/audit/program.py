@@ -17,12 +17,15 @@ from typing import IO, NamedTuple
 from memdesk.core.answers import MAX_ANSWER
 from memdesk.core.errors import Refused
 from memdesk.core.packets import escaped
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import clip, printable, squeeze
 
 SECONDS = 900
 # For any program, since a command of the person's may start Claude Code too.
 _NO_ATTACHMENTS = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
-_LOG_IN = re.compile(r"\b(?:log|sign)(?:ged|ed)?[ -]?in\b|authenticat|unauthori[sz]ed|\b(?:api|no) key", re.I)
+_LOG_IN = compile_late(
+    r"\b(?:log|sign)(?:ged|ed)?[ -]?in\b|authenticat|unauthori[sz]ed|\b(?:api|no) key", re.I
+)
 
 
 class Stopped(Exception):

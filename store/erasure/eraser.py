@@ -179,8 +179,9 @@ class Eraser:
 
     def _named_at(self, text: str, paths: Sequence[str]) -> bool:
         """In a row about another root's files, the same name is another memory."""
-        here = not paths or any(map(self._versions.file, paths))
-        return self._named_in(text) and (here or self._traces.abroad.found_in(text))
+        if not self._named_in(text):
+            return False
+        return not paths or any(map(self._versions.file, paths)) or self._traces.abroad.found_in(text)
 
     def _keys(self, path: str) -> set[str]:
         return {key for place, key in self._places if place == path}

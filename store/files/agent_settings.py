@@ -11,12 +11,13 @@ from memdesk.core.errors import Unreadable
 from memdesk.core.formats.base import Outside, join
 from memdesk.core.formats.declaring import Agent, Layout
 from memdesk.core.formats.layouts import AGENTS, GEMINI_HOME, GEMINI_PROJECT
+from memdesk.core.patterns import compile_late
 from memdesk.store.files.disk import Disk
 from memdesk.store.files.outside import locate
 
 _MOST_VALUES = 100
 # A cloned project's settings must not make memory of a file outside it.
-_LEAVES = re.compile(r"^[/~\\]|^\w+:|(?:^|[/\\])\.\.(?:[/\\]|$)|\0")
+_LEAVES = compile_late(r"^[/~\\]|^\w+:|(?:^|[/\\])\.\.(?:[/\\]|$)|\0")
 
 
 @dataclass

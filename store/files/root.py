@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from memdesk.core.errors import NoMemoryFound, Refused
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import digest
 from memdesk.store.files.git import GitError, git_text
 
 UNKNOWN_PROJECT = "unknown"
-_REMOTE = re.compile(r"(?:[a-z+]+://)?(?:[^/]*@)?([^/:@]{2,})(?::\d+(?=/))?[:/]+(.+?)(?:\.git)?/*", re.I)
+_REMOTE = compile_late(r"(?:[a-z+]+://)?(?:[^/]*@)?([^/:@]{2,})(?::\d+(?=/))?[:/]+(.+?)(?:\.git)?/*", re.I)
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,10 @@ class Root:
         if not repository_top(self.folder):
             return None
         git_text(self.folder, "rev-parse", "--git-dir")  # `config` would pass over a refusal in silence
-        keys = (f"remote.{remote}.url" for remote in ("upstream", "origin"))
-        urls = (git_text(self.folder, "config", "--get", key, ok=(0, 1)) for key in keys)
-        return next(filter(None, map(remote_project, urls)), None)
+        found = git_text(self.folder, "config", "-z", "--get-regexp", r"^remote\..*\.url$", ok=(0, 1))
+        urls = dict(entry.partition("\n")[::2] for entry in found.split("\0"))
+        wanted = (urls.get(f"remote.{remote}.url", "").strip() for remote in ("upstream", "origin"))
+        return next(filter(None, map(remote_project, wanted)), None)
 
 
 def work_tree_top(folder: Path) -> Path | None:

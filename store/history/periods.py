@@ -17,6 +17,7 @@ from memdesk.core.known import MTIME, SCAN
 from memdesk.core.memory import Memory
 from memdesk.core.moment import DAY, milliseconds
 from memdesk.core.moment_parser import parse_moment
+from memdesk.core.patterns import compile_late
 from memdesk.core.plan import Plan
 from memdesk.store.files.git import GitError, git_text, ignored
 from memdesk.store.files.project import Project
@@ -41,7 +42,7 @@ class Since(NamedTuple):
 
 
 LATEST = Since(0, most=10)
-_LENGTH = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", re.I)
+_LENGTH = compile_late(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", re.I)
 _SECONDS = {"h": 3600, "d": DAY, "w": 7 * DAY}
 
 

@@ -10,6 +10,7 @@ from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.health.findings import Finding, Harm, Level
+from memdesk.core.patterns import compile_late
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.store.files.project import Project
@@ -19,7 +20,7 @@ from memdesk.store.memories.decay import Decay
 from memdesk.store.review.worklist import Health
 from memdesk.store.writing.journal import Journal, Operation
 
-_REVIEWED = re.compile(rf"\*\*{LAST_REVIEW}.*", re.I)
+_REVIEWED = compile_late(rf"\*\*{LAST_REVIEW}.*", re.I)
 _MOST_NAMED = 10
 
 

@@ -1,6 +1,5 @@
 """Decisions that stand in files, joined with the sources in the store."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats.registry import traits
 from memdesk.core.memory import Memory, decision_source
 from memdesk.core.moment import UNDATED
+from memdesk.core.patterns import compile_late
 from memdesk.core.progress import Progress
 from memdesk.core.timeline.file_decisions import RuleCommit
 from memdesk.core.timeline.model import Source
@@ -24,7 +24,7 @@ from memdesk.store.record.ledger import Ledger
 if TYPE_CHECKING:
     from memdesk.store.timeline.file_history import FileHistory
 
-_RULE_COMMIT = re.compile(r"commit:[0-9a-f]{12}")
+_RULE_COMMIT = compile_late(r"commit:[0-9a-f]{12}")
 UNDATED_MS = UNDATED.position * 1000
 _BATCH = 64
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from memdesk.core.errors import Refused
 from memdesk.core.formats.note_sections import NAMED_SECTION
 from memdesk.core.memory import Memory, MemoryFile
+from memdesk.core.patterns import compile_late
 from memdesk.core.search import Match, from_word, split_filters
 from memdesk.core.text import clip, counted, headline
 from memdesk.store.memories.tree import AGENT, FILE, Folds, Rows, agent_key
@@ -17,8 +18,8 @@ from memdesk.tui.markup import markdown
 from memdesk.tui.panes import memory_view
 from memdesk.tui.panes.base import Pane
 
-_SUBHEADING = re.compile(r"^#{2,6} ", re.M)
-_FENCES = re.compile(r"^\s*(?:```|~~~).*", re.M)
+_SUBHEADING = compile_late(r"^#{2,6} ", re.M)
+_FENCES = compile_late(r"^\s*(?:```|~~~).*", re.M)
 
 
 class MemoryTree(Pane[Memory]):

@@ -18,14 +18,15 @@ from memdesk.core.markdown.blocks import Kind
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.memory import IndexLine, Memory, MemoryFile, Outline, Reading
 from memdesk.core.moment import today
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import headline, squeeze
 
 # The archive notes each fact's section in a heading, so that reactivation can find the way back.
 _FROM = "From "
-_INDEX_LINE = re.compile(r"\s*+(?:[-*+]\s++|\|\s*+)?[`*]*+([\w.-]++)[`*]*+\s*+(?:—|–|\||--? )")
-_TABLE_RULE = re.compile(r"\s*+\|?[\s:]*+--[-|:\s]*+$")
-_EMPTY_INDEX = re.compile(r"[\s(_*]*+nothing archived yet[\s)._*]*+", re.I)
-_ARCHIVED_REMARK = re.compile(r"\s*+<!--\s*+archived:[^>]*+>\s*+")
+_INDEX_LINE = compile_late(r"\s*+(?:[-*+]\s++|\|\s*+)?[`*]*+([\w.-]++)[`*]*+\s*+(?:—|–|\||--? )")
+_TABLE_RULE = compile_late(r"\s*+\|?[\s:]*+--[-|:\s]*+$")
+_EMPTY_INDEX = compile_late(r"[\s(_*]*+nothing archived yet[\s)._*]*+", re.I)
+_ARCHIVED_REMARK = compile_late(r"\s*+<!--\s*+archived:[^>]*+>\s*+")
 
 
 class _Cut(NamedTuple):

@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memdesk.core.markdown.blocks import fenced_lines, mask_code_spans
+from memdesk.core.patterns import compile_late
 
-_OPENING = re.compile(r"<!--\s*+(?:id\s*+:|(?:created|last_used|uses|tier)\s*+:[^|<>]*+\|)", re.I)
-_BULLET = re.compile(r"([ \t]*+)(?:[-*+]|\d{1,9}[.)])(?:[ \t]++(\[ \])?|$)")
-_HEADING = re.compile(r"#{1,6}(?:\s|$)")
-_ID = re.compile(r"[^\s~#<>]{1,200}")
+_OPENING = compile_late(r"<!--\s*+(?:id\s*+:|(?:created|last_used|uses|tier)\s*+:[^|<>]*+\|)", re.I)
+_BULLET = compile_late(r"([ \t]*+)(?:[-*+]|\d{1,9}[.)])(?:[ \t]++(\[ \])?|$)")
+_HEADING = compile_late(r"#{1,6}(?:\s|$)")
+_ID = compile_late(r"[^\s~#<>]{1,200}")
 _SPELLINGS = {"last-used": "last_used", "last used": "last_used", "superseded_by": "superseded-by"}
 
 

@@ -16,11 +16,12 @@ from memdesk.core.formats.traits import Traits, same_file
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.strict_yaml import key_name
 from memdesk.core.memory import FACT, MemoryFile, Outline, Problem, Reading, Setting
+from memdesk.core.patterns import compile_late
 
 _BESIDE = {"continuity.md": roles.CONTINUITY, "decay-policy.md": roles.POLICY, "superseded.md": roles.RETIRED}
 _OTHER_LAYOUTS = {"MEMORY.md", "staging.md"}
-_SETTING = re.compile(r"[\s*+`-]*+(\w++)[*`\s]*+[:=][*`\s]*+([^\s#*`]*+)")
-_NEAR_SETTING = re.compile(r"[\s*+`|-]*+([a-z][a-z_ -]{0,40}+)[*`\s]*+[:=|][*`\s]*+(\d{1,9})\b", re.I)
+_SETTING = compile_late(r"[\s*+`-]*+(\w++)[*`\s]*+[:=][*`\s]*+([^\s#*`]*+)")
+_NEAR_SETTING = compile_late(r"[\s*+`|-]*+([a-z][a-z_ -]{0,40}+)[*`\s]*+[:=|][*`\s]*+(\d{1,9})\b", re.I)
 
 
 def claim(tree: Tree) -> Iterator[MemoryFile]:

@@ -9,19 +9,20 @@ from memdesk.core.markdown.document import BOM, Document
 from memdesk.core.markdown.words import Words
 from memdesk.core.memory import ENTRY, Memory, MemoryFile, Outline, Reading, Stamp, number_twins, stem
 from memdesk.core.moment_parser import log_name_moment
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import digest, headline, squeeze
 
 LOG_NAME = re.compile(r"\d{4}-\d\d-\d\d")
-_REFERENCES = re.compile(r"\n##[ \t]++(?i:memory[ \t]++references)[ \t:#]*+(?=\n|$)")
-_DECISIONS = re.compile(r"\n##[ \t]++((?i:decisions(?:[ \t]++made)?))[ \t:#]*+(?=\n|$)")
-_NEXT_SECTION = re.compile(r"\n##[ \t]")
-_TOKEN = re.compile(r"[A-Za-z0-9]++(?:[-.][A-Za-z0-9]++)*+")
-_WIDE_TOKEN = re.compile(r"\w++(?:[-.]\w++)*+")
-_ITEM_START = re.compile(r"\n(?:[ \t]*+[-*+][ \t]++|(?=\S))")
-_REMARK = re.compile(r"\([^()]*+\)")
-_DASH = re.compile(r"[—–]| --? ")
-_SEPARATOR = re.compile(r"[,;]|\band\b")
-_NOTHING = re.compile(r"\W*+(?:none|n/a|no decisions?|nothing)\W*+(?:$|this session)", re.I)
+_REFERENCES = compile_late(r"\n##[ \t]++(?i:memory[ \t]++references)[ \t:#]*+(?=\n|$)")
+_DECISIONS = compile_late(r"\n##[ \t]++((?i:decisions(?:[ \t]++made)?))[ \t:#]*+(?=\n|$)")
+_NEXT_SECTION = compile_late(r"\n##[ \t]")
+_TOKEN = compile_late(r"[A-Za-z0-9]++(?:[-.][A-Za-z0-9]++)*+")
+_WIDE_TOKEN = compile_late(r"\w++(?:[-.]\w++)*+")
+_ITEM_START = compile_late(r"\n(?:[ \t]*+[-*+][ \t]++|(?=\S))")
+_REMARK = compile_late(r"\([^()]*+\)")
+_DASH = compile_late(r"[—–]| --? ")
+_SEPARATOR = compile_late(r"[,;]|\band\b")
+_NOTHING = compile_late(r"\W*+(?:none|n/a|no decisions?|nothing)\W*+(?:$|this session)", re.I)
 
 
 def named_ids(text: str) -> set[str]:

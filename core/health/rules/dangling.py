@@ -26,11 +26,12 @@ from memdesk.core.markdown.blocks import without_fences
 from memdesk.core.markdown.document import split_lines
 from memdesk.core.markdown.links import wiki_links
 from memdesk.core.memory import FACT, NOTE, Memory, MemoryFile, beside, relative, stem
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import clip
 
 # A placeholder such as `mem:<name>` or `mem:topic/*` is no link.
-_SERENA_LINK = re.compile(r"`mem:([\w./-]++)`")
-_EXAMPLE = re.compile(r"\be\.g\.|\bexample|\bsuch as\b|\blike [`\x22]", re.I)
+_SERENA_LINK = compile_late(r"`mem:([\w./-]++)`")
+_EXAMPLE = compile_late(r"\be\.g\.|\bexample|\bsuch as\b|\blike [`\x22]", re.I)
 
 
 def _remove(repair: Repair[object]) -> None:

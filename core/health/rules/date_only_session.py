@@ -1,12 +1,12 @@
-import re
 from collections.abc import Iterator
 
 from memdesk.core.formats.base import join
 from memdesk.core.health.findings import Harm, Level
 from memdesk.core.health.rule import Hit, Rule
 from memdesk.core.health.survey import Survey
+from memdesk.core.patterns import compile_late
 
-_TIMED = re.compile(r"\d{4}-\d\d-\d\d[-_T ]\d\d")
+_TIMED = compile_late(r"\d{4}-\d\d-\d\d[-_T ]\d\d")
 
 
 def log_without_time(survey: Survey) -> Iterator[Hit]:

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from memdesk.core.errors import Stale
@@ -10,10 +9,11 @@ from memdesk.core.health.survey import Survey
 from memdesk.core.markdown.document import Document, line_starts
 from memdesk.core.markdown.frontmatter import read_header
 from memdesk.core.memory import FACT
+from memdesk.core.patterns import compile_late
 
 _SHORTEST = 10
 _SHORTEST_WITH_MORE_BELOW = 200
-_GAP = re.compile(r"\s*+(?:(?:---|\*\*\*)\s++)?")
+_GAP = compile_late(r"\s*+(?:(?:---|\*\*\*)\s++)?")
 _MOST_TRIES = 20
 
 

@@ -14,10 +14,11 @@ from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.health.rule import Hit, Rule, about
 from memdesk.core.health.survey import Survey
 from memdesk.core.memory import beside
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import has_control
 
 # In a table or a plain line too, a name shows the way to a note. It is too loose to be called a dead link.
-_OPENING_NAME = re.compile(r"^[ \t|*+_`-]*+(?:\d+[.)] +)?([\w./-]{1,200}\.md)\b", re.M | re.I)
+_OPENING_NAME = compile_late(r"^[ \t|*+_`-]*+(?:\d+[.)] +)?([\w./-]{1,200}\.md)\b", re.M | re.I)
 
 
 def _add_lines(repair: Repair[object]) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from memdesk.core.health.findings import Harm, Level
 from memdesk.core.health.rule import Hit, Rule, about
 from memdesk.core.health.survey import Survey
+from memdesk.core.patterns import compile_late
 from memdesk.core.text import clip
 
-_ONE_EVENT = re.compile(
+_ONE_EVENT = compile_late(
     r"guess|[\w-]++: ?(?!(?:unknown|none|n/a|latest|current|today|now|this|\?++)$)\S.*", re.I
 )
 

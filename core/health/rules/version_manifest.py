@@ -5,8 +5,9 @@ from memdesk.core.formats import roles
 from memdesk.core.health.findings import Harm, Level
 from memdesk.core.health.rule import Hit, Rule
 from memdesk.core.health.survey import Survey, manifest_path
+from memdesk.core.patterns import compile_late
 
-_VERSION = re.compile(r"^\ufeff?[-*+] \*\*version:\*\*[ \t]*+\d++\.\d++\.\d", re.M | re.I)
+_VERSION = compile_late(r"^\ufeff?[-*+] \*\*version:\*\*[ \t]*+\d++\.\d++\.\d", re.M | re.I)
 
 
 def manifest_without_version(survey: Survey) -> Iterator[Hit]:
