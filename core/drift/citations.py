@@ -26,7 +26,7 @@ _TARGET = compile_late(
     r"(?: ++-[\w=-]++)*+ ++(?P<name>\w[\w:./-]*)(?<![:./])"
 )
 
-_EXTENSION = compile_late(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|kt|java|swift|cs|sh|md|json|ya?ml|vue|m)\b")
+COMMON_EXTENSION = compile_late(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|kt|java|swift|cs|sh|md|json|ya?ml|vue|m)\b")
 _OPTION = compile_late(r"(?<![\w-])--[a-z][\w-]++")
 _SUBCOMMAND = compile_late(
     r"(?:^[\s$]*+|`)(?:[\w./-]*/)?(?P<program>[a-z][\w.-]++) (?P<name>[a-z][\w-]++)(?![./:=])"
@@ -118,7 +118,7 @@ def cited_names(lines: Sequence[str], wanted: Container[str]) -> Iterator[tuple[
                 cited
                 and not is_tag
                 and "/" not in before + after[:1]
-                and not _EXTENSION.match(line, found.end())
+                and not COMMON_EXTENSION.match(line, found.end())
             ):
                 yield name, Citation(name, row, found.start())
 

@@ -3,7 +3,7 @@
 import re
 
 from memdesk.core.drift import voice
-from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.citations import COMMON_EXTENSION, Citation
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Paths
 from memdesk.core.past import is_dated_heading, name_words
@@ -27,7 +27,9 @@ _OPTIONAL = compile_late(
 )
 _OUTDATED = compile_late(r"(?<![\w./-])(?:legacy|deprecated|obsolete)(?![\w/]|[.-]\w)", re.I)
 _NAMING = compile_late(
-    r"\bnaming\b|\b(?:pascal|camel|kebab|snake)[ _-]?case\b|\bnames? (?:should|must)\b|命名|네이밍|명명", re.I
+    r"\b(?:naming|nommage|nomenclatur[ae]|benennung)\b"
+    r"|\b(?:pascal|camel|kebab|snake)[ _-]?case\b|\bnames? (?:should|must)\b|命名|네이밍|명명",
+    re.I,
 )
 _VERDICT = compile_late(r"❌|🚫|\b(?:(?:in)?correct|good|bad|wrong)\b\W*+(?:\w++\W*+){0,2}$", re.I)
 _FOLDER = compile_late(r"(?<![\w./-])((?:[\w.-]++/)++)(?![\w.*-])")
@@ -52,6 +54,16 @@ def is_plain_claim(page: Page, citation: Citation) -> bool:
     """Skills, subagents and commands name what they make, and what they look for in any project."""
     made = voice.is_output(*page.sentence(citation), "")
     return page.says_it_exists(citation) and not (made or page.generic)
+
+
+def is_loosely_named(page: Page, citation: Citation) -> bool:
+    """A word within a sentence, a route, or the start of a pattern need not be the file that git had."""
+    text, line = citation.text, page.lines[citation.row]
+    is_file = COMMON_EXTENSION.search(text) or (citation.quoted and "." in text)
+    alone = "/" not in text.rstrip("/") and not (citation.within or citation.linked or is_file)
+    leads = not any(map(str.isalpha, page.sentence(citation)[0]))
+    route = text.startswith("/") and "." not in text
+    return (alone and not leads) or route or line.startswith(("{", "<", "[", "$"), citation.end)
 
 
 def _is_example(page: Page, citation: Citation) -> bool:

@@ -96,7 +96,7 @@ def unknown_libraries(page: Page, code: Codebase) -> Iterator[Mistake]:
             manifest = nearest(manifests, page.bases)
             message = f"it names {citation.text}, which is in no manifest, lock file or import"
             proof = code.manifests.line(manifest, "dependencies")
-            yield Mistake(citation, message, proof, doubtful=not page.orders)
+            yield Mistake(citation, message, proof, doubtful=page.generic or not page.orders)
 
 
 def _dropped(page: Page, code: Codebase) -> set[str]:

@@ -22,3 +22,4 @@ class Stated(NamedTuple):
     proof: Line
     new: str = ""
     of_library: bool = False
+    doubtful: bool = False

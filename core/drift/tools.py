@@ -67,7 +67,10 @@ def stated_tools(page: Page, code: Codebase) -> Iterator[Stated]:
                 else ""
             )
             where = page.file, row + 1, found.start(), said
-            yield Stated(*where, tool in used, f"{language} package manager", tool, right, used[right], new)
+            topic = f"{language} package manager"
+            # How to add some package is mostly copied from its own manual.
+            doubtful = page.generic or bool(_ADDS.match(found.string, found.end()))
+            yield Stated(*where, tool in used, topic, tool, right, used[right], new, doubtful=doubtful)
 
 
 def _in_use(language: str, manifests: Manifests, page: Page) -> dict[str, Line]:

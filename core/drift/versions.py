@@ -111,6 +111,8 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
         return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):
         return False  # "Go 1.22+ routing" says when a feature came
+    if found["more"] and found.string.endswith("(", 0, citation.column) and rest.startswith(")"):
+        return False  # so does "task groups (Python 3.11+)"
     if "|" in citation.text and _LISTED_LAST.search(found.string, 0, citation.column):
         return False  # the next cell's version may be that of any in the list
     before, after = page.sentence(citation)
@@ -157,8 +159,11 @@ def _judged(
             citation, found.span(group), source.lowest[: max(numbers, 1 + (not source.lowest[0]))]
         )
     where = page.file, citation.row + 1, citation.column, citation.text
+    # Since 1.21, Go fetches a newer toolchain by itself.
+    doubtful = title == "Go" and bool(found["more"]) and value >= (1, 21)
+    topic = f"{title} version"
     yield Stated(
-        *where, bool(fitting), f"{title} version", found[group], source.text, source.line, new, not is_runtime
+        *where, bool(fitting), topic, found[group], source.text, source.line, new, not is_runtime, doubtful
     )
 
 

@@ -46,7 +46,8 @@ _AFTER = _words(
     r"|when added"
     r"|if (?:it |one |they )?(?:exists?|present|available|needed|any|applicable|configured|used|using)"
     r"|(?:is|are|does|was|has)(?: not|n['’]t)|not (?:used|installed|present|in use)|deprecated|missing"
-    r"|or (?:similar|equivalent)|git-?ignored|untracked|not (?:committed|tracked)|upstream",
+    r"|or (?:similar|equivalent)|git-?ignored|untracked|not (?:committed|tracked)|upstream"
+    r"|in (?:the )?(?!this )[\w-]++ repo\w*+",
     also=rf"{_IN_OTHER_SCRIPTS}|ない|なし|不存在",
 )
 _OPENING = _words(_PLAN, _EXAMPLE, _ELSEWHERE, "bad|wrong|incorrect|avoid|never|don['’]t|do not")

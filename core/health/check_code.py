@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memdesk.core.drift.codebase import Codebase
-from memdesk.core.drift.doubt import is_plain_claim
+from memdesk.core.drift.doubt import is_loosely_named, is_plain_claim
 from memdesk.core.drift.judging import Stale, may_be_made_at_run_time, stale_citations
 from memdesk.core.drift.sure_renames import is_sure_rename
 from memdesk.core.drift.voice import is_plan
@@ -133,4 +133,5 @@ def _is_plainly_cited(checked: CheckedText, stale: Stale, code: Codebase) -> boo
         return False
     if stale.is_path and may_be_made_at_run_time(stale.gone, code):
         return False
-    return bool(stale.gone.now) or is_plain_claim(checked.page, citation)
+    loose = stale.is_path and is_loosely_named(checked.page, citation)
+    return bool(stale.gone.now) or (is_plain_claim(checked.page, citation) and not loose)

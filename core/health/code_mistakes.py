@@ -56,9 +56,8 @@ def _mistake(stated: Stated) -> Mistake:
     said = re.sub(r"[\s*`|:(]+", " ", stated.said).strip()
     message = f"it says {said}, but {stated.proof.path} has {stated.actual}"
     topic = "Library versions" if stated.of_library else stated.topic
-    return Mistake(
-        Citation(stated.said, stated.line - 1, stated.column), message, stated.proof, stated.new, topic
-    )
+    citation = Citation(stated.said, stated.line - 1, stated.column)
+    return Mistake(citation, message, stated.proof, stated.new, topic, doubtful=stated.doubtful)
 
 
 def _is_of_now(checked: CheckedText, mistake: Mistake) -> bool:
@@ -82,9 +81,8 @@ def _hits(against: CodeSurvey, found: list[tuple[CheckedText, Mistake]], absent:
         dead = checked.cause if absent and not mistake.new else None
         place = proof and Place(code.shown(proof.path), proof.line, clip(proof.quote, _LONGEST_QUOTE))
         # An update of what is installed would undo any fix.
-        is_hint = (
-            checked.installed or mistake.doubtful or (absent and checked.is_doubtful(citation, code.paths))
-        )
+        foreign = checked.installed or checked.is_stock
+        is_hint = foreign or mistake.doubtful or (absent and checked.is_doubtful(citation, code.paths))
         yield Hit(
             checked.page.file,
             citation.row + 1,

@@ -24,6 +24,7 @@ from memdesk.core.past import is_log_entry, is_log_file
 from memdesk.core.patterns import compile_late
 
 _LONGEST_LINE = 10_000
+_MANUAL = 1000  # lines
 _RULES_FOLDER = compile_late(r"(?:^|/)(?:rules|\.cursor|\.clinerules|instructions|prompts)/")
 
 
@@ -38,6 +39,10 @@ class CheckedText:
     @property
     def note(self) -> Memory | None:
         return None
+
+    @property
+    def is_stock(self) -> bool:
+        return False
 
     def is_doubtful(self, citation: Citation, paths: Paths) -> bool:
         """Whether what it lacks there is only a hint."""
@@ -77,7 +82,7 @@ class CheckedFile(CheckedText):
         return first if first and first.format == NOTE and not first.key else None
 
     def is_doubtful(self, citation: Citation, paths: Paths) -> bool:
-        return self._is_stock or self._tells_of_work or super().is_doubtful(citation, paths)
+        return self.is_stock or self._tells_of_work or super().is_doubtful(citation, paths)
 
     def memory_at(self, row: int) -> Memory | None:
         return self._survey.memory_at(self.file.path, row + 1)
@@ -116,10 +121,12 @@ class CheckedFile(CheckedText):
         return bool(self.note or markable_section(self.page.sections, row))
 
     @cached_property
-    def _is_stock(self) -> bool:
-        """A rule from a collection. An agent's main file is taken to be about its project."""
+    def is_stock(self) -> bool:
+        """A rule from a collection, or a library's manual. An agent's main file is about its project."""
         is_rule = traits(self.file).instructions and _RULES_FOLDER.search(self.file.path)
-        return bool(is_rule and is_for_any_project(self.page, self._paths))
+        return bool(
+            is_rule and (len(self.page.lines) > _MANUAL or is_for_any_project(self.page, self._paths))
+        )
 
     @cached_property
     def _tells_of_work(self) -> bool:

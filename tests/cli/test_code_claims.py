@@ -99,6 +99,9 @@ QUIET = [
     "Set up a package manager (npm, pip, etc.).",
     "Use Bun for the container.",
     "Use Go 1.22+'s loops.",
+    "Use exception groups (Python 3.9+).",
+    "Go 1.22+",
+    "Run `npm install left-pad`.",
     "| Lint | ESLint + react | ^9.39.4 |",
     "Python 3.12+",
     "Build with React + react-scripts | ^18.2.0 / ^5.0.1",
@@ -445,6 +448,9 @@ def test_a_dead_name_stays_in_a_denial_and_later_ones_join_its_remark(write, run
         ("layout", "Added the models.\n\nSee `old/x.py`.\n", "hint"),
         ("layout", "# Layout\n\n- Models must not import `old/x.py`\n", "hint"),
         ("layout", "# Layout\n\n- Read [it](docs/guide.md), which is optional\n", "hint"),
+        ("layout", "# Layout\n\n- Each package has its `old/`\n", "hint"),
+        ("layout", "# Layout\n\n- `old/`: the models\n", "warning"),
+        ("layout", "# Layout\n\n- `old/x.py` (in the ops repo) files it\n", "hint"),
         ("layout", "# Layout\n\n- Parsing is in `parser/lib.rs`\n", "hint"),
     ],
 )
@@ -528,7 +534,7 @@ def test_a_move_out_of_a_tools_folder_or_one_that_is_told_of_is_not_sure(write, 
 
 @pytest.mark.parametrize(("source", "level"), [('open("tables/" + name)\n', "hint"), ("pass\n", "warning")])
 def test_data_that_the_program_still_makes_gets_only_a_hint(write, run, root, source, level):
-    write({"tables/sales.db": "rows", "app.py": source, "CLAUDE.md": "- All rows are in `tables/`.\n"})
+    write({"tables/sales.db": "rows", "app.py": source, "CLAUDE.md": "- `tables/`: all rows\n"})
     commit(root)
     git(root, "rm", "tables/sales.db")
     assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]

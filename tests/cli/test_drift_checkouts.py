@@ -84,8 +84,7 @@ def test_a_blobless_clone_says_what_it_cannot_check_until_the_contents_are_there
     git(tmp_path, "clone", "--filter=blob:none", root.as_uri(), "clone")
     clone = tmp_path / "clone"
     assert "partial clone lacks" in run("check", at=clone).err
-    git(clone, "config", "--unset", "remote.origin.partialclonefilter")
-    git(clone, "fetch", "--refetch")
+    git(clone, "log", "--patch")  # which fetches them
     assert [f["ref"] for f in run("check", "--json", "--code", "missing-name", at=clone).json] == ["read_row"]
 
 
