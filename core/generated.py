@@ -40,6 +40,7 @@ _HANDS_OFF = compile_late(
 )
 _BLOCK_START = compile_late(r"\s*<!--.*\b(?:begin|start)\b", re.I)
 _BLOCK_END = compile_late(r"\s*<!--.*\bend\b", re.I)
+_ALL_BELOW = compile_late(r"\s*<!--.*\bbelow\b", re.I)
 _NAMED_PATH = compile_late(r"[\w.-]+(?:/[\w.-]+)*(?:\.(?:md[cx]?|txt|tmpl|j2|in)\b|/)|\.[\w-]+(?:/[\w-]+)*")
 
 
@@ -98,11 +99,7 @@ def sparing_generated(files: Files, plan: Plan) -> Plan:
 def generated_parts(files: Files, path: str, text: str) -> list[Generated]:
     """The whole file if it opens with a notice, else its marked blocks, else a known tool's copies."""
     lines = Document(text).lines
-    likely = "\n".join(
-        [*lines[:_TOP_LINES], *(line for line in lines if "<!--" in line and " id: " not in line)]
-    )
-    notices = list(_notices(lines)) if _HANDS_OFF.search(likely) or "generated from" in likely.lower() else []
-    if notices:
+    if notices := list(generated_notices(lines)):
         return [
             Generated(span, f'it says "{clip(notice, 120)}"', _sources(files, path, notice, lines))
             for span, notice in notices
@@ -111,7 +108,13 @@ def generated_parts(files: Files, path: str, text: str) -> list[Generated]:
     return [Generated(range(len(lines)), f"it is a copy of {copied[0]}", copied)] if copied else []
 
 
-def _notices(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
+def generated_notices(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
+    """Each with the rows that it is about."""
+    likely = "\n".join(
+        [*lines[:_TOP_LINES], *(line for line in lines if "<!--" in line and " id: " not in line)]
+    )
+    if not (_HANDS_OFF.search(likely) or "generated from" in likely.lower()):
+        return
     fenced, header = fenced_lines(lines), read_header(lines)
     filled = [n for n, line in enumerate(lines) if line.strip() and n not in fenced]
     marked: set[int] = set()
@@ -121,6 +124,11 @@ def _notices(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
         if start not in marked and _IS_MADE.search(notice) and _HANDS_OFF.search(notice):
             yield range(start, end + 1), notice
         marked.update(range(start, end + 1))
+    for start in (n for n in filled if n not in marked and _ALL_BELOW.match(lines[n])):
+        if _IS_MADE.search(lines[start]) and _HANDS_OFF.search(lines[start]):
+            end = next((n for n in filled if n > start and _BLOCK_END.match(lines[n])), len(lines) - 1)
+            yield range(start, end + 1), squeeze(lines[start])
+            marked.update(range(start, end + 1))
     comments = [n for n in filled if n < header.end and lines[n].startswith("#")]
     opening = [n for n in filled if n >= header.end][:_OPENING_LINES]
     for number in (n for n in (*comments, *opening) if n not in marked):

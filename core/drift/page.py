@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from memdesk.core.drift import voice
 from memdesk.core.drift.citations import Citation, cited_paths
+from memdesk.core.generated import generated_notices
 from memdesk.core.markdown.blocks import fenced_lines
 from memdesk.core.markdown.passages import Passage, Span, passage_around, passages
 from memdesk.core.markdown.prose import Form
@@ -190,6 +191,11 @@ class Page:
     def history(self) -> set[int]:
         """The rows that are marked as history."""
         return kept_as_history(self.lines)
+
+    @cached_property
+    def generated(self) -> set[int]:
+        """The rows that a tool says it writes."""
+        return {row for rows, _ in generated_notices(self.lines) for row in rows}
 
     @cached_property
     def _breaks(self) -> list[int]:

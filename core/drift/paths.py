@@ -91,6 +91,10 @@ class Paths:
             *(file for stem in stems for file in self._by_stem[stem] if file != stem),
         ]
 
+    def ending(self, tail: str) -> list[str]:
+        """The files and folders whose paths end so."""
+        return _ending(tail, self._by_name.get(tail.rpartition("/")[2], ()))
+
     def below(self, folder: str) -> list[str]:
         return [file for file in self.files if file.startswith(f"{folder}/")]
 
@@ -131,7 +135,8 @@ class Paths:
         for base, path in possible:
             if path in candidates:
                 gone = self._newest([path])
-                new = posixpath.relpath(f"/{gone.now}", f"/{base}") if gone.now else ""
+                start = bases[0] if citation.linked and cited.startswith("../") else base
+                new = posixpath.relpath(f"/{gone.now}", f"/{start}") if gone.now else ""
                 return gone._replace(respelled=self.styled(new, citation.text), doubtful=lingers)
         # A name alone more likely means the original than a copy among the fixtures.
         found = [path for path in _ending(cited, candidates) if not is_borrowed(path.removesuffix(cited))]
@@ -158,7 +163,8 @@ class Paths:
         omitted, name = gone.target.removesuffix(cited), posixpath.basename(gone.now)
         elsewhere = posixpath.dirname(gone.now) != posixpath.dirname(gone.target)
         tail = (gone.now if elsewhere else name) if "/" not in cited else gone.now.removeprefix(omitted)
-        return tail if len(_ending(tail, self._by_name.get(name, ()))) == 1 else gone.now
+        unique = len(self.ending(tail)) == 1
+        return tail if unique and ("/" in tail or "/" not in cited) else gone.now
 
     def _newest(self, paths: Iterable[str]) -> Gone:
         """Where several could be meant, a new place is given only if they all went there."""

@@ -3,12 +3,13 @@
 import posixpath
 import re
 from itertools import islice
+from urllib.parse import unquote
 
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.definitions import is_code, is_comment, is_test_or_docs
 from memdesk.core.drift.page import Page
-from memdesk.core.drift.paths import Gone
+from memdesk.core.drift.paths import Gone, Paths
 from memdesk.core.markdown.prose import Form
 from memdesk.core.patterns import compile_late
 
@@ -17,12 +18,15 @@ _SHELVED = compile_late(
     r"|\.(?:bak|old|disabled)\b",
     re.I,
 )
+_SAMPLES = (Form.DESCRIPTION, Form.CODE)
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
 _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen)", re.I)
 
 
 def is_sure_rename(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
-    return bool(gone.respelled) and _means_that_file(page, citation, gone) and _is_in_use(gone, code)
+    if not (gone.respelled and _means_that_file(page, citation, gone, code.paths)):
+        return False
+    return _is_of_today(page, citation, gone) and _is_in_use(gone, code)
 
 
 def _is_in_use(gone: Gone, code: Codebase) -> bool:
@@ -43,17 +47,32 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     return not any(old.search(line.quote) and not is_comment(line.quote) for line in lines)
 
 
-def _means_that_file(page: Page, citation: Citation, gone: Gone) -> bool:
-    """As it is today, and the passage is not about the change of name."""
-    if "/" not in citation.text.rstrip("/") and not (
-        citation.linked or (citation.text == gone.target and is_code(gone.target))
-    ):
+def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -> bool:
+    """It can be read in no other way."""
+    if set(paths.ending(paths.plain(citation.text))) - {gone.now}:
+        return False
+    if citation.linked and not _leads_there(page, citation, gone):
+        return False
+    whole = citation.linked or citation.text.removeprefix("./").rstrip("/") == gone.target
+    if "/" not in citation.text.rstrip("/") and not (citation.linked or (whole and is_code(gone.target))):
         return False  # a name alone may be a convention, such as AGENTS.md or page.js
+    if page.generic:  # its samples and short paths may be for any project
+        return whole and (passage := page.passage(citation)) is not None and passage.form not in _SAMPLES
     # A command may be run in the new folder, and a drawing list what stayed.
     drawn = citation.text.endswith("/") and not page.sentence(citation)[0].strip(" │├└─")
-    if citation.row in page.fenced and (gone.doubtful or drawn):
-        return False
-    if page.generic and (passage := page.passage(citation)) and passage.form is Form.DESCRIPTION:
+    return not (citation.row in page.fenced and (gone.doubtful or drawn))
+
+
+def _leads_there(page: Page, citation: Citation, gone: Gone) -> bool:
+    """Whether the new link works from its own file."""
+    from_top = citation.text.startswith("/") or page.lines[citation.row].endswith("mdc:", 0, citation.column)
+    target = posixpath.join("" if from_top else page.bases[0], unquote(gone.respelled).lstrip("/"))
+    return posixpath.normpath(target) == gone.now
+
+
+def _is_of_today(page: Page, citation: Citation, gone: Gone) -> bool:
+    """It is no plan or example, no tool writes it, and its section is not about the change of name."""
+    if not page.asserts(citation) or citation.row in page.generated:
         return False
     new = re.compile(rf"(?<![\w/.-]){re.escape(gone.respelled.strip('/'))}(?![\w-])")
     return not any(new.search(page.lines[row]) for row in page.own_section(citation.row))

@@ -107,6 +107,8 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
         proper = not name.islower() or name in ("pnpm", "node", "edition")
         if not (proper and (is_runtime or is_well_known(name))) or name in ("Go", "Express"):
             return False
+        if re.search(r"\(\d++$", citation.text) and _WORD_FOLLOWS.match(rest):
+            return False
     if number == "0" or page.is_example(citation.row):
         return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):

@@ -101,6 +101,7 @@ QUIET = [
     "Use Go 1.22+'s loops.",
     "Use exception groups (Python 3.9+).",
     "Go 1.22+",
+    "Pages are in React (9 chart components).",
     "Run `npm install left-pad`.",
     "| Lint | ESLint + react | ^9.39.4 |",
     "Python 3.12+",
@@ -581,3 +582,43 @@ def test_a_skill_is_warned_of_a_rename_and_only_hinted_at_a_removal(write, run, 
     git(root, "rm", "src/b.py")
     found = {f["ref"]: f["level"] for f in run("check", "--json").json if "ref" in f}
     assert found == {"src/a.py": "warning", "src/b.py": "hint"}
+
+
+SKILL = ".claude/skills/s/SKILL.md"
+
+
+@pytest.mark.parametrize(
+    ("file", "page", "sure", "after"),
+    [
+        ("a/b/CLAUDE.md", "See [it](../../ui/page.js).", True, "See [it](../../web/ui/page.js)."),
+        ("a/b/CLAUDE.md", "See [it](../ui/page.js).", True, "See [it](../../web/ui/page.js)."),
+        ("a/b/CLAUDE.md", "See [it](ui/page.js).", False, "See [it](web/ui/page.js)."),
+        ("a/b/CLAUDE.md", "Styles are in `ui/all.css`.", False, "Styles are in `web/ui/all.css`."),
+        ("CLAUDE.md", "Never touch `ui/page.js`.", False, "Never touch `web/ui/page.js`."),
+        (SKILL, "Read `ui/page.js`.", True, "Read `web/ui/page.js`."),
+        (SKILL, "```\nui/page.js:34 is slow\n```", False, "```\nweb/ui/page.js:34 is slow\n```"),
+    ],
+)
+def test_a_rewrite_is_sure_only_where_one_reading_is_possible(write, ws, run, root, file, page, sure, after):
+    header = "---\nname: s\ndescription: D\n---\n" * (file == SKILL)
+    write(
+        {"ui/page.js": "draw()\n", "ui/all.css": "a {}\n", "admin/ui/all.css": "", file: f"{header}{page}\n"}
+    )
+    commit(root)
+    (root / "web").mkdir()
+    git(root, "mv", "ui", "web/ui")
+    commit(root, "2026-02-03T10:00:00Z")
+    ws.scanner.scan()
+    assert [finding.sure for finding in ws.health.all("missing-path")] == [sure]
+    run("fix", "missing-path")
+    assert text(root, file) == f"{header}{after}\n"
+
+
+def test_a_rewrite_below_a_notice_of_generated_text_is_left_to_its_tool(write, run, root):
+    page = "- See `ui/page.js`.\n\n<!-- AUTO-GENERATED BELOW — do not edit -->\n\n# Uses\n\n- {}/page.js\n"
+    write({"ui/page.js": "draw()\n", "CLAUDE.md": page.format("ui")})
+    commit(root)
+    git(root, "mv", "ui", "web")
+    assert run("inbox", "apply", "--sure").code == 0
+    assert text(root, "CLAUDE.md") == page.replace("ui/", "web/").format("ui")
+    assert "is generated" in run("fix", "missing-path").err
