@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from memdesk.core.drift.paths import Removal
+from memdesk.core.drift.sure_renames import is_shelved
 from memdesk.core.formats.globs import Globs
 
 
@@ -34,6 +36,7 @@ def dead_globs(
         after = globs._replace(patterns=tuple(renamed.values()))
         sure = bool(renamed) and all(map(after.matches, now.values()))
         sure = sure and 2 * len(now) >= max(len(once), sum(map(after.matches, files)))
+        sure = sure and not any(starmap(is_shelved, now.items()))
         return DeadGlobs("they were renamed" if renamed else "they were removed", renamed, sure)
     folders = {f"{globs.top}/{_folder(pattern)}".strip("/") for pattern in globs.patterns if _folder(pattern)}
     has_code = any(not re.search(r"(?:^|/)\.|\.md$", file) for file in files)

@@ -26,6 +26,7 @@ _FILLED_AT_RUN_TIME = compile_late(
     r"^\.?(?:data|logs?|te?mp|outputs?|uploads|cache|backups?|dist(?:-\w++)?)/$|agent-memory/"
 )
 _PLACEHOLDER_ENDS = compile_late(r"(?:\}|<(?!/?(?:code|br|li|td|p|b)>)[\w -]++>)$")
+_REST_OF_LINK = compile_late(r"[^\[\]]{0,200}+\]\((?:<|mdc:)?([^<>#\s)]++)")
 _CLEARS = compile_late(r"\b(?:rm|mkdir|touch|git add) [^;&|`]*+$")
 _ROUTE_WORDS = compile_late(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
@@ -91,7 +92,7 @@ def _gone_paths(page: Page, code: Codebase) -> Iterator[Stale]:
 def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
     """Not a file that is yet to be made or to be cleared away, nor a word for a kind of file."""
     line, bare = page.lines[citation.row], "/" not in citation.text.rstrip("/") and not citation.linked
-    if _is_a_sample(page, citation, bare):
+    if _is_a_sample(page, citation, bare) or _labels_a_live_link(page, citation, code):
         return False
     if bare and not citation.within:
         if _is_used_at_run_time(citation.text, code) or voice.forbids(page.sentence(citation)[0]):
@@ -104,6 +105,15 @@ def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> boo
     if filled_later or _FILLED_AT_RUN_TIME.search(citation.text) or _CLEARS.search(_command(page, citation)):
         return False
     return not voice.is_output(*page.sentence(citation), page.introduction(citation.row) if bare else "")
+
+
+def _labels_a_live_link(page: Page, citation: Citation, code: Codebase) -> bool:
+    line = page.lines[citation.row]
+    link = _REST_OF_LINK.match(line, citation.end)
+    if not link or line.rfind("[", 0, citation.column) < 0:
+        return False
+    target = Citation(link[1], citation.row, link.start(1), quoted=True, linked=True)
+    return "://" in link[1] or bool(code.paths.resolve(target, page.bases))
 
 
 def _command(page: Page, citation: Citation) -> str:

@@ -14,13 +14,14 @@ from memdesk.core.markdown.prose import Form
 from memdesk.core.patterns import compile_late
 
 _SHELVED = compile_late(
-    r"(?:^|[/._-])(?:archived?|deprecated|backups?|old|legacy|attic|trash|unused|obsolete|retired|leave)(?:/|$)"
-    r"|\.(?:bak|old|disabled)\b",
+    r"(?:^|[/._-])(?:archive[ds]?|deprecated|backups?|old|legacy|attic|trash|unused|obsolete|retired|leave"
+    r"|completed?|done|finished|outdated|historical|superseded|previous|removed|parked|disabled|inactive|bak)"
+    r"(?![^/._-])",
     re.I,
 )
 _SAMPLES = (Form.DESCRIPTION, Form.CODE)
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
-_RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen)", re.I)
+_RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|obsolete|deprecat)", re.I)
 
 
 def is_sure_rename(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
@@ -29,9 +30,14 @@ def is_sure_rename(page: Page, citation: Citation, gone: Gone, code: Codebase) -
     return _is_of_today(page, citation, gone) and _is_in_use(gone, code)
 
 
+def is_shelved(old: str, new: str) -> bool:
+    """Whether its new path says that it was put away."""
+    return len(_SHELVED.findall(new)) > len(_SHELVED.findall(old))
+
+
 def _is_in_use(gone: Gone, code: Codebase) -> bool:
     """The same file does the same work under a new name, and the code no longer speaks of the old one."""
-    if not gone.same or _SHELVED.search(gone.now):
+    if not gone.same or is_shelved(gone.target, gone.now):
         return False
     (folder, name), (new_folder, new_name) = map(posixpath.split, (gone.target, gone.now))
     if folder != new_folder and name.partition(".")[0].lower() != new_name.partition(".")[0].lower():

@@ -497,6 +497,7 @@ def test_a_long_rule_that_names_little_of_this_project_gets_only_hints(write, ru
         "- Each feature has a `<feature>x.py`.\n",
         "```sh\nBASE_REF=$(git describe)\n```\n",
         "- Run `pnpm ajv`.\n",
+        "- See [old/x.py](./package.json), and [`x.py`](https://example.com/x.py).\n",
         "```sh\ngit add old/x.py\n```\n",
     ],
 )
@@ -512,7 +513,12 @@ def test_what_is_made_or_belongs_to_a_tool_is_no_claim(write, run, root, page):
 
 @pytest.mark.parametrize(
     ("folder", "subject", "sure"),
-    [("web", "Tidy", True), ("web", "Keep the legacy page", False), ("ui-old", "Tidy", False)],
+    [
+        ("web", "Tidy", True),
+        ("web", "Keep the legacy page", False),
+        ("ui-old", "Tidy", False),
+        ("completed-work", "Tidy", False),
+    ],
 )
 def test_a_move_that_retires_a_file_is_not_followed_unasked(write, run, root, folder, subject, sure):
     write({"ui/page.js": "draw()\n", "CLAUDE.md": "- Match `ui/page.js`.\n"})
@@ -622,3 +628,13 @@ def test_a_rewrite_below_a_notice_of_generated_text_is_left_to_its_tool(write, r
     assert run("inbox", "apply", "--sure").code == 0
     assert text(root, "CLAUDE.md") == page.replace("ui/", "web/").format("ui")
     assert "is generated" in run("fix", "missing-path").err
+
+
+@pytest.mark.parametrize(("folder", "sure"), [("web", True), ("_archive", False)])
+def test_a_rules_glob_does_not_follow_its_files_into_an_archive_unasked(write, run, root, folder, sure):
+    write({"ui/page.js": "draw()\n", ".claude/rules/ui.md": '---\npaths: ["ui/**"]\n---\n- Be brief.\n'})
+    commit(root)
+    git(root, "mv", "ui", folder)
+    commit(root, "2026-02-03T10:00:00Z")
+    (item,) = run("inbox", "--json").json
+    assert (item["findings"][0]["code"], item["actions"][0]["sure"]) == ("never-loads", sure)
