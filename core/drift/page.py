@@ -23,6 +23,7 @@ _LONGEST_LEAD = 2000
 _FARTHEST_OPENING = 60
 _PLAIN = ("", "sh", "bash", "shell", "zsh", "console", "text", "txt", "env", "dotenv", "powershell")
 _LIST_ITEM = compile_late(r"[\s>]*+(?:[-*+]|\d{1,3}[.)])\s")
+_LABEL = compile_late(r"\*\*[^*]{1,60}+\*\*:?\s*+|[\w ]{1,40}+:\s*+")
 _FENCE = compile_late(r"[\s>]*+(?:```|~~~)\s*+(\w*+)")
 _COMMENT = compile_late(r"\s*+(?:#|//|--|/\*)")
 
@@ -164,9 +165,9 @@ class Page:
             return True
         start = max(passage.wording.find(citation.text), 0)
         end, lead = start + len(citation.text), self._leads.get(passage.span, "")
-        return any(map(is_log_heading, passage.headings)) or tells_of_the_past(
-            passage.wording, start, end, lead
-        )
+        labels = (line for row in self.openings(citation.row) if _LABEL.fullmatch(line := self.lines[row]))
+        is_logged = any(map(is_log_heading, (*passage.headings, *labels)))
+        return is_logged or tells_of_the_past(passage.wording, start, end, lead)
 
     def is_aside(self, citation: Citation, far: bool) -> bool:
         """Whether its sentence, or with `far` what introduces it, plainly makes it an example or a plan."""

@@ -5,6 +5,7 @@ import re
 from itertools import islice
 from urllib.parse import unquote
 
+from memdesk.core.drift.accounts import tells_of_work
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.definitions import is_code, is_comment, is_test_or_docs
@@ -19,15 +20,15 @@ _SHELVED = compile_late(
     r"(?![^/._-])",
     re.I,
 )
-_SAMPLES = (Form.DESCRIPTION, Form.CODE)
+_NUMBERED = compile_late(r"(?::|#L)\d")
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
 _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|obsolete|deprecat)", re.I)
 
 
 def is_sure_rename(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
-    if not (gone.respelled and _means_that_file(page, citation, gone, code.paths)):
+    if not (gone.respelled and _stands_alone(page, citation) and _is_of_today(page, citation, gone)):
         return False
-    return _is_of_today(page, citation, gone) and _is_in_use(gone, code)
+    return _means_that_file(page, citation, gone, code.paths) and _is_in_use(gone, code)
 
 
 def is_shelved(old: str, new: str) -> bool:
@@ -40,8 +41,9 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     if not gone.same or is_shelved(gone.target, gone.now):
         return False
     (folder, name), (new_folder, new_name) = map(posixpath.split, (gone.target, gone.now))
-    if folder != new_folder and name.partition(".")[0].lower() != new_name.partition(".")[0].lower():
-        return False  # with both a new place and a new name, it may have a new job
+    renamed = name.partition(".")[0].lower() != new_name.partition(".")[0].lower()
+    if renamed and (folder != new_folder or not code.paths.is_file(gone.now)):
+        return False  # it may have a new job too
     if gone.target.startswith(".") and gone.target.partition("/")[0] != gone.now.partition("/")[0]:
         return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
     if _VERSIONED.search(gone.now) and not _VERSIONED.search(gone.target):
@@ -62,11 +64,21 @@ def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -
     whole = citation.linked or citation.text.removeprefix("./").rstrip("/") == gone.target
     if "/" not in citation.text.rstrip("/") and not (citation.linked or (whole and is_code(gone.target))):
         return False  # a name alone may be a convention, such as AGENTS.md or page.js
-    if page.generic:  # its samples and short paths may be for any project
-        return whole and (passage := page.passage(citation)) is not None and passage.form not in _SAMPLES
-    # A command may be run in the new folder, and a drawing list what stayed.
-    drawn = citation.text.endswith("/") and not page.sentence(citation)[0].strip(" │├└─")
-    return not (citation.row in page.fenced and (gone.doubtful or drawn))
+    if page.generic:  # its description and short paths may be for any project
+        return (
+            whole and (passage := page.passage(citation)) is not None and passage.form is not Form.DESCRIPTION
+        )
+    return True
+
+
+def _stands_alone(page: Page, citation: Citation) -> bool:
+    """A command, a drawing, a line number or a mapping may need more than the new path."""
+    line = page.lines[citation.row]
+    span = line[: citation.column].rpartition("`")[2] + line[citation.end :].partition("`")[0]
+    in_command = page.in_code(citation.row, citation.column) and " " in span
+    return not (
+        citation.row in page.fenced or in_command or _NUMBERED.match(line, citation.end) or "→" in line
+    )
 
 
 def _leads_there(page: Page, citation: Citation, gone: Gone) -> bool:
@@ -77,8 +89,11 @@ def _leads_there(page: Page, citation: Citation, gone: Gone) -> bool:
 
 
 def _is_of_today(page: Page, citation: Citation, gone: Gone) -> bool:
-    """It is no plan or example, no tool writes it, and its section is not about the change of name."""
+    """It is no plan, example or account, no tool writes it, and its section is not about the move."""
+    rows = page.own_section(citation.row)
     if not page.asserts(citation) or citation.row in page.generated:
         return False
+    if tells_of_work([passage for passage in page.passages if passage.span.start in rows]):
+        return False
     new = re.compile(rf"(?<![\w/.-]){re.escape(gone.respelled.strip('/'))}(?![\w-])")
-    return not any(new.search(page.lines[row]) for row in page.own_section(citation.row))
+    return not any(new.search(page.lines[row]) for row in rows)
