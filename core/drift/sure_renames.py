@@ -16,11 +16,12 @@ from memdesk.core.patterns import compile_late
 
 _SHELVED = compile_late(
     r"(?:^|[/._-])(?:archive[ds]?|deprecated|backups?|old|legacy|attic|trash|unused|obsolete|retired|leave"
-    r"|completed?|done|finished|outdated|historical|superseded|previous|removed|parked|disabled|inactive|bak)"
+    r"|completed?|done|finished|outdated|history|historical|superseded|previous|removed|parked|disabled|inactive|bak)"
     r"(?![^/._-])",
     re.I,
 )
 _NUMBERED = compile_late(r"(?::|#L)\d")
+_TOOLS_FOLDER = compile_late(r"(?:^|/)(\.[^/]++)")
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
 _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|obsolete|deprecat)", re.I)
 
@@ -44,7 +45,9 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     renamed = name.partition(".")[0].lower() != new_name.partition(".")[0].lower()
     if renamed and (folder != new_folder or not code.paths.is_file(gone.now)):
         return False  # it may have a new job too
-    if gone.target.startswith(".") and gone.target.partition("/")[0] != gone.now.partition("/")[0]:
+    if code.paths.is_file(gone.now) and not is_code(name) and _last(folder) != _last(new_folder):
+        return False  # a document is often put away, in a folder of any name
+    if _TOOLS_FOLDER.findall(gone.target) not in ([], _TOOLS_FOLDER.findall(gone.now)):
         return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
     if _VERSIONED.search(gone.now) and not _VERSIONED.search(gone.target):
         return False  # one of several, and perhaps not the one in use
@@ -53,6 +56,10 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     old = re.compile(rf"[\"'`](?:\./)?{re.escape(gone.target)}[/\"'`]")
     lines = (line for line in islice(code.search(gone.target), 200) if not is_test_or_docs(line.path))
     return not any(old.search(line.quote) and not is_comment(line.quote) for line in lines)
+
+
+def _last(folder: str) -> str:
+    return folder.rpartition("/")[2]
 
 
 def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -> bool:

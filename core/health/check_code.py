@@ -30,7 +30,11 @@ def gone_citations(against: CodeSurvey) -> list[tuple[CheckedText, Stale]]:
     files = [each for each in against.shared(checked_texts) if not each.installed]
     removed = code.removed_names([each.page.file for each in files]) if files else {}
     found = [(each, stale) for each in files for stale in stale_citations(each.page, code, removed)]
-    disowned = code.disowned({stale.gone.target for _, stale in found if stale.is_path})
+    # Git may ignore only what a folder held, as with generated/client/.
+    targets = {stale.gone.target for _, stale in found if stale.is_path}
+    last = {target: code.paths.removals_of(target)[-1] for target in targets}
+    ignored = code.disowned(targets | {removal.path for removal in last.values() if not removal.new})
+    disowned = {target for target in targets if target in ignored or last[target].path in ignored}
     return [
         (each, stale)
         for each, stale in found

@@ -29,6 +29,9 @@ class Surroundings(Protocol):
     def knows(self, name: str) -> bool:
         """Whether a link's name, in lower case, is that of any memory or of a file near by."""
 
+    def holds(self, name: str) -> bool:
+        """Whether a memory file in any folder has this name."""
+
     def knew(self, name: str) -> bool:
         """Whether it was that of a file that is gone."""
 

@@ -15,6 +15,7 @@ from memdesk.store.files.project import Project
 from memdesk.store.index.codec import decode_memory, decode_outline
 
 _PRAGMAS = (
+    "page_size = 8192",  # a large index is then compacted sooner
     "synchronous = NORMAL",
     "temp_store = MEMORY",
     "wal_autocheckpoint = 8000",

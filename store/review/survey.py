@@ -87,6 +87,10 @@ class Surveyor:
         return {name for path in paths for name in (*path_names(path), *typed_names(stem(path)))}
 
     @cached_property
+    def file_names(self) -> set[str]:
+        return {path.rpartition("/")[2] for path in self._index.column("SELECT path FROM files")}
+
+    @cached_property
     def names(self) -> set[str]:
         memories = self._index.memories("format IN (?, ?, ?)", NOTE, RECORD, FACT)
         return {name for memory in memories for name in names_of(memory)}
@@ -110,6 +114,10 @@ class FolderSurroundings:
     def knows(self, name: str) -> bool:
         self.consulted = True
         return name in self._files or name in self._surveyor.names
+
+    def holds(self, name: str) -> bool:
+        self.consulted = True
+        return name in self._surveyor.file_names
 
     def knew(self, name: str) -> bool:
         self.consulted = True

@@ -148,3 +148,12 @@ def test_a_link_that_differs_in_case_dangles_only_where_case_matters(folds_case,
     monkeypatch.setattr(Disk, "exists", lambda _, path: (path.lower() if folds_case else path) == "tabs.md")
     write({"MEMORY.md": "- [Tabs](Tabs.md)\n", "tabs.md": "Use tabs.\n"})
     assert (found(run, "orphan"), found(run, "dangling", "line")) == ([], [] if folds_case else [1])
+
+
+def test_an_index_line_may_name_a_note_that_has_become_a_rule(write, run):
+    index = "## Promoted\n\n- `tabs.md` — Use tabs.\n- [Ports](ports.md)\n- `gone.md` — Old.\n"
+    write(
+        {".claude/memory/MEMORY.md": index}
+        | {f".claude/rules/{n}.md": "- A rule.\n" for n in ("tabs", "ports")}
+    )
+    assert found(run, "dangling", "line") == [4, 5]

@@ -642,3 +642,32 @@ def test_a_rules_glob_does_not_follow_its_files_into_an_archive_unasked(write, r
     commit(root, "2026-02-03T10:00:00Z")
     (item,) = run("inbox", "--json").json
     assert (item["findings"][0]["code"], item["actions"][0]["sure"]) == ("never-loads", sure)
+
+
+@pytest.mark.parametrize(("ignore", "count"), [("/src/made/client\n", 0), ("", 1)])
+def test_a_folder_whose_contents_git_now_ignores_is_not_missing(write, run, root, ignore, count):
+    write({"src/made/client/a.ts": "a()\n", "src/b.ts": "b()\n", "CLAUDE.md": "- Import from `src/made/`.\n"})
+    commit(root)
+    git(root, "rm", "-r", "src/made")
+    write({".gitignore": ignore or "x\n"})
+    assert len(warnings(run)) == count
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cited", "sure"),
+    [
+        ("docs/plan.md", "web/docs/plan.md", "docs/plan.md", True),
+        ("docs/plan.md", "docs/spring/plan.md", "docs/plan.md", False),
+        ("kit/.agent/go.sh", "kit/.claude/go.sh", ".agent/go.sh", False),
+    ],
+)
+def test_a_document_in_a_new_folder_or_a_file_of_another_tool_is_not_sure(
+    write, ws, root, old, new, cited, sure
+):
+    write({old: "Some words.\n", "CLAUDE.md": f"- Read `{cited}`.\n"})
+    commit(root)
+    git(root, "rm", old)
+    write({new: "Some words.\n"})
+    commit(root, "2026-02-03T10:00:00Z")
+    ws.scanner.scan()
+    assert [finding.sure for finding in ws.health.all("missing-path")] == [sure]

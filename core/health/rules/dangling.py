@@ -97,7 +97,8 @@ def dead_links(survey: Survey) -> Iterator[Hit]:
 def dead_index_line(survey: Survey) -> Iterator[Hit]:
     alike = cache(lambda: Counter(name for path in survey.notes for name in typed_names(stem(path))))
     for file, outline in survey.files(*roles.INDEXES):
-        named = wiki_names(survey.surroundings.text(file.path))
+        text = survey.surroundings.text(file.path) or ""
+        named = wiki_names(text)
         no_note = (link for link in outline.links if link.target not in survey.notes)
         dead = [link for link in no_note if not survey.surroundings.exists(link.target)]
         unlisted = survey.notes.keys() - {link.target for link in outline.links}
@@ -105,6 +106,8 @@ def dead_index_line(survey: Survey) -> Iterator[Hit]:
         for link in dead:
             name = relative(link.target, file.path)
             by_name = link_name(name) in named and survey.surroundings.knows(link_name(name))
+            # A name that is no link may be that of a note which has become a rule.
+            by_name = by_name or (f"({name}" not in text and survey.surroundings.holds(name))
             # A link from the project's top, as agents often write them, still names something.
             if not by_name and not survey.surroundings.exists(name):
                 hit = _dead(file.path, link.start + 1, None, f"there is no {name}", link.target, guess(name))
