@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
@@ -16,8 +17,8 @@ from memdesk.core.patterns import compile_late
 
 _SHELVED = compile_late(
     r"(?:^|[/._-])(?:archive[ds]?|deprecated|backups?|old|legacy|attic|trash|unused|obsolete|retired|leave"
-    r"|completed?|done|finished|outdated|history|historical|superseded|previous|removed|parked|disabled|inactive|bak)"
-    r"(?![^/._-])",
+    r"|completed?|done|finished|outdated|history|historical|superseded|previous|removed|parked"
+    r"|disabled|inactive|bak)(?![^/._-])",
     re.I,
 )
 _NUMBERED = compile_late(r"(?::|#L)\d")
@@ -98,9 +99,13 @@ def _leads_there(page: Page, citation: Citation, gone: Gone) -> bool:
 def _is_of_today(page: Page, citation: Citation, gone: Gone) -> bool:
     """It is no plan, example or account, no tool writes it, and its section is not about the move."""
     rows = page.own_section(citation.row)
-    if not page.asserts(citation) or citation.row in page.generated:
-        return False
-    if tells_of_work([passage for passage in page.passages if passage.span.start in rows]):
+    if not page.asserts(citation) or citation.row in page.generated or _is_an_account(page, rows):
         return False
     new = re.compile(rf"(?<![\w/.-]){re.escape(gone.respelled.strip('/'))}(?![\w-])")
     return not any(new.search(page.lines[row]) for row in rows)
+
+
+@lru_cache(maxsize=1)
+def _is_an_account(page: Page, rows: range) -> bool:
+    """Kept, since one section may hold thousands of citations."""
+    return tells_of_work([passage for passage in page.passages if passage.span.start in rows])

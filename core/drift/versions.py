@@ -115,7 +115,7 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
         return False  # "Go 1.22+ routing" says when a feature came
     if found["more"] and found.string.endswith("(", 0, citation.column) and rest.startswith(")"):
         return False  # so does "task groups (Python 3.11+)"
-    if "|" in citation.text and _LISTED_LAST.search(found.string, 0, citation.column):
+    if "|" in citation.text and _LISTED_LAST.search(found.string[: citation.column][-60:]):
         return False  # the next cell's version may be that of any in the list
     before, after = page.sentence(citation)
     around = f"{before[-60:]} {after[:40]}"
