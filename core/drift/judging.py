@@ -27,6 +27,7 @@ _FILLED_AT_RUN_TIME = compile_late(
 )
 _PLACEHOLDER_ENDS = compile_late(r"(?:\}|<(?!/?(?:code|br|li|td|p|b)>)[\w -]++>)$")
 _REST_OF_LINK = compile_late(r"[^\[\]]{0,200}+\]\((?:<|mdc:)?([^<>#\s)]++)")
+_SCOPED_PACKAGE = compile_late(r"@[\w.-]++/[\w-]++(?!\.\w)")
 _CLEARS = compile_late(r"\b(?:rm|mkdir|touch|git add) [^;&|`]*+$")
 _ROUTE_WORDS = compile_late(
     r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
@@ -94,6 +95,8 @@ def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> boo
     line, bare = page.lines[citation.row], "/" not in citation.text.rstrip("/") and not citation.linked
     if _is_a_sample(page, citation, bare) or _labels_a_live_link(page, citation, code):
         return False
+    if (package := _SCOPED_PACKAGE.match(citation.text)) and any(code.search(package[0])):
+        return False  # its name stays when its folder moves
     if bare and not citation.within:
         if _is_used_at_run_time(citation.text, code) or voice.forbids(page.sentence(citation)[0]):
             return False

@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -106,6 +107,14 @@ class Paths:
     def removals_of(self, path: str) -> list[Removal]:
         """Of a file, or of the files in a folder."""
         return [self.removals[number] for number in self._removed.get(path, ())]
+
+    def kept_together(self, gone: Gone) -> bool:
+        """Whether most of what a folder held at the end is still in the new one, whose name may be reused."""
+        last = (
+            number for number in self._removed[gone.target] if self.removals[number].commit == gone.commit
+        )
+        places = [self._follow(self.removals[number].path, number) for number in islice(last, 100)]
+        return 2 * sum(place.startswith(f"{gone.now}/") for place in places) > len(places)
 
     def gone(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         """`bases` are the folders that it may be written from, the likeliest first."""

@@ -12,6 +12,7 @@ from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.definitions import is_code, is_comment, is_test_or_docs
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Gone, Paths
+from memdesk.core.drift.voice import is_output
 from memdesk.core.markdown.prose import Form
 from memdesk.core.patterns import compile_late
 
@@ -30,6 +31,8 @@ _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|o
 def is_sure_rename(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
     if not (gone.respelled and _stands_alone(page, citation) and _is_of_today(page, citation, gone)):
         return False
+    if _leans_on_old_folder(page, citation, gone):
+        return False
     return _means_that_file(page, citation, gone, code.paths) and _is_in_use(gone, code)
 
 
@@ -42,9 +45,11 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     """The same file does the same work under a new name, and the code no longer speaks of the old one."""
     if not gone.same or is_shelved(gone.target, gone.now):
         return False
+    if not (code.paths.is_file(gone.now) or code.paths.kept_together(gone)):
+        return False
     (folder, name), (new_folder, new_name) = map(posixpath.split, (gone.target, gone.now))
-    renamed = name.partition(".")[0].lower() != new_name.partition(".")[0].lower()
-    if renamed and (folder != new_folder or not code.paths.is_file(gone.now)):
+    renamed = _letters(name) != _letters(new_name)
+    if renamed and not (folder == new_folder and code.paths.is_file(gone.now) and is_code(name)):
         return False  # it may have a new job too
     if code.paths.is_file(gone.now) and not is_code(name) and _last(folder) != _last(new_folder):
         return False  # a document is often put away, in a folder of any name
@@ -59,6 +64,22 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     return not any(old.search(line.quote) and not is_comment(line.quote) for line in lines)
 
 
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.partition(".")[0].lower())
+
+
+def _leans_on_old_folder(page: Page, citation: Citation, gone: Gone) -> bool:
+    """Its line, or what introduces it, names a folder that the file has left, and would then mislead."""
+    around = f"{page.introduction(citation.row)}\n{page.around(citation)}"
+    folder = gone.target
+    while (folder := posixpath.dirname(folder)) and not gone.now.startswith(f"{folder}/"):
+        name = re.escape(folder)
+        spelt = rf"/?{name}/?" if "/" in folder else rf"(?:\./{name}/?|{name}/)"
+        if re.search(rf"(?<![\w/.-])(?:\./)?{spelt}(?![\w/-]|\.\w)", around):
+            return True
+    return False
+
+
 def _last(folder: str) -> str:
     return folder.rpartition("/")[2]
 
@@ -69,6 +90,8 @@ def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -
         return False
     if citation.linked and not _leads_there(page, citation, gone):
         return False
+    if citation.text.startswith("@") and not _keeps_its_base(citation, gone, paths):
+        return False  # an alias stands for one folder
     whole = citation.linked or citation.text.removeprefix("./").rstrip("/") == gone.target
     if "/" not in citation.text.rstrip("/") and not (citation.linked or (whole and is_code(gone.target))):
         return False  # a name alone may be a convention, such as AGENTS.md or page.js
@@ -79,14 +102,17 @@ def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -
     return True
 
 
+def _keeps_its_base(citation: Citation, gone: Gone, paths: Paths) -> bool:
+    return gone.target.removesuffix(paths.plain(citation.text)) + paths.plain(gone.respelled) == gone.now
+
+
 def _stands_alone(page: Page, citation: Citation) -> bool:
     """A command, a drawing, a line number or a mapping may need more than the new path."""
     line = page.lines[citation.row]
     span = line[: citation.column].rpartition("`")[2] + line[citation.end :].partition("`")[0]
     in_command = page.in_code(citation.row, citation.column) and " " in span
-    return not (
-        citation.row in page.fenced or in_command or _NUMBERED.match(line, citation.end) or "→" in line
-    )
+    numbered = any(map(_NUMBERED.match, line.split(citation.text)[1:]))
+    return not (citation.row in page.fenced or in_command or numbered or "→" in line)
 
 
 def _leads_there(page: Page, citation: Citation, gone: Gone) -> bool:
@@ -101,6 +127,8 @@ def _is_of_today(page: Page, citation: Citation, gone: Gone) -> bool:
     rows = page.own_section(citation.row)
     if not page.asserts(citation) or citation.row in page.generated or _is_an_account(page, rows):
         return False
+    if is_output(*page.sentence(citation), ""):
+        return False  # git follows a copy of the output, while the program may write elsewhere
     new = re.compile(rf"(?<![\w/.-]){re.escape(gone.respelled.strip('/'))}(?![\w-])")
     return not any(new.search(page.lines[row]) for row in rows)
 

@@ -61,6 +61,12 @@ def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iter
     """Those of one note or section. They are one decision in an account, and in a note full of them."""
     with_removed = {stale.citation.row for stale in stales if not stale.gone.now}
     hits = [_hit(checked, stale, stale.citation.row in with_removed, code) for stale in stales]
+    # A link is not rewritten in its label alone.
+    doubted = {(hit.line, hit.target) for hit in hits if not hit.sure}
+    hits = [
+        hit._replace(sure=False, cause=None) if hit.sure and (hit.line, hit.target) in doubted else hit
+        for hit in hits
+    ]
     archive = [ARCHIVE_NOTE] * bool(checked.note and checked.note.file.role == roles.INDEXED_NOTE)
     if checked.is_account(stales[0].citation.row):
         yield from _as_account(checked, hits, archive)

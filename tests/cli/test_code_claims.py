@@ -671,3 +671,55 @@ def test_a_document_in_a_new_folder_or_a_file_of_another_tool_is_not_sure(
     commit(root, "2026-02-03T10:00:00Z")
     ws.scanner.scan()
     assert [finding.sure for finding in ws.health.all("missing-path")] == [sure]
+
+
+def test_a_package_keeps_its_name_when_its_folder_moves(write, run, root):
+    page = "- Buttons come from `@shop/ui`.\n- Colours are in `packages/shop/ui/`.\n"
+    write({"packages/shop/ui/package.json": '{"name": "@shop/ui"}\n', "CLAUDE.md": page})
+    commit(root)
+    git(root, "mv", "packages/shop/ui", "packages/ui")
+    assert [f["ref"] for f in run("check", "--json").json if "ref" in f] == ["packages/shop/ui/"]
+
+
+@pytest.mark.parametrize(("new", "sure"), [("src/views", True), ("kit/views", False)])
+def test_an_alias_does_not_follow_a_file_out_of_its_folder_unasked(write, ws, root, new, sure):
+    write({"src/ui/page.js": "draw()\n", "CLAUDE.md": "- See `@/ui/page.js`.\n"})
+    commit(root)
+    git(root, "rm", "src/ui/page.js")
+    write({f"{new}/page.js": "draw()\n"})
+    commit(root, "2026-02-03T10:00:00Z")
+    ws.scanner.scan()
+    assert [finding.sure for finding in ws.health.all("missing-path")] == [sure]
+
+
+@pytest.mark.parametrize("refilled", [False, True])
+def test_a_folder_that_now_holds_other_files_is_not_followed_unasked(write, ws, root, refilled):
+    write({"cmd/api/list.go": "list()\n", "CLAUDE.md": "- The lists are served by `cmd/api/`.\n"})
+    commit(root)
+    git(root, "mv", "cmd", "internal")
+    commit(root, "2026-02-03T10:00:00Z")
+    write({"internal/api/users.go": "ban(user)\n"})
+    if refilled:
+        git(root, "rm", "internal/api/list.go")
+    commit(root, "2026-03-03T10:00:00Z")
+    ws.scanner.scan()
+    assert [finding.sure for finding in ws.health.all("missing-path")] == [not refilled]
+
+
+@pytest.mark.parametrize(
+    ("page", "sure"),
+    [
+        ("- Serve `ui/app/page.js`.", True),
+        ("- Serve `ui/app/page.js` with `serve ./ui`.", False),
+        ("## Files in `ui/app/`\n\n- `ui/app/page.js`", False),
+        ("- It generates the page as `ui/app/page.js`.", False),
+        ("- See [ui/app/page.js](ui/app/page.js#L3).", False),
+        ("- See [app/page.js](ui/app/page.js#L3).", False),
+    ],
+)
+def test_a_rewrite_is_not_sure_if_the_words_around_it_would_then_mislead(write, ws, root, page, sure):
+    write({"ui/app/page.js": "draw()\n", "ui/app/a.js": "a()\n", "web/b.js": "", "CLAUDE.md": f"{page}\n"})
+    commit(root)
+    git(root, "mv", "ui/app/page.js", "web")
+    ws.scanner.scan()
+    assert {finding.sure for finding in ws.health.all("missing-path")} == {sure}

@@ -143,6 +143,21 @@ def test_a_dead_import_says_where_it_leads_if_that_is_not_as_written(run, write)
     ]
 
 
+@pytest.mark.parametrize(
+    ("line", "sure"),
+    [
+        ("@docs/a.md", True),
+        ("- @docs/a.md", True),
+        ("See @docs/a.md too.", False),
+        ("[@docs/a.md](a.md)", False),
+    ],
+)
+def test_an_import_among_other_words_is_not_mended_unasked(ws, write, line, sure):
+    write({"CLAUDE.md": "@docs/b.md\n", "docs/b.md": f"Test.\r\n\r\n{line}\r\n", "docs/a.md": "Lint.\n"})
+    ws.scanner.scan()
+    assert [finding.sure for finding in ws.health.all("dangling")] == [sure]
+
+
 def test_a_file_loads_as_the_most_that_any_agent_has_and_a_source_file_finds_its_rules(ws, write):
     write({"CLAUDE.md": "Lint.\n", "AGENTS.md": "Test.\n", ".serena/memories/a.md": "A.\n"})
     write({".claude/rules/web.md": "---\npaths:\n  - '*.{ts,tsx}'\n  - api/**\n---\nWeb.\n"})

@@ -6,7 +6,7 @@ from functools import cache, partial
 from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
-from memdesk.core.formats.imports import Outcome
+from memdesk.core.formats.imports import Files, Import, Outcome
 from memdesk.core.formats.mentions import (
     body_of,
     link_name,
@@ -200,9 +200,15 @@ def dead_import(agents: AgentSurvey) -> Iterator[Hit]:
         if step.meant:
             message += f"; did it mean {clip(step.meant, 120)}?"
         fixes = (RESPELL_IMPORT, DROP_IMPORT)[not step.meant :]
-        # The very path, but written from the project's top.
-        sure = step.meant.endswith(written.rpartition("/")[2]) and "/" in written.removeprefix("./")
+        from_top = step.meant.endswith(written.rpartition("/")[2]) and "/" in written.removeprefix("./")
+        sure = from_top and _is_all_of_its_line(step, agents.contexts[0].disk)
         yield Hit(origin, line, message, None, fixes, written, step.meant, sure=sure)
+
+
+def _is_all_of_its_line(step: Import, disk: Files) -> bool:
+    """In a sentence or a link it may only point the way, and mending it would load a whole file."""
+    line = "".join(split_lines(disk.text(step.origin) or "")[step.line - 1 : step.line])
+    return line.strip(" \t-*+\ufeff") == f"@{step.written}"
 
 
 RULE = Rule(
