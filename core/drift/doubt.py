@@ -25,7 +25,9 @@ _TASK = compile_late(r"[\s>]*+[-*+] (?:\[[ xX]\]|✅)")
 _OPTIONAL = compile_late(
     r"\b(?:if|when|where) (?:applicable|needed|present|any|(?:it )?exists)\b|\(optional\b", re.I
 )
-_OUTDATED = compile_late(r"(?<![\w./-])(?:legacy|deprecated|obsolete)(?![\w/]|[.-]\w)", re.I)
+_OUTDATED = compile_late(
+    r"(?<![\w./-])(?:legacy|deprecated|obsolete|(?:was|were|been) (?:deleted|removed))(?![\w/]|[.-]\w)", re.I
+)
 _NAMING = compile_late(
     r"\b(?:naming|nommage|nomenclatur[ae]|benennung)\b"
     r"|\b(?:pascal|camel|kebab|snake)[ _-]?case\b|\bnames? (?:should|must)\b|命名|네이밍|명명",

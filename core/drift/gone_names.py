@@ -19,6 +19,7 @@ _OF_TOOLS = ("DOCKER_", "NODE_", "NPM_", "PIP_", "PYTHON", "GIT_", "CARGO_", "RU
 _SIDE_SCRIPT = compile_late(
     r"(?:^|/)(?:scripts?|tools?|bin|examples?|benchmarks?|migrations?|experiments?|tmp)/"
 )
+_PLACEHOLDER = compile_late(r"(?:[Mm]y|[Yy]our|[Ff]oo)[A-Z_]")
 _COMMON_WORDS = compile_late(
     r"(?:batch|buffer|chunk|page|size|max|min|default|timeout|limit|count|retr(?:y|ies)|delay|total|base|root"
     r"|input|output|data|file|dir|path|name|url|id|key|value|result|config|index|type|status|item|error"
@@ -79,7 +80,8 @@ def concerns_the_same(
         )
         return called or (not in_example and _mentions_one(page, citation, removals))
     on_the_side = all(_SIDE_SCRIPT.search(removal.path) for removal in removals)
-    private = _COMMON_WORDS.fullmatch(name) or (on_the_side and name.isupper() and name.count("_") < 2)
+    common = _COMMON_WORDS.fullmatch(name) or _PLACEHOLDER.match(name)
+    private = common or (on_the_side and name.isupper() and name.count("_") < 2)
     return not private or _mentions_one(page, citation, removals)
 
 

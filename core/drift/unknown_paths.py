@@ -26,6 +26,7 @@ _PLACEHOLDER = compile_late(
 _NOT_SOURCE = compile_late(
     r"(?:^|/)(?:dist|build|out|target|tmp|temp|logs?|coverage|node_modules|\.git|\.?venv|generated|\.next)/"
     r"|^(?:[~$]|/(?:etc|usr|var|opt|home|Users|root|mnt|app)/|[\w.-]+\.(?:com|org|io|dev|net|ai|in)/)|\.local\."
+    r"|\.wiki/"
 )
 _EVERYWHERE = compile_late(
     r"(?:index|main|mod|lib|__init__|page|route|layout|readme|skill|claude|agents|package|config)\.", re.I
@@ -50,6 +51,8 @@ def unknown_paths(page: Page, code: Codebase) -> Iterator[Mistake]:
     for citation in sorted(absent, key=lambda each: each[1:3]):
         path, listed = cited[citation], lists[page.block(citation.row).start]
         meant = _meant(citation.within + path, page, code)
+        if _is_imported_so(path, meant, code):
+            continue
         if meant:
             message = f"it cites {citation.text}, which never existed; did it mean {meant}?"
         elif citation.linked:
@@ -69,6 +72,12 @@ def unknown_paths(page: Page, code: Codebase) -> Iterator[Mistake]:
             made = _MADE_LATER.search(page.lines[citation.row], citation.end)
             doubtful = bool(made or page.generic) or _is_short_for(meant, citation)
             yield Mistake(citation, message, proof, new, "", places, doubtful)
+
+
+def _is_imported_so(path: str, meant: str, code: Codebase) -> bool:
+    """TypeScript's modules import one another by the name of the compiled file."""
+    compiled = path.endswith(".js") and meant.endswith((".ts", ".tsx"))
+    return compiled and any(code.search("/".join(path.split("/")[-2:])))
 
 
 def _is_short_for(meant: str, citation: Citation) -> bool:

@@ -109,6 +109,8 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
             return False
         if re.search(r"\(\d++$", citation.text) and _WORD_FOLLOWS.match(rest):
             return False
+    if "." not in number and not (is_runtime or is_well_known(name)) and _WORD_FOLLOWS.match(rest):
+        return False  # "the API Gateway v2 scanner" is a name
     if number == "0" or page.is_example(citation.row):
         return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):
@@ -136,10 +138,9 @@ def _judged(
     group, sign = "number" if found["number"] else "tight", found["sign"] or found["joined"]
     # A library's patch number moves every week, and matters only where it is said to be pinned.
     value = version_of(found[group])[: 3 if is_runtime or sign in ("=", "==") else 2]
-    is_minimum = bool(
-        found["more"]
-        or sign in (">=", "≥")
-        or _MINIMUM.search(page.lines[citation.row], max(citation.column - 15, 0), citation.end + 10)
+    or_later = bool(found["more"]) or sign in (">=", "≥")
+    is_minimum = or_later or bool(
+        _MINIMUM.search(page.lines[citation.row], max(citation.column - 15, 0), citation.end + 10)
     )
     deciding, fitting = _held_against(
         value, is_minimum, _in_scope(sources, page.bases), is_runtime or bool(sign)
@@ -153,7 +154,7 @@ def _judged(
     told = citation.text.replace(found[group], right).split()
     if not fitting and re.search(r"\s++".join(map(re.escape, told)) + r"(?!\d)", page.around(citation)):
         return  # the passage tells the two apart
-    if not fitting and found["more"] and is_runtime and value > source.lowest and not source.fixed:
+    if not fitting and or_later and is_runtime and value > source.lowest and not source.fixed:
         return  # a project may ask more of its people than its package does of its users
     if not fitting and all(_same(source.lowest[: len(value)], each.lowest) for each in deciding):
         numbers = len(source.lowest) if is_runtime and source.fixed else found[group].count(".") + 1
@@ -162,7 +163,7 @@ def _judged(
         )
     where = page.file, citation.row + 1, citation.column, citation.text
     # Since 1.21, Go fetches a newer toolchain by itself.
-    doubtful = title == "Go" and bool(found["more"]) and value >= (1, 21)
+    doubtful = title == "Go" and or_later and value >= (1, 21)
     topic = f"{title} version"
     yield Stated(
         *where, bool(fitting), topic, found[group], source.text, source.line, new, not is_runtime, doubtful

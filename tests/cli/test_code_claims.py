@@ -19,7 +19,7 @@ CODE = {
     ".nvmrc": "v20.11.0\n",
     "pyproject.toml": '[project]\nrequires-python = ">=3.11"\ndependencies = ["fastapi>=0.115"]\n',
     "uv.lock": "version = 1\n",
-    "go.mod": "module x\n\ngo 1.24\n",
+    "go.mod": "module x\n\ngo 1.24\n\nrequire example.com/sdk/gateway v1.39.3\n",
     "Cargo.toml": '[package]\n# rust-version = "1.88" is needed\nrust-version = "1.88"\nedition = "2021"\n',
     "Makefile": "build lint: a\n\ttrue\ntest-%:\n\ttrue\n",
     "justfile": "seed rows:\n  true\n",
@@ -29,6 +29,7 @@ CODE = {
     "src/lib/bar.ts": "export const Bar = 1\n",
     "src/lib/index.ts": "export * from './bar'\n",
     "src/lib/pay.ts": "pay()\n",
+    "src/main.ts": "import { Bar } from './lib/bar.js'\n",
     "src/a.rs": "",
     "test/python/test_python.py": "",
     "crates/a/a.rs": "",
@@ -105,6 +106,13 @@ QUIET = [
     "Run `npm install left-pad`.",
     "| Lint | ESLint + react | ^9.39.4 |",
     "Python 3.12+",
+    "Requires Python >= 3.12.",
+    "Requires Go ≥ 1.22.",
+    "Import `./lib/bar.js`.",
+    "Keep the Gateway v2 scanner small.",
+    "Read [it](shop.wiki/Home.md).",
+    "The former smoke test (which sent a message to each of the engines in turn and then waited, "
+    "`npm run smoke`) and its many helpers for seeding, tracing and cleaning up were deleted.",
     "Build with React + react-scripts | ^18.2.0 / ^5.0.1",
     "One plugin pulls FastAPI 0.104, while we have FastAPI 0.115.",
 ]
@@ -671,6 +679,15 @@ def test_a_document_in_a_new_folder_or_a_file_of_another_tool_is_not_sure(
     commit(root, "2026-02-03T10:00:00Z")
     ws.scanner.scan()
     assert [finding.sure for finding in ws.health.all("missing-path")] == [sure]
+
+
+@pytest.mark.parametrize(("name", "count"), [("CartView", 1), ("MyComponent", 0), ("my_handler", 0)])
+def test_a_placeholder_is_not_the_name_that_the_code_once_had(write, run, root, name, count):
+    write({"a.py": f"def {name}(): ...\nkeep()\n", "CLAUDE.md": f"- Pass `{name}` to the page.\n"})
+    commit(root)
+    write({"a.py": "keep()\n"})
+    commit(root)
+    assert len(warnings(run)) == count
 
 
 def test_a_package_keeps_its_name_when_its_folder_moves(write, run, root):
