@@ -23,6 +23,8 @@ _SHELVED = compile_late(
     re.I,
 )
 _NUMBERED = compile_late(r"(?::|#L)\d")
+_FILE_PATH = compile_late(r"(?<![\w./-])(?:[\w.-]*+/)++[\w-]++\.[\w.]++")
+_NAME = compile_late(r"`([A-Za-z_]\w++)(?:\(\))?`")
 _TOOLS_FOLDER = compile_late(r"(?:^|/)(\.[^/]++)")
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
 _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|obsolete|deprecat)", re.I)
@@ -31,9 +33,9 @@ _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|o
 def is_sure_rename(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
     if not (gone.respelled and _stands_alone(page, citation) and _is_of_today(page, citation, gone)):
         return False
-    if _leans_on_old_folder(page, citation, gone):
+    if not (_means_that_file(page, citation, gone, code.paths) and _is_in_use(gone, code)):
         return False
-    return _means_that_file(page, citation, gone, code.paths) and _is_in_use(gone, code)
+    return _fits_its_passage(page, citation, gone, code)
 
 
 def is_shelved(old: str, new: str) -> bool:
@@ -68,16 +70,18 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.partition(".")[0].lower())
 
 
-def _leans_on_old_folder(page: Page, citation: Citation, gone: Gone) -> bool:
-    """Its line, or what introduces it, names a folder that the file has left, and would then mislead."""
-    around = f"{page.introduction(citation.row)}\n{page.around(citation)}"
-    folder = gone.target
-    while (folder := posixpath.dirname(folder)) and not gone.now.startswith(f"{folder}/"):
-        name = re.escape(folder)
-        spelt = rf"/?{name}/?" if "/" in folder else rf"(?:\./{name}/?|{name}/)"
-        if re.search(rf"(?<![\w/.-])(?:\./)?{spelt}(?![\w/-]|\.\w)", around):
-            return True
-    return False
+def _fits_its_passage(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
+    """The words around it name no folder that it has left, and nothing that the file now lacks."""
+    around = page.around(citation).replace(citation.text, "")
+    words = _words(_FILE_PATH.sub("", f"{page.introduction(citation.row)}\n{around}"))
+    if words & (_words(posixpath.dirname(gone.target)) - _words(gone.now)):
+        return False
+    names = set(_NAME.findall(around)) if code.paths.is_file(gone.now) else ()
+    return all(re.search(rf"\b{name}\b", code.text(gone.now) or "") for name in names)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]{2,}", text.lower()))
 
 
 def _last(folder: str) -> str:
