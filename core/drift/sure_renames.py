@@ -25,6 +25,7 @@ _SHELVED = compile_late(
 _NUMBERED = compile_late(r"(?::|#L)\d")
 _FILE_PATH = compile_late(r"(?<![\w./-])(?:[\w.-]*+/)++[\w-]++\.[\w.]++")
 _NAME = compile_late(r"`([A-Za-z_]\w++)(?:\(\))?`")
+_NAMED_BY_FOLDER = compile_late(r"(?:index|mod|__init__|route)\.")
 _TOOLS_FOLDER = compile_late(r"(?:^|/)(\.[^/]++)")
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
 _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|obsolete|deprecat)", re.I)
@@ -53,8 +54,11 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     renamed = _letters(name) != _letters(new_name)
     if renamed and not (folder == new_folder and code.paths.is_file(gone.now) and is_code(name)):
         return False  # it may have a new job too
-    if code.paths.is_file(gone.now) and not is_code(name) and _last(folder) != _last(new_folder):
-        return False  # a document is often put away, in a folder of any name
+    if code.paths.is_file(gone.now) and _last(folder) != _last(new_folder):
+        if not is_code(name):
+            return False  # a document is often put away, in a folder of any name
+        if _NAMED_BY_FOLDER.match(name):
+            return False
     if _TOOLS_FOLDER.findall(gone.target) not in ([], _TOOLS_FOLDER.findall(gone.now)):
         return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
     if _VERSIONED.search(gone.now) and not _VERSIONED.search(gone.target):

@@ -666,6 +666,7 @@ def test_a_folder_whose_contents_git_now_ignores_is_not_missing(write, run, root
     [
         ("docs/plan.md", "web/docs/plan.md", "docs/plan.md", True),
         ("docs/plan.md", "docs/spring/plan.md", "docs/plan.md", False),
+        ("effects/mod.rs", "src/signals/mod.rs", "effects/mod.rs", False),
         ("kit/.agent/go.sh", "kit/.claude/go.sh", ".agent/go.sh", False),
     ],
 )
