@@ -23,9 +23,11 @@ _WORD = compile_late(r"[A-Za-z_]\w*+", re.A)
 _CODE_LIKE = compile_late(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_")
 _TARGET = compile_late(
     r"\b(?:(?P<npm>(?:npm|pnpm|yarn|bun) run(?:-script)?)|(?P<bare>npm|pnpm|yarn|make|just))"
-    r"(?: ++-[\w=-]++)*+ ++(?P<name>\w[\w:./-]*)(?<![:./])"
+    r"(?: ++(?:(?:--filter|-F|--workspace|-C|--dir|--cwd|--prefix|-f) ++\S++|-[\w=-]++))*+"
+    r" ++(?P<name>\w[\w:./-]*)(?<![:./])"
 )
 
+PLACEHOLDER_NAME = compile_late(r"(?:[Mm]y|[Yy]our|[Ff]oo|Some)[A-Z_]")
 COMMON_EXTENSION = compile_late(r"\.(?:[cm]?[jt]sx?|py|rs|go|rb|kt|java|swift|cs|sh|md|json|ya?ml|vue|m)\b")
 _OPTION = compile_late(r"(?<![\w-])--[a-z][\w-]++")
 _SUBCOMMAND = compile_late(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.citations import PLACEHOLDER_NAME, Citation
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.definitions import defines, is_code, is_comment, is_test_or_docs
 from memdesk.core.drift.line import Line
@@ -19,7 +19,6 @@ _OF_TOOLS = ("DOCKER_", "NODE_", "NPM_", "PIP_", "PYTHON", "GIT_", "CARGO_", "RU
 _SIDE_SCRIPT = compile_late(
     r"(?:^|/)(?:scripts?|tools?|bin|examples?|benchmarks?|migrations?|experiments?|tmp)/"
 )
-_PLACEHOLDER = compile_late(r"(?:[Mm]y|[Yy]our|[Ff]oo)[A-Z_]")
 _COMMON_WORDS = compile_late(
     r"(?:batch|buffer|chunk|page|size|max|min|default|timeout|limit|count|retr(?:y|ies)|delay|total|base|root"
     r"|input|output|data|file|dir|path|name|url|id|key|value|result|config|index|type|status|item|error"
@@ -80,7 +79,7 @@ def concerns_the_same(
         )
         return called or (not in_example and _mentions_one(page, citation, removals))
     on_the_side = all(_SIDE_SCRIPT.search(removal.path) for removal in removals)
-    common = _COMMON_WORDS.fullmatch(name) or _PLACEHOLDER.match(name)
+    common = _COMMON_WORDS.fullmatch(name) or PLACEHOLDER_NAME.match(name)
     private = common or (on_the_side and name.isupper() and name.count("_") < 2)
     return not private or _mentions_one(page, citation, removals)
 

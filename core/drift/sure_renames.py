@@ -24,7 +24,10 @@ _SHELVED = compile_late(
 )
 _NUMBERED = compile_late(r"(?::|#L)\d")
 _FILE_PATH = compile_late(r"(?<![\w./-])(?:[\w.-]*+/)++[\w-]++\.[\w.]++")
-_NAME = compile_late(r"`([A-Za-z_]\w++)(?:\(\))?`")
+_NAME = compile_late(r"`(?:::?|#)?([A-Za-z_]\w++)(?:\(\))?`")
+_OF_ANOTHER_TIME = compile_late(
+    r"\b(?:compar\w++|for reference|before|previous\w*+|problems?|background|motivation|original\w*+)\b", re.I
+)
 _NAMED_BY_FOLDER = compile_late(r"(?:index|mod|__init__|route)\.")
 _TOOLS_FOLDER = compile_late(r"(?:^|/)(\.[^/]++)")
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
@@ -98,6 +101,8 @@ def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -
         return False
     if citation.linked and not _leads_there(page, citation, gone):
         return False
+    if _may_start_there(page, citation, gone):
+        return False
     if citation.text.startswith("@") and not _keeps_its_base(citation, gone, paths):
         return False  # an alias stands for one folder
     whole = citation.linked or citation.text.removeprefix("./").rstrip("/") == gone.target
@@ -108,6 +113,15 @@ def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -
             whole and (passage := page.passage(citation)) is not None and passage.form is not Form.DESCRIPTION
         )
     return True
+
+
+def _may_start_there(page: Page, citation: Citation, gone: Gone) -> bool:
+    """The rewrite only puts a folder in front, and the text may say that its paths start from that."""
+    front = gone.now.removesuffix("/" + citation.text.removeprefix("./").strip("/"))
+    named = (
+        rf"\b(?:cd|relative to|from|under|inside|in) (?:the )?[`*]*+(?:\./)?{re.escape(front)}/?(?![\w/.-]\w)"
+    )
+    return front != gone.now and not citation.linked and bool(re.search(named, page.text, re.I))
 
 
 def _keeps_its_base(citation: Citation, gone: Gone, paths: Paths) -> bool:
@@ -134,6 +148,8 @@ def _is_of_today(page: Page, citation: Citation, gone: Gone) -> bool:
     """It is no plan, example or account, no tool writes it, and its section is not about the move."""
     rows = page.own_section(citation.row)
     if not page.asserts(citation) or citation.row in page.generated or _is_an_account(page, rows):
+        return False
+    if any(map(_OF_ANOTHER_TIME.search, page.headings(citation.row)[-2:])):
         return False
     if is_output(*page.sentence(citation), ""):
         return False  # git follows a copy of the output, while the program may write elsewhere

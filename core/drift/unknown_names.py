@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from memdesk.core.drift.citations import Citation
+from memdesk.core.drift.citations import PLACEHOLDER_NAME, Citation
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.definitions import defines, is_code, is_comment, is_test_or_docs
 from memdesk.core.drift.line import Line, first_line
@@ -44,7 +44,7 @@ _JS_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts")
 def unknown_names(page: Page, code: Codebase) -> Iterator[Mistake]:
     for citation, path, place in (*_imported(page, code), *_placed(page, code), *_shown_in(page, code)):
         name, text = citation.text, code.text(path)
-        if not text or _PASSES_ON.search(text) or _stands_in(text, name):
+        if not text or PLACEHOLDER_NAME.match(name) or _PASSES_ON.search(text) or _stands_in(text, name):
             continue
         if name == posixpath.basename(path).partition(".")[0] or not page.says_it_exists(citation):
             continue

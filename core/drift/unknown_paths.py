@@ -21,7 +21,7 @@ _FILE = compile_late(r"[\w@.()\[\]/+ -]*[\w\])]\.(?:[a-z][a-z\d]{0,5}|svelte|gra
 _PLACEHOLDER = compile_late(
     r"(?<![a-z])(?:foo|bar|baz|x{3,}|xyz|my|your|new|some|examples?|sample|name|path/to|feature|nn+|yyyy|abc|file\d?)"
     r"(?![a-z])|(?<![A-Za-z])(?:My|Your|New|Foo|Bar|Some|Example|Feature|X{2,}|N{2,}|YYYY|Xxx)(?![a-z])|Name\b|\.\.\."
-    r"|(?:^|/)\w\.\w+$|^\[|^project/|\[[\w-]+\]\.(?!tsx?|jsx?|vue|astro)"
+    r"|(?:^|/)\w\.\w+$|^\[|^project/|\[[\w-]+\]\.(?!tsx?|jsx?|vue|astro)|\]/.*\.md$"
 )
 _NOT_SOURCE = compile_late(
     r"(?:^|/)(?:dist|build|out|target|tmp|temp|logs?|coverage|node_modules|\.git|\.?venv|generated|\.next)/"

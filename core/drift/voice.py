@@ -56,7 +56,7 @@ _HEADING = _words(
     _EXAMPLE,
     _ELSEWHERE,
     r"good|bad|wrong|avoid|don['’]ts?|anti-?patterns?|deprecated|legacy|rejected|missing|migration"
-    r"|phase \d\w*",
+    r"|forbidden|banned|prohibited|phase \d\w*",
     r"backlog|wish ?list|remaining|left to|not (?:yet|used|using|in)|target|naming",
 )
 _NOT_THERE_YET = _words("if|unless|once|whether|either|add(?:ing)?|new|creat(?:e|ing)|install")

@@ -59,14 +59,7 @@ def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
 
 def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iterator[Hit]:
     """Those of one note or section. They are one decision in an account, and in a note full of them."""
-    with_removed = {stale.citation.row for stale in stales if not stale.gone.now}
-    hits = [_hit(checked, stale, stale.citation.row in with_removed, code) for stale in stales]
-    # A link is not rewritten in its label alone.
-    doubted = {(hit.line, hit.target) for hit in hits if not hit.sure}
-    hits = [
-        hit._replace(sure=False, cause=None) if hit.sure and (hit.line, hit.target) in doubted else hit
-        for hit in hits
-    ]
+    hits = _sure_together(checked, [_hit(checked, stale, code) for stale in stales])
     archive = [ARCHIVE_NOTE] * bool(checked.note and checked.note.file.role == roles.INDEXED_NOTE)
     if checked.is_account(stales[0].citation.row):
         yield from _as_account(checked, hits, archive)
@@ -79,6 +72,19 @@ def _hits(checked: CheckedText, stales: Sequence[Stale], code: Codebase) -> Iter
         )
     else:
         yield from hits
+
+
+def _sure_together(checked: CheckedText, hits: Sequence[Hit]) -> list[Hit]:
+    """No rewrite is sure on a line with what was removed, or in a list or paragraph that doubts its file."""
+    with_removed = {hit.line for hit in hits if not hit.cited.now}
+    places = [(checked.page.block(hit.line - 1), hit.target) for hit in hits]
+    doubted = {place for hit, place in zip(hits, places, strict=True) if not hit.sure}
+    return [
+        hit._replace(sure=False, cause=None)
+        if hit.sure and (hit.line in with_removed or place in doubted)
+        else hit
+        for hit, place in zip(hits, places, strict=True)
+    ]
 
 
 def _as_account(checked: CheckedText, hits: Sequence[Hit], archive: Sequence[Fix]) -> Iterator[Hit]:
@@ -106,10 +112,10 @@ def _name(checked: CheckedText) -> str:
     return checked.page.file.rpartition("/")[2]
 
 
-def _hit(checked: CheckedText, stale: Stale, beside_removed: bool, code: Codebase) -> Hit:
+def _hit(checked: CheckedText, stale: Stale, code: Codebase) -> Hit:
     citation, gone = stale.citation, stale.gone
     plain = _is_plainly_cited(checked, stale, code)
-    sure = plain and not beside_removed and is_sure_rename(checked.page, citation, gone, code)
+    sure = plain and is_sure_rename(checked.page, citation, gone, code)
     kind, _, name = ("", "", "") if stale.is_path else gone.target.partition(" ")
     what = f"the {kind}{' target' * (kind in ('npm', 'make', 'just'))} {name}" if name else citation.text
     done = "renamed" if gone.now else "removed"

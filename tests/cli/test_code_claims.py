@@ -109,6 +109,8 @@ QUIET = [
     "Requires Python >= 3.12.",
     "Requires Go ≥ 1.22.",
     "Import `./lib/bar.js`.",
+    "`from app.core.auth import SomeError`",
+    "Read [it](src/[milestone]/tasks.md).",
     "Keep the Gateway v2 scanner small.",
     "Read [it](shop.wiki/Home.md).",
     "The former smoke test (which sent a message to each of the engines in turn and then waited, "
@@ -149,6 +151,7 @@ def test_each_false_claim_is_found_with_its_proof_and_corrected_where_the_value_
 
 def test_what_is_true_or_is_no_claim_about_this_code_raises_nothing(write, run, root):
     write(CODE | {"CLAUDE.md": listed(QUIET) + "\n## Roadmap\n\n- Node 22, and `npm run verify`\n"})
+    write({".claude/CLAUDE.md": "## Forbidden tools\n\n- Fetching with the `swr` library\n"})
     commit(root)
     assert [finding["message"] for finding in warnings(run)] == []
 
@@ -613,6 +616,7 @@ SKILL = ".claude/skills/s/SKILL.md"
         ("CLAUDE.md", "Run `node ui/page.js`.", False, "Run `node web/ui/page.js`."),
         ("CLAUDE.md", "See `ui/page.js:12`.", False, "See `web/ui/page.js:12`."),
         ("CLAUDE.md", "Added tests.\n\n- `ui/page.js`", False, "Added tests.\n\n- `web/ui/page.js`"),
+        (SKILL, "Work in `web/`.\n\nRead `ui/page.js`.", False, "Work in `web/`.\n\nRead `web/ui/page.js`."),
         (SKILL, "Read `ui/page.js`.", True, "Read `web/ui/page.js`."),
         (SKILL, "```\nui/page.js:34 is slow\n```", False, "```\nweb/ui/page.js:34 is slow\n```"),
     ],
@@ -691,6 +695,16 @@ def test_a_placeholder_is_not_the_name_that_the_code_once_had(write, run, root, 
     assert len(warnings(run)) == count
 
 
+@pytest.mark.parametrize(("words", "refs"), [("--filter cli test", []), ("--filter web cli", ["cli"])])
+def test_the_value_of_an_option_is_not_taken_for_a_script(write, run, root, words, refs):
+    scripts = '{\n  "scripts": {\n%s    "test": "vitest"\n  }\n}\n'
+    write({"package.json": scripts % '    "cli": "node cli.js",\n', "CLAUDE.md": f"- Run `pnpm {words}`.\n"})
+    commit(root)
+    write({"package.json": scripts % ""})
+    commit(root)
+    assert [finding["ref"] for finding in warnings(run)] == refs
+
+
 def test_a_package_keeps_its_name_when_its_folder_moves(write, run, root):
     page = "- Buttons come from `@shop/ui`.\n- Colours are in `packages/shop/ui/`.\n"
     write({"packages/shop/ui/package.json": '{"name": "@shop/ui"}\n', "CLAUDE.md": page})
@@ -733,6 +747,9 @@ def test_a_folder_that_now_holds_other_files_is_not_followed_unasked(write, ws, 
         ("- It is the app's own, in `ui/app/page.js`.", False),
         ("- `draw()` is in `ui/app/page.js`, beside `ui/app/a.js`.", True),
         ("- `Effect` is in `ui/app/page.js`.", False),
+        ("- See `ui/app/page.js::Effect`.", False),
+        ("## Before the rewrite\n\n- See `ui/app/page.js`.", False),
+        ("- See `ui/app/page.js`.\n- Run `node ui/app/page.js`.", False),
         ("- It generates the page as `ui/app/page.js`.", False),
         ("- See [ui/app/page.js](ui/app/page.js#L3).", False),
         ("- See [app/page.js](ui/app/page.js#L3).", False),
