@@ -738,6 +738,17 @@ def test_a_folder_that_now_holds_other_files_is_not_followed_unasked(write, ws, 
     assert [finding.sure for finding in ws.health.all("missing-path")] == [not refilled]
 
 
+def test_a_folder_that_was_split_is_not_followed_unasked(write, ws, root):
+    write({f"old/util/{name}.go": f"{name}()\n" for name in "abc"} | {"CLAUDE.md": "- See `old/util/`.\n"})
+    write({"cli/main.go": "main()\n"})
+    commit(root)
+    git(root, "mv", "old/util/c.go", "cli")
+    git(root, "mv", "old", "core")
+    commit(root, "2026-02-03T10:00:00Z")
+    ws.scanner.scan()
+    assert [(f.suggestion, f.sure) for f in ws.health.all("missing-path")] == [("core/util/", False)]
+
+
 @pytest.mark.parametrize(
     ("page", "sure"),
     [
