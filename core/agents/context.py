@@ -1,8 +1,10 @@
 """What each agent has in its context before the first prompt."""
 
+import posixpath
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from memdesk.core.formats.base import within
 from memdesk.core.formats.globs import Globs
 from memdesk.core.formats.imports import Files, Import, Outcome
 from memdesk.core.formats.layouts import NAMES
@@ -10,6 +12,8 @@ from memdesk.core.formats.loading import Limit, Loads
 from memdesk.core.text import counted
 
 CHARS_PER_TOKEN = 4
+HEADROOM = 0.05
+"""Of a file's limit, left free so that the next few lines load too."""
 _FAULTS = {
     Outcome.MISSING: "names no file",
     Outcome.CIRCULAR: "leads round in a circle; each file loads once",
@@ -77,6 +81,18 @@ class Context:
     @property
     def cut(self) -> int:
         return sum(part.cut for part in self.at_start)
+
+    def room_for(self, part: Part) -> int:
+        """By how much the start must shrink for a subfolder's file, which shares its limit, to load whole.
+
+        It is 0 if that would take more than half of the start.
+        """
+        if not (part.cut and part.limit and part.limit.shared) or part.loads is Loads.ALWAYS:
+            return 0
+        sharing = [each for each in self.parts if each.limit == part.limit]
+        above = [each for each in sharing if within(part.path, posixpath.dirname(each.path))]
+        needed = sum(each.cut for each in above) + int(part.limit.size * HEADROOM)
+        return needed if 2 * needed <= sum(each.chars for each in above if each.loads is Loads.ALWAYS) else 0
 
     @property
     def tokens(self) -> int:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from memdesk.core.agents.context import HEADROOM
 from memdesk.core.slimming.model import Offer, Rank, Start, Way
 
 _UNDER_HALF = 0.47
-_HEADROOM = 0.05
-"""Of a file's limit, left free so that the next few lines load too."""
 
 
 def goal(start: Start, budget: int) -> int:
     """A start that is over the budget is halved, so that it does not soon come back."""
-    return min(budget, int(start.chars * _UNDER_HALF)) if start.chars > budget else start.chars
+    if start.chars > budget:
+        return min(budget, int(start.chars * _UNDER_HALF))
+    return start.chars - max(map(start.context.room_for, start.context.parts), default=0)
 
 
 def choose(
@@ -22,7 +23,7 @@ def choose(
     chosen: list[Offer] = []
     for part in (part for part in start.context.at_start if part.cut and part.limit):
         own = (offer for offer in willing if offer.piece.path == real(part.path))
-        chosen += _enough(own, part.cut + int((part.chars - part.cut) * _HEADROOM) - (start.chars - chars))
+        chosen += _enough(own, part.cut + int((part.chars - part.cut) * HEADROOM) - (start.chars - chars))
     chosen += _enough(_others(willing, chosen), chars - saved(chosen) - goal)
     least = max(goal, int(start.chars * _UNDER_HALF))
     if chars - saved(chosen) <= least:

@@ -143,6 +143,27 @@ def test_committed_text_does_not_go_where_git_ignores_it(run, root, shop, write)
 
 
 def test_what_codex_cuts_is_one_cause_that_slimming_mends(run, write):
-    write({"AGENTS.md": "".join(f"## Part {n}\n\n{TABLE.replace('E', f'E{n}.')}\n" for n in range(38))})
+    write({"AGENTS.md": parts(38)})
     assert run("check", "--strict").code == 1
     assert run("fix", "not-loaded").code == 0 and run("check", "--strict").code == 0
+
+
+def parts(count):
+    return "".join(f"## Part {n}\n\n{TABLE.replace('E', f'E{n}.')}\n" for n in range(count))
+
+
+def test_slimming_the_top_file_makes_room_for_those_that_share_its_limit(run, write, root):
+    below = {
+        "api/AGENTS.md": parts(5).replace("Mean", "Sens"),
+        "api/v2/AGENTS.md": parts(4).replace("n", "m"),
+    }
+    write({"AGENTS.md": parts(31)} | below)
+    assert {finding["path"] for finding in run("check", "--json", "--code", "not-loaded").json} == set(below)
+    assert run("fix", "not-loaded").code == 0 and run("check", "--json", "--code", "not-loaded").json == []
+    assert all((root / path).read_text() == text for path, text in below.items())
+
+
+def test_slimming_is_not_offered_for_a_subfolders_file_that_it_cannot_help(run, write):
+    write({"AGENTS.md": "- Lint.\n", "api/AGENTS.md": parts(38)})
+    (item,) = run("inbox", "--json").json
+    assert "never load" in item["title"] and "slim" not in [action["name"] for action in item["actions"]]

@@ -155,3 +155,10 @@ def test_the_diff_of_a_vast_item_is_shown_only_when_it_is_asked_for(project, sta
     assert "enter shows its diff first" in ui.text and "+ - The entry" not in ui.text
     assert ui.press("enter").dialog == "Page" and "src/main.py" not in read("CLAUDE.md")
     assert ui.press("enter").dialog is None and "src/main.py" in read("CLAUDE.md")
+
+
+def test_enter_offers_the_other_answers_where_the_usual_one_would_change_nothing(write, start):
+    write({"AGENTS.md": "".join(f"- Never do thing number {n}.\n" for n in range(1200))})
+    ui = start(overview=True)
+    assert "never load" in ui.text and "No memory file changes" in ui.text
+    assert ui.press("enter").dialog == "Choice"

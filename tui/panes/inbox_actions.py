@@ -111,7 +111,9 @@ class InboxActions(Pane[Item]):
     async def do_apply(self) -> None:
         """One item's diff stands beside it already. A selection's, or a vast item's, is shown first."""
         items = await self._items_chosen()
-        if any(item.usual for item in items):
+        item, plan = self._previewed or (None, None)
+        does_nothing = [item] == items and plan and plan.empty
+        if any(item.usual for item in items) and not does_nothing:
             await self._answer(items, None, ask=len(items) > 1 or len(items[0].keys) > MOST_PREVIEWED)
         else:
             await self.do_more()

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 
+from memdesk.core.agents.context import Context, Part
 from memdesk.core.formats import roles
 from memdesk.core.formats.imports import Outcome
 from memdesk.core.formats.layouts import IMPORTS
@@ -89,9 +90,11 @@ def past_load_limit(survey: Survey) -> Iterator[Hit]:
                 )
 
 
-def _fixes(lost: Sequence[Memory]) -> tuple[Fix, ...]:
+def _fixes(context: Context, part: Part, lost: Sequence[Memory]) -> tuple[Fix, ...]:
     if lost and lost[0].file.role == roles.OPENCLAW_INDEX:
         return (FIT,)
+    if part not in context.at_start and not context.room_for(part):
+        return ()  # slimming changes only what loads at the start
     return (SLIM,) if lost and traits(lost[0].file).instructions and not is_outside(lost[0].path) else ()
 
 
@@ -107,7 +110,7 @@ def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
                 ]
                 hits = [about(memory, message) for memory in lost] or [Hit(part.path, first, message)]
                 cause = _cause(part.path, len(part.lost), context.name)
-                agent, fixes = context.agent, _fixes(lost)
+                agent, fixes = context.agent, _fixes(context, part, lost)
                 yield from (
                     hit._replace(fixes=fixes, suggestion=agent, detail=agent, cause=cause) for hit in hits
                 )
