@@ -16,7 +16,7 @@ LARGEST = 10_000
 """A section with more characters is divided, so that the agent need not read all of it for one part."""
 _SHORT_OPENING = 400
 _LABEL = compile_late(r"(?:[-*+] +)?\*\*([^*]{4,200})\*\*")
-_LONE_TAG = compile_late(r"\s*+</?[\w-]++[^<>]*+>\s*+$")
+_LONE_TAG = compile_late(r"\s*+<(?P<closes>/)?(?P<name>[\w-]++)[^<>]*+>\s*+$")
 
 
 class Piece(NamedTuple):
@@ -44,6 +44,7 @@ class Divider:
     def __init__(self, path: str, lines: Sequence[str], fixed: Collection[int]) -> None:
         self._path, self._lines = path, lines
         self._outline, self._units = sections(lines), units(lines)
+        fixed = {*fixed, *(number for block in self._tagged() for number in block)}
         self._free = {unit for unit in self._units if not self._stays(unit, fixed)}
 
     def pieces(self) -> Iterator[Piece]:
@@ -90,6 +91,20 @@ class Divider:
         first, last = (bisect_left(self._units, line, key=lambda unit: unit.start) for line in (body, end))
         own = tuple(unit for unit in self._units[first:last] if unit in self._free)
         return Piece(self._path, title, start, body, end, size(self._lines, start, end), own)
+
+    def _tagged(self) -> Iterator[range]:
+        """A tag gives its lines their meaning, as a heading does. Sections within one can still move."""
+        opened: dict[str, int] = {}
+        headings, fenced = [section.start for section in self._outline], fenced_lines(self._lines)
+        for number, line in enumerate(self._lines):
+            if number in fenced or not (tag := _LONE_TAG.match(line)):
+                continue
+            if not tag["closes"]:
+                opened[tag["name"]] = number
+                continue
+            start = opened.pop(tag["name"], number)
+            if bisect_left(headings, start) == bisect_left(headings, number):
+                yield range(start, number + 1)
 
     def _stays(self, unit: Unit, fixed: Collection[int]) -> bool:
         own = self._lines[unit.start : unit.end]

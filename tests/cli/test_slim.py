@@ -167,3 +167,11 @@ def test_slimming_is_not_offered_for_a_subfolders_file_that_it_cannot_help(run, 
     write({"AGENTS.md": "- Lint.\n", "api/AGENTS.md": parts(38)})
     (item,) = run("inbox", "--json").json
     assert "never load" in item["title"] and "slim" not in [action["name"] for action in item["actions"]]
+
+
+def test_what_a_tag_encloses_is_not_taken_out_of_it(run, write, root):
+    tagged = f"<when_releasing>\nFirst this.\n\n{STEPS}\nThen that.\n</when_releasing>\n"
+    write({"CLAUDE.md": f"# Shop\n\n<rules>\n\n## Work\n\n{tagged}\n## Codes\n\n{TABLE}\n</rules>\n"})
+    run("slim", "--to", "0")
+    after = (root / "CLAUDE.md").read_text()
+    assert tagged in after and TABLE not in after
