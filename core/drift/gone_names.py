@@ -42,6 +42,10 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
         for path in code.paths.named(word)
     ):
         return True
+    if removals[-1].path.endswith(".go") and not kind:
+        other = word[0].swapcase() + word[1:]  # in Go, that only says whether it is exported
+        if any(line.path.endswith(".go") and defines(line.quote, other) for line in code.search(other)):
+            return True
     if word.isupper() and len({line.path for line in islice(code.search(word), 100)}) >= _WIDELY:
         return True  # a variable of the tests' own harness
     for spelling, shape in _shapes(kind, word, called):

@@ -207,7 +207,9 @@ def _respelled(meant: str, citation: Citation, page: Page, code: Codebase) -> st
     if citation.text.startswith("@/"):  # an alias, for a folder that the citation leaves out
         first = code.paths.plain(citation.text).partition("/")[0]
         return f"@/{first}/{meant.partition(f'{first}/')[2]}" if f"/{first}/" in f"/{meant}" else ""
-    base = next(base for base in page.bases if meant.startswith(f"{base}/") or not base)
+    bases = [base for base in page.bases if meant.startswith(f"{base}/") or not base]
+    first = code.paths.plain(citation.text).partition("/")[0]
+    base = next((base for base in bases if code.paths.has(posixpath.join(base, first))), bases[0])
     return code.paths.styled(
         meant.removeprefix(f"{base}/") if citation.text[0] != "/" else meant, citation.text
     )

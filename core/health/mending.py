@@ -148,7 +148,9 @@ def _trim_passage(draft: Draft, file: MemoryFile, cited: Sequence[tuple[Citation
         page = _page(draft, file.path)
         if passage := page.passage(cited[-1][0]._replace(text="-")):
             dead = {citation.text: finding.cited.now for citation, finding in staying}
-            reword(draft, file, marked(draft.document(file.path), page, passage, dead))
+            # One may have gone with another, as a name in brackets goes with its file.
+            if dead := {text: now for text, now in dead.items() if text in passage.text}:
+                reword(draft, file, marked(draft.document(file.path), page, passage, dead))
 
 
 REWRITE = Fix("rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation", _replace)

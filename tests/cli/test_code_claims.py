@@ -772,3 +772,35 @@ def test_a_rewrite_is_not_sure_if_the_words_around_it_would_then_mislead(write, 
     git(root, "mv", "ui/app/page.js", "web")
     ws.scanner.scan()
     assert {finding.sure for finding in ws.health.all("missing-path")} == {sure}
+
+
+@pytest.mark.parametrize(("new", "count"), [("BuildSkills", 0), ("makeTools", 1)])
+def test_a_go_function_that_is_now_exported_is_not_gone(write, run, root, new, count):
+    write({"a.go": "func buildSkills() {}\n", "CLAUDE.md": "- `buildSkills()` lists the tools.\n"})
+    commit(root)
+    write({"a.go": f"func {new}() {{}}\n"})
+    commit(root)
+    assert len(warnings(run)) == count
+
+
+@pytest.mark.parametrize("start", ["", "packages/ui/"])
+def test_a_corrected_path_starts_where_the_wrong_one_did(write, run, root, start):
+    page = f"- See `{start}tests/%sGroup.test.ts`.\n"
+    write({"packages/ui/tests/group/Group.test.ts": "test()\n", "packages/ui/CLAUDE.md": page % ""})
+    commit(root)
+    run("fix", "unknown-path")
+    assert text(root, "packages/ui/CLAUDE.md") == page % "group/"
+
+
+def test_a_remark_names_nothing_that_went_with_its_file(write, run, root):
+    page = "See `ui/page.ts` (`savePage`) and `ui/sheet.ts` (`saveSheet`) for the pattern.\n"
+    code = {"ui/page.ts": "function savePage() {}\nkeep()\n", "ui/sheet.ts": "function saveSheet() {}\n"}
+    write(code | {"CLAUDE.md": page})
+    commit(root)
+    git(root, "rm", "ui/sheet.ts")
+    write({"ui/page.ts": "keep()\n"})
+    commit(root)
+    run("fix", "missing-path", "missing-name", "--with", "trim")
+    assert text(root, "CLAUDE.md") == (
+        "See `ui/page.ts` (`savePage`) for the pattern (not in the code: savePage).\n"
+    )
