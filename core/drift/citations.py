@@ -106,6 +106,8 @@ def cited_names(lines: Sequence[str], wanted: Container[str]) -> Iterator[tuple[
             if (name := found[0]) not in wanted:
                 continue
             before, after = line[: found.start()][-1:], line[found.end() :][:2]
+            if name.endswith("_") and after[:1].isalpha():
+                continue  # it goes on in another script
             if row in fenced:  # the rest of an example is its own variables
                 cited = after.startswith("=" if name.isupper() else "(")
             else:

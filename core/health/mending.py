@@ -29,8 +29,8 @@ def _places(line: str, finding: Finding) -> list[int]:
     ref = finding.cited.ref
     as_path = [each.column for each in cited_paths([line]) if each.text == ref]
     # A name may follow a dot or lead one, but "Python 3" is not in "Python 3.11", nor "lint" in "lint:fix".
-    whole = re.compile(rf"(?<!\w){re.escape(ref)}(?!\w|\.\d|:[a-z]|-[a-z])")
-    anywhere = re.compile(rf"(?<!\w){re.escape(ref)}(?!\w|\.\d)")
+    whole = re.compile(rf"(?<!\w){re.escape(ref)}(?!\w|\.\d|:[a-z]|-[a-z])", re.A)
+    anywhere = re.compile(rf"(?<!\w){re.escape(ref)}(?!\w|\.\d)", re.A)
     return as_path or [found.start() for found in (whole if whole.search(line) else anywhere).finditer(line)]
 
 

@@ -804,3 +804,14 @@ def test_a_remark_names_nothing_that_went_with_its_file(write, run, root):
     assert text(root, "CLAUDE.md") == (
         "See `ui/page.ts` (`savePage`) for the pattern (not in the code: savePage).\n"
     )
+
+
+def test_a_name_between_chinese_words_is_mended_and_part_of_a_longer_name_is_none(write, run, root):
+    page = "- 先调用load_rows再保存。\n- 由 `check_位分配` 锁死。\n"
+    write({"a.py": "def load_rows(): ...\ndef check_位分配(): ...\nkeep()\n", "CLAUDE.md": page})
+    commit(root)
+    write({"a.py": "keep()\n", "tests/test_a.py": "def check_位分配(): ...\n"})
+    commit(root)
+    assert [finding["ref"] for finding in warnings(run)] == ["load_rows"]
+    assert run("fix", "missing-name", "--with", "trim").code == 0
+    assert text(root, "CLAUDE.md") == page.replace("保存", "保存 (not in the code: load_rows)")
