@@ -13,7 +13,7 @@ from memdesk.core.memory import MemoryFile
 from memdesk.core.plan import Alias
 from memdesk.core.slimming.model import Offer, Start, Way
 from memdesk.core.slimming.pieces import is_on_one_topic
-from memdesk.core.slimming.wording import account
+from memdesk.core.slimming.wording import GAP, account
 from memdesk.core.tidying.cutting import Cutter, Excerpt
 from memdesk.core.tidying.links import Anchored, Moves, follow_links, relinked
 
@@ -62,7 +62,10 @@ def _anchors(cutter: Cutter, offer: Offer, cut: Excerpt) -> Iterable[tuple[Ancho
 def _write_target(draft: Draft, source: MemoryFile, offer: Offer, cut: Excerpt, moves: Moves) -> None:
     header = ["---", *offer.header, "---"] if offer.header else []
     line_end = "\r\n" if "\r\n" in (draft.text(source.path) or "") else "\n"
-    lines = [*header, *relinked(cut.body, source, offer.target, moves), ""]
+    body = Document("\n".join(cut.body))
+    gaps = (cut.placed[start] for start, _ in cut.runs[1:] if start in cut.placed)
+    marked = Document(body.edited(_gap_marks(body, gaps))).lines
+    lines = [*header, *relinked(marked, source, offer.target, moves), ""]
     draft.replace(offer.target, line_end.join(lines).lstrip())
     draft.carry(source.path, offer.target)
     for memory in draft.reading(source).memories:
@@ -98,7 +101,28 @@ def _without(document: Document, cuts: dict[Offer, Excerpt]) -> str:
         edits.append(
             Edit(at, at, [*[""] * (not rest.blank(at - 1)), *offer.left, *[""] * (not rest.blank(at))])
         )
-    return rest.edited(edits)
+    gaps = (
+        now(end)
+        for offer, cut in cuts.items()
+        if offer.left and not offer.piece.label
+        for start, end in cut.runs
+        if now(offer.piece.body) < now(start) and end < offer.piece.end
+    )
+    taken = {edit.start for edit in edits}
+    return rest.edited([*edits, *(mark for mark in _gap_marks(rest, gaps) if mark.start not in taken)])
+
+
+def _gap_marks(document: Document, gaps: Iterable[int]) -> list[Edit]:
+    """At each of those lines, unless a heading or a rule already parts what is around it."""
+    lines, marks = document.lines, set()
+    parting = {n for section in sections(lines) for n in range(section.start, section.body)}
+    filled = [n for n, line in enumerate(lines) if line.strip()]
+    for gap in gaps:
+        place = bisect_left(filled, gap)
+        around = filled[max(place - 1, 0) : place + 1]
+        if place and len(around) == 2 and all(n not in parting and lines[n].strip("-*_ ") for n in around):
+            marks.add(around[1])
+    return [Edit(at, at, [*[""] * (not document.blank(at - 1)), GAP, ""]) for at in sorted(marks)]
 
 
 def _unimport(draft: Draft, origin: str, written: str, path: str) -> None:

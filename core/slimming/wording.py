@@ -13,6 +13,8 @@ from memdesk.core.text import clip, slug
 
 POINTER = re.compile(r"Read `[^`]++` when (?:this|it) applies")
 """Finds a line that was left behind, which a later slimming leaves alone."""
+GAP = "[…]"
+"""Stands between two passages that were not neighbours, or "it" in the second would mean the wrong thing."""
 _TOPICS_LENGTH = 200
 _ASIDE = compile_late(r"\s*\(.*")
 _NAME_WORDS = 6

@@ -175,3 +175,13 @@ def test_what_a_tag_encloses_is_not_taken_out_of_it(run, write, root):
     run("slim", "--to", "0")
     after = (root / "CLAUDE.md").read_text()
     assert tagged in after and TABLE not in after
+
+
+def test_a_mark_stands_between_passages_that_were_not_neighbours(run, write, root):
+    first, second = "- Never cache a chat.\n", "- It is never the source of truth.\n"
+    moving = f"{TABLE}\n- Files have a locator.\n"
+    write({"CLAUDE.md": f"# Shop\n\n## Stores\n\n{first}\n{moving}{second}- Runs write files.\n"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().endswith(f"applies.\n\n{first}\n[…]\n\n{second}")
+    note = (root / ".agents/notes/stores.md").read_text()
+    assert note.endswith(f"## Stores\n\n{moving}\n[…]\n\n- Runs write files.\n")
