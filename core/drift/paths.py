@@ -1,8 +1,10 @@
 """What became of each path that a repository once had, and which of them a citation means."""
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -91,6 +93,14 @@ class Paths:
             *self._by_name.get(name, ()),
             *(file for stem in stems for file in self._by_stem[stem] if file != stem),
         ]
+
+    def worded_like(self, name: str) -> list[str]:
+        """The files whose names have the same words, in any order and with any marks between them."""
+        return self._by_words.get(_words(name), [])
+
+    @cached_property
+    def _by_words(self) -> dict[tuple[str, ...], list[str]]:
+        return grouped(self.files, lambda file: _words(file.rpartition("/")[2]))
 
     def ending(self, tail: str) -> list[str]:
         """The files and folders whose paths end so."""
@@ -234,6 +244,10 @@ def _new_folder(folder: str, removal: Removal) -> str:
 
 def _ending(tail: str, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if path == tail or path.endswith(f"/{tail}")]
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(sorted(re.split(r"[._-]", name)))
 
 
 def _folders(path: str) -> Iterator[str]:

@@ -815,3 +815,12 @@ def test_a_name_between_chinese_words_is_mended_and_part_of_a_longer_name_is_non
     assert [finding["ref"] for finding in warnings(run)] == ["load_rows"]
     assert run("fix", "missing-name", "--with", "trim").code == 0
     assert text(root, "CLAUDE.md") == page.replace("保存", "保存 (not in the code: load_rows)")
+
+
+def test_a_name_with_its_words_in_another_order_is_corrected_and_not_taken_out(write, run, root):
+    page = "```\nsrc/cmds/\n  cmd.canvas.ts\n  %s\n```\n"
+    write({"src/cmds/cmd.canvas.ts": "a()\n", "src/cmds/cmd.canvas.list.ts": "b()\n"})
+    write({"CLAUDE.md": page % "cmd.list.canvas.ts"})
+    commit(root)
+    run("fix", "unknown-path")
+    assert text(root, "CLAUDE.md") == page % "cmd.canvas.list.ts"
