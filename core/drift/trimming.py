@@ -10,6 +10,7 @@ from memdesk.core.drift.page import GONE_MARK, MOVED_MARK, Page
 from memdesk.core.markdown.document import Document, Edit
 from memdesk.core.markdown.passages import Passage, replaced
 from memdesk.core.markdown.prose import Form
+from memdesk.core.markdown.words import BULLET
 from memdesk.core.patterns import compile_late
 
 _LEAD = compile_late(
@@ -85,9 +86,19 @@ def _is_its_subject(page: Page, passage: Passage, citation: Citation) -> bool:
         return False
     if line[: passage.span.column].strip(" \t>-*+") or passage.form not in (Form.ITEM, Form.ROW, Form.CODE):
         return False  # a numbered step, or a sentence among others
+    if passage.form is Form.ITEM and _is_all_under_a_lead_in(page, passage):
+        return False
     if passage.form is Form.CODE and (citation.text.endswith("/") or page.is_example(citation.row)):
         return not page.is_example(citation.row)
     return not any(_depth(other) > _depth(line) for other in below if other.strip())
+
+
+def _is_all_under_a_lead_in(page: Page, passage: Passage) -> bool:
+    """Without it, the lead-in would lead to whatever comes next."""
+    start, end, _, _ = passage.span
+    above = next(filter(str.strip, reversed(page.lines[max(start - 3, 0) : start])), "")
+    below = next(filter(str.strip, page.lines[end : end + 3]), "")
+    return above.rstrip("*_ ").endswith((":", "：")) and not (BULLET.match(above) or BULLET.match(below))
 
 
 def _fills_its_span(page: Page, citation: Citation) -> bool:

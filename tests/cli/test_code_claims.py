@@ -824,3 +824,12 @@ def test_a_name_with_its_words_in_another_order_is_corrected_and_not_taken_out(w
     commit(root)
     run("fix", "unknown-path")
     assert text(root, "CLAUDE.md") == page % "cmd.canvas.list.ts"
+
+
+def test_the_last_item_under_a_lead_in_stays_and_is_marked(write, run, root):
+    page = "# Code\n\nRelevant files:\n- src/a.h%s\nMore follows.\n"
+    write({"src/a.h": "a\n", "src/b.h": "b\n", "src/c.h": "c\n", "CLAUDE.md": page % "\n- src/b.h\n"})
+    commit(root)
+    git(root, "rm", "src/a.h", "src/b.h")
+    assert run("fix", "missing-path", "--with", "trim").code == 0
+    assert text(root, "CLAUDE.md") == page % " (not in the code: src/a.h)\n"
