@@ -28,6 +28,7 @@ _NAME = compile_late(r"`(?:::?|#)?([A-Za-z_]\w++)(?:\(\))?`")
 _OF_ANOTHER_TIME = compile_late(
     r"\b(?:compar\w++|for reference|before|previous\w*+|problems?|background|motivation|original\w*+)\b", re.I
 )
+_START = compile_late(r"\b(?:cd|relative to|from|under|inside|in) (?=(?:the )?[`*]*+(?:\./)?([\w@./-]++))")
 _NAMED_BY_FOLDER = compile_late(r"(?:index|mod|__init__|route)\.")
 _TOOLS_FOLDER = compile_late(r"(?:^|/)(\.[^/]++)")
 _VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
@@ -61,7 +62,7 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
         if not is_code(name):
             return False  # a document is often put away, in a folder of any name
         if _NAMED_BY_FOLDER.match(name):
-            return False
+            return False  # its folder is its name
     if _TOOLS_FOLDER.findall(gone.target) not in ([], _TOOLS_FOLDER.findall(gone.now)):
         return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
     if _VERSIONED.search(gone.now) and not _VERSIONED.search(gone.target):
@@ -118,10 +119,12 @@ def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -
 def _may_start_there(page: Page, citation: Citation, gone: Gone) -> bool:
     """The rewrite only puts a folder in front, and the text may say that its paths start from that."""
     front = gone.now.removesuffix("/" + citation.text.removeprefix("./").strip("/"))
-    named = (
-        rf"\b(?:cd|relative to|from|under|inside|in) (?:the )?[`*]*+(?:\./)?{re.escape(front)}/?(?![\w/.-]\w)"
-    )
-    return front != gone.now and not citation.linked and bool(re.search(named, page.text, re.I))
+    return front != gone.now and not citation.linked and front.lower() in _starts_named(page)
+
+
+@lru_cache(maxsize=1)
+def _starts_named(page: Page) -> set[str]:
+    return {folder.rstrip("/.") for folder in _START.findall(page.lower_text)}
 
 
 def _keeps_its_base(citation: Citation, gone: Gone, paths: Paths) -> bool:

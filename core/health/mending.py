@@ -18,6 +18,7 @@ from memdesk.core.markdown.passages import Passage, replaced
 from memdesk.core.markdown.prose import Form
 from memdesk.core.memory import MemoryFile
 from memdesk.core.rewording import reword
+from memdesk.core.text import squeeze
 
 
 def _page(draft: Draft, path: str) -> Page:
@@ -149,7 +150,7 @@ def _trim_passage(draft: Draft, file: MemoryFile, cited: Sequence[tuple[Citation
         if passage := page.passage(cited[-1][0]._replace(text="-")):
             dead = {citation.text: finding.cited.now for citation, finding in staying}
             # One may have gone with another, as a name in brackets goes with its file.
-            if dead := {text: now for text, now in dead.items() if text in passage.text}:
+            if dead := {text: now for text, now in dead.items() if squeeze(text) in squeeze(passage.text)}:
                 reword(draft, file, marked(draft.document(file.path), page, passage, dead))
 
 
