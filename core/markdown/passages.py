@@ -23,6 +23,7 @@ _LETTER = compile_late(r"[^\W_]")
 _SPACED = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\uffef]"
 _JOINER = r"[-_.:@'’]"
 _WORD = compile_late(f"{_SPACED}+")
+_REST_OF_WORD = compile_late(r"[A-Za-z0-9]++")
 _INSIDE_A_WORD = compile_late(
     rf"(?<={_SPACED})(?:{_JOINER}?{_SPACED}|\+\+|[+#%](?!\w))|(?<={_SPACED}{_JOINER}){_SPACED}"
     r"|(?<=\d),\d|(?<=\d,)\d|(?<=[-.])[A-Za-z\d]"
@@ -136,7 +137,8 @@ def find_quote(lines: Sequence[str], quote: str) -> Iterator[Span]:
         span = Span(top, bottom + 1, column, last + 1)
         if whole := _has_whole_words(lines, span, quote):
             yield span
-        at = text.find(wanted, at + (len(wanted) if whole else 1))
+        word = _REST_OF_WORD.match(lines[top], column)  # no place within it would do either
+        at = text.find(wanted, at + (len(wanted) if whole else len(word[0]) if word else 1))
 
 
 def text_at(lines: Sequence[str], span: Span) -> str:

@@ -104,3 +104,7 @@ def test_a_section_holds_its_subsections_and_a_repeated_slug_is_numbered():
 )
 def test_slugs_are_githubs(heading, slug):
     assert heading_slug(heading) == slug
+
+
+def test_a_quote_is_found_after_a_longer_word_that_holds_it():
+    assert [span.column for span in find_quote(["xxxxx xx 调用xx"], "xx")] == [6, 11]

@@ -13,7 +13,7 @@ from memdesk.core.patterns import compile_late
 
 _SHORTEST = 10
 _SHORTEST_WITH_MORE_BELOW = 200
-_GAP = compile_late(r"\s*+(?:(?:---|\*\*\*)\s++)?")
+_GAP = compile_late(r"(\s*+)(?:(?:---|\*\*\*)\s++)?")
 _MOST_TRIES = 20
 
 
@@ -39,7 +39,7 @@ def _copies(text: str) -> tuple[int, int] | None:
 def _past_copies(text: str, first: str, end: int) -> int:
     while True:
         gap = _GAP.match(text, end)
-        starts = len(text) - len(text[end:].lstrip()), gap.end() if gap else end
+        starts = (gap.end(1), gap.end()) if gap else ()
         at = next((at for at in starts if text.startswith(first, at)), None)
         stop = 0 if at is None else at + len(first)
         if not (stop and (text[stop : stop + 1] in "\r\n" or text.startswith(first, stop))):
