@@ -33,8 +33,7 @@ def _wait(ws: Workspace, reports: Iterator[_Report], progress: Progress) -> None
     from memdesk.store.review.registry import all_rules
 
     # What the first checks need is slow the first time, so it fills the wait.
-    all_rules(), ws.checker, ws.grouper, ws.index.db
-    ws.contexts.rehearse()
+    all_rules(), ws.checker, ws.grouper, ws.index.db, ws.discovery.files()
     for report in takewhile(lambda report: report != _DONE, reports):
         if isinstance(report, str):
             ws.warnings.append(report)

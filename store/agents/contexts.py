@@ -45,20 +45,12 @@ class Contexts:
         contexts = self._load(role for role in roles_with("at_start") if role != roles.INDEX)
         return AgentSurvey(contexts, self._memories_in)
 
-    def rehearse(self) -> None:
-        """Needs no index. The first load imports, compiles and parses what later ones find ready."""
-        wanted = {*roles_with("at_start"), *roles_with("kind")} - {roles.INDEX, roles.INDEXED_NOTE}
-        self._of([file for file in self._discovery.files().values() if file.role in wanted])
-
     def _load(self, wanted: Iterable[str], agent: str | None = None) -> list[Context]:
         # Imports are followed afresh, and an index stands for its notes.
         listed = {*wanted, *roles_with("kind")} - {roles.INDEXED_NOTE}
         sql = "SELECT path, role, home FROM files WHERE role IN (SELECT value FROM json_each(?))"
         files = [MemoryFile(*row) for row in self._index.rows(sql, json.dumps(list(listed)))]
         files += (file for file in self._index.second_names() if file.role in listed)
-        return self._of(files, agent)
-
-    def _of(self, files: list[MemoryFile], agent: str | None = None) -> list[Context]:
         reach, folder = self._discovery.reach(files), self._discovery.claude_folder()
         loads = {file.path: self._index.outline(file.path).load for file in files if file.role == roles.INDEX}
         loader = Loader(
