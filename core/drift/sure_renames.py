@@ -52,17 +52,15 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
     """The same file does the same work under a new name, and the code no longer speaks of the old one."""
     if not gone.same or is_shelved(gone.target, gone.now):
         return False
-    if not (code.paths.is_file(gone.now) or code.paths.kept_together(gone)):
-        return False
+    is_file = code.paths.is_file(gone.now)
     (folder, name), (new_folder, new_name) = map(posixpath.split, (gone.target, gone.now))
     renamed = _letters(name) != _letters(new_name)
-    if renamed and not (folder == new_folder and code.paths.is_file(gone.now) and is_code(name)):
+    if renamed and not (folder == new_folder and is_file and is_code(name)):
         return False  # it may have a new job too
-    if code.paths.is_file(gone.now) and _last(folder) != _last(new_folder):
-        if not is_code(name):
-            return False  # a document is often put away, in a folder of any name
-        if _NAMED_BY_FOLDER.match(name):
-            return False  # its folder is its name
+    if is_file and _last(folder) != _last(new_folder) and (not is_code(name) or _NAMED_BY_FOLDER.match(name)):
+        return False  # a document is often put away in a folder of any name, and a module is named by its own
+    if not (is_file or code.paths.kept_together(gone)):
+        return False
     if _TOOLS_FOLDER.findall(gone.target) not in ([], _TOOLS_FOLDER.findall(gone.now)):
         return False  # a tool's own folder: git takes one tool's files for another's, or for their templates
     if _VERSIONED.search(gone.now) and not _VERSIONED.search(gone.target):
@@ -85,7 +83,8 @@ def _fits_its_passage(page: Page, citation: Citation, gone: Gone, code: Codebase
     if words & (_words(posixpath.dirname(gone.target)) - _words(gone.now)):
         return False
     names = set(_NAME.findall(around)) if code.paths.is_file(gone.now) else ()
-    return all(re.search(rf"\b{name}\b", code.text(gone.now) or "") for name in names)
+    text = (code.text(gone.now) or "") if names else ""
+    return all(re.search(rf"\b{name}\b", text) for name in names)
 
 
 def _words(text: str) -> set[str]:

@@ -158,9 +158,9 @@ def _meant(path: str, page: Page, code: Codebase) -> str:
     ]
     if twins and folders:
         return twins[0] if len(twins) == 1 else ""
-    own_folder = "/".join(("", *folders))
-    reordered = [f for f in code.paths.worded_like(name) if f"/{posixpath.dirname(f)}".endswith(own_folder)]
-    if folders and len(reordered) == 1:
+    own_folder, alike = "/".join(("", *folders)), code.paths.worded_like(name) if folders else ()
+    reordered = [file for file in alike if f"/{posixpath.dirname(file)}".endswith(own_folder)]
+    if len(reordered) == 1:
         return reordered[0]
     namesakes = [
         each for each in code.paths.named(name) if code.paths.is_file(each) and not is_borrowed(each)
@@ -203,9 +203,11 @@ def _mostly_absent(
 
 
 def _respelled(meant: str, citation: Citation, page: Page, code: Codebase) -> str:
-    if not meant or citation.within:
+    if not meant:
+        return ""
+    if citation.within:  # a drawing can take a new name, but no new folder
         name = posixpath.basename(meant)
-        return name if name and f"/{meant}".endswith(f"/{citation.within}{name}") else ""
+        return name if f"/{meant}".endswith(f"/{citation.within}{name}") else ""
     from_top = citation.text.startswith("/") or page.lines[citation.row].endswith("mdc:", 0, citation.column)
     if citation.linked and not (from_top or is_outside(page.file)):
         return code.paths.styled(posixpath.relpath(f"/{meant}", f"/{page.bases[0]}"), citation.text)

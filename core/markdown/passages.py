@@ -135,10 +135,13 @@ def find_quote(lines: Sequence[str], quote: str) -> Iterator[Span]:
     while at >= 0:
         (top, column), (bottom, last) = place(at), place(at + len(wanted) - 1)
         span = Span(top, bottom + 1, column, last + 1)
-        if whole := _has_whole_words(lines, span, quote):
+        if _has_whole_words(lines, span, quote):
             yield span
-        word = _REST_OF_WORD.match(lines[top], column)  # no place within it would do either
-        at = text.find(wanted, at + (len(wanted) if whole else len(word[0]) if word else 1))
+            step = len(wanted)
+        else:
+            word = _REST_OF_WORD.match(lines[top], column)  # no place within it would do either
+            step = len(word[0]) if word else 1
+        at = text.find(wanted, at + step)
 
 
 def text_at(lines: Sequence[str], span: Span) -> str:
