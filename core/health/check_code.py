@@ -1,11 +1,12 @@
 """Citations of what git has removed, as findings, gathered into few decisions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from memdesk.core.drift.codebase import Codebase
 from memdesk.core.drift.doubt import is_loosely_named, is_plain_claim
 from memdesk.core.drift.judging import Stale, may_be_made_at_run_time, stale_citations
+from memdesk.core.drift.renamed_names import renamed_names
 from memdesk.core.drift.sure_renames import is_sure_rename
 from memdesk.core.drift.voice import is_plan
 from memdesk.core.formats import roles
@@ -35,12 +36,21 @@ def gone_citations(against: CodeSurvey) -> list[tuple[CheckedText, Stale]]:
     last = {target: code.paths.removals_of(target)[-1] for target in targets}
     ignored = code.disowned(targets | {removal.path for removal in last.values() if not removal.new})
     disowned = {target for target in targets if target in ignored or last[target].path in ignored}
-    return [
+    found = [
         (each, stale)
         for each, stale in found
         if each.counts(stale.citation, stale.gone.target)
         and not (stale.is_path and stale.gone.target in disowned)
     ]
+    names = {stale.gone.target for _, stale in found if not stale.is_path}
+    renamed = renamed_names({name: removed[name][-1] for name in names}, code)
+    return [(each, _with_new_name(stale, renamed)) for each, stale in found]
+
+
+def _with_new_name(stale: Stale, renamed: Mapping[str, str]) -> Stale:
+    if stale.is_path:
+        return stale
+    return stale._replace(gone=stale.gone._replace(respelled=renamed.get(stale.gone.target, "")))
 
 
 def gone_hits(against: CodeSurvey, paths: bool) -> Iterator[Hit]:
@@ -115,15 +125,16 @@ def _name(checked: CheckedText) -> str:
 def _hit(checked: CheckedText, stale: Stale, code: Codebase) -> Hit:
     citation, gone = stale.citation, stale.gone
     plain = _is_plainly_cited(checked, stale, code)
-    sure = plain and is_sure_rename(checked.page, citation, gone, code)
+    sure = plain and stale.is_path and is_sure_rename(checked.page, citation, gone, code)
     kind, _, name = ("", "", "") if stale.is_path else gone.target.partition(" ")
     what = f"the {kind}{' target' * (kind in ('npm', 'make', 'just'))} {name}" if name else citation.text
-    done = "renamed" if gone.now else "removed"
+    now = gone.now or gone.respelled
+    done = "renamed" if now else "removed"
     how = f"by commit {code.describe(gone.commit)}" if gone.commit else "but not yet committed"
     return Hit(
         checked.page.file,
         citation.row + 1,
-        f"it cites {what}, {done} {how}" + f"; it is now {gone.now}" * bool(gone.now),
+        f"it cites {what}, {done} {how}" + f"; it is now {now}" * bool(now),
         checked.memory_at(citation.row),
         checked.fixes(citation, *[REWRITE] * bool(gone.respelled)),
         gone.target,
@@ -131,7 +142,7 @@ def _hit(checked: CheckedText, stale: Stale, code: Codebase) -> Hit:
         level=None if plain else Level.HINT,
         sure=sure,
         quote=citation.text,
-        fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(gone.now)}' if gone.now else 'gone'}",
+        fact=f"cites {quoted(citation.text)}, which is {f'now {quoted(now)}' if now else 'gone'}",
         cited=Cited(citation.text, gone.commit, gone.now),
         cause=_RENAMES if sure else None if gone.respelled else checked.cause,
     )

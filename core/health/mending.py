@@ -154,7 +154,9 @@ def _trim_passage(draft: Draft, file: MemoryFile, cited: Sequence[tuple[Citation
                 reword(draft, file, marked(draft.document(file.path), page, passage, dead))
 
 
-REWRITE = Fix("rewrite", "rewrite every citation of it to the new path", "rewrite {}", "citation", _replace)
+REWRITE = Fix(
+    "rewrite", "rewrite every citation of it to its new path or name", "rewrite {}", "citation", _replace
+)
 CORRECT = Fix("correct", "put in what the repository has", "correct {}", "claim", _replace)
 TRIM = Fix(
     "trim",

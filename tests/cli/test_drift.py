@@ -312,3 +312,43 @@ def test_a_folder_that_keeps_its_name_is_followed_though_its_files_are_renamed(w
     (root / "jobs/sync").rmdir()
     commit(root, "2026-02-03T10:00:00Z")
     assert flags(run, fields=("now",)) == [(now,)]
+
+
+BODY = "(row):\n    cells = row.split(',')\n    return [cell.strip() for cell in cells]\n"
+
+
+@pytest.mark.parametrize("committed", [True, False])
+@pytest.mark.parametrize("path", ["rows.py", "lib/rows.py"])
+def test_a_renamed_function_gets_its_new_name_but_not_unasked(write, run, root, committed, path):
+    write({"rows.py": f"{SOURCE}def parse_row{BODY}"} | note("Helpers: `parse_row()`, `print()`.\n"))
+    commit(root)
+    if path != "rows.py":
+        (root / "lib").mkdir()
+        git(root, "mv", "rows.py", path)
+    write({path: f"{SOURCE}def split_row{BODY}"})
+    if committed:
+        commit(root)
+    (item,) = run("inbox", "--json").json
+    assert "it is now split_row" in item["findings"][0]["message"]
+    assert (item["actions"][0]["name"], item["actions"][0]["sure"]) == ("rewrite", False)
+    assert run("fix", "missing-name", "--with", "trim").code == 0
+    assert (root / "memory/note.md").read_text() == "Helpers: `split_row()`, `print()`.\n"
+
+
+@pytest.mark.parametrize(
+    "versions",
+    [
+        ["def count_row(row):\n    return len(row)\n"],
+        [f"def split_row{BODY}", "pass\n"],
+        ["".join(f"def {name}{BODY}" + "pass\n" * 9 for name in ("split_row", "cut_row"))],
+    ],
+    ids=["another body", "gone since", "two alike"],
+)
+def test_no_new_name_is_guessed(write, run, root, versions):
+    write({"rows.py": f"def parse_row{BODY}" + "pass\n" * 9} | note("Rows go through `parse_row()`.\n"))
+    for version in versions:
+        commit(root)
+        write({"rows.py": version + "pass\n" * 9})
+    commit(root)
+    (finding,) = run("check", "--json", "--code", "missing-name").json
+    assert "removed by" in finding["message"]

@@ -74,7 +74,8 @@ class HealthPane(Pane[Finding]):
     def row(self, item: Finding, position: int) -> Row:
         symbol, style = _SYMBOLS[item.level]
         if item.removed:
-            fate, where = "renamed" if item.cited.now else "removed", item.place.rpartition("/")[2]
+            fate = "renamed" if item.cited.now or item.suggestion else "removed"
+            where = item.place.rpartition("/")[2]
             text = join((f"{symbol} {fate} ", style), brief(_path_end(item.target)))
             return Row(text, plain(where, "muted"), short_aside=plain(elided(where, _COLUMN), "muted"))
         # An entry's id is a hash, which says nothing.
@@ -145,7 +146,7 @@ class HealthPane(Pane[Finding]):
         item, usual = self.current, self._usual(self.current)
         if self.listing.selected and not self._hidden:
             await self._apply(self.chosen, None)
-        elif usual and item.cited.now and not self._hidden:
+        elif usual and item.removed and item.suggestion and not self._hidden:
             alike = await self.app.work("Looking", partial(self.ws.health.all, item.code))
             await self._apply(
                 [f.key for f in alike if (f.target, f.usual) == (item.target, item.usual)], usual
