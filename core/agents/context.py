@@ -85,14 +85,22 @@ class Context:
     def room_for(self, part: Part) -> int:
         """By how much the start must shrink for a subfolder's file, which shares its limit, to load whole.
 
-        It is 0 if that would take more than half of the start.
+        Where that is more than half of the start, the start gives up only what it has over half of the limit.
         """
-        if not (part.cut and part.limit and part.limit.shared) or part.loads is Loads.ALWAYS:
+        if not (part.cut and part.limit) or part.loads is Loads.ALWAYS:
             return 0
-        sharing = [each for each in self.parts if each.limit == part.limit]
-        above = [each for each in sharing if within(part.path, posixpath.dirname(each.path))]
-        needed = sum(each.cut for each in above) + int(part.limit.size * HEADROOM)
-        return needed if 2 * needed <= sum(each.chars for each in above if each.loads is Loads.ALWAYS) else 0
+        sharing = self.sharing_with(part)
+        needed = sum(each.cut for each in sharing) + int(part.limit.size * HEADROOM)
+        top = sum(each.chars for each in sharing if each.loads is Loads.ALWAYS)
+        return needed if 2 * needed <= top else min(needed, max(top - part.limit.size // 2, 0))
+
+    def sharing_with(self, part: Part) -> list[Part]:
+        """It, and then the files above it that count towards its limit, the nearest first."""
+        if not (part.limit and part.limit.shared):
+            return [part]
+        alike = (each for each in self.parts if each.limit == part.limit)
+        above = (each for each in alike if within(part.path, posixpath.dirname(each.path)))
+        return sorted(above, key=lambda each: -each.path.count("/"))
 
     @property
     def tokens(self) -> int:

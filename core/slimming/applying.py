@@ -13,7 +13,7 @@ from memdesk.core.memory import MemoryFile
 from memdesk.core.plan import Alias
 from memdesk.core.slimming.model import Offer, Start, Way
 from memdesk.core.slimming.pieces import is_on_one_topic
-from memdesk.core.slimming.wording import GAP, account
+from memdesk.core.slimming.wording import GAP, account, origin_lines
 from memdesk.core.tidying.cutting import Cutter, Excerpt
 from memdesk.core.tidying.links import Anchored, Moves, follow_links, relinked
 
@@ -65,7 +65,7 @@ def _write_target(draft: Draft, source: MemoryFile, offer: Offer, cut: Excerpt, 
     body = Document("\n".join(cut.body))
     gaps = (cut.placed[start] for start, _ in cut.runs[1:] if start in cut.placed)
     marked = Document(body.edited(_gap_marks(body, gaps))).lines
-    lines = [*header, *relinked(marked, source, offer.target, moves), ""]
+    lines = [*header, *relinked(marked, source, offer.target, moves), *origin_lines(marked, source.path), ""]
     draft.replace(offer.target, line_end.join(lines).lstrip())
     draft.carry(source.path, offer.target)
     for memory in draft.reading(source).memories:

@@ -1,12 +1,11 @@
 """The files that moved text goes into, by each agent's own rules."""
 
 import json
+import posixpath
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-NOTES = (".agents/notes/{}.md", "agent-notes/{}.md")
-"""The first that git does not ignore is used."""
 SKILLS = {
     "claude": ".claude/skills/{}/SKILL.md",
     "codex": ".agents/skills/{}/SKILL.md",
@@ -21,6 +20,12 @@ class ScopedRule(NamedTuple):
 
     path: str
     header: Callable[[Sequence[str]], list[str]]
+
+
+def note_places(folder: str) -> tuple[str, str]:
+    """With {} for the name. The first that git does not ignore is used."""
+    literal = folder.replace("{", "{{").replace("}", "}}")
+    return posixpath.join(literal, ".agents/notes/{}.md"), "agent-notes/{}.md"
 
 
 def quoted(text: str) -> str:

@@ -15,7 +15,7 @@ from memdesk.core.memory import MemoryFile, is_markdown, is_reserved
 from memdesk.core.patterns import compile_late
 from memdesk.core.slimming import homes
 from memdesk.core.slimming.model import Offer, Rank, Start, Way
-from memdesk.core.slimming.pieces import Divider, Piece, size
+from memdesk.core.slimming.pieces import Divider, Piece, is_on_one_topic, size
 from memdesk.core.slimming.repeats import Repeat, repeats
 from memdesk.core.slimming.scopes import scope
 from memdesk.core.slimming.staying import insistence, marked_blocks, rules_that_stay
@@ -45,9 +45,12 @@ class Offers:
         settled = {(repeat.piece.path, repeat.unit) for repeat in every}
         # What stood under two subjects now serves both, so it cannot leave with one.
         settled |= {(own.kept_in, own.kept) for own in every if not own.same_subject}
-        places = [
-            own.format("x") for own in (homes.SKILLS.get(self._agent), self._rule_path(), *homes.NOTES) if own
-        ]
+        self._skills = "" if start.later else homes.SKILLS.get(self._agent, "")
+        # Beside a subfolder's file, the paths in the text keep their meaning.
+        own_folder = start.later and start.files and not is_on_one_topic(start.files[0].path)
+        folder = posixpath.dirname(start.files[0].path) if own_folder else ""
+        self._notes = homes.note_places(folder)
+        places = [own.format("x") for own in (self._skills, self._rule_path(), *self._notes) if own]
         self._hidden = start.ignored([*self._texts, *places])
         self.by_piece: dict[Piece, list[Offer]] = {}
         for piece in found:
@@ -83,21 +86,20 @@ class Offers:
         if piece.opening or not units:
             return
         own = [[piece.title], *(lines[unit.start : unit.end] for unit in units)]
-        general = _ESSENTIAL.search(piece.title) and not piece.whole_file
+        general = self._start.later or (_ESSENTIAL.search(piece.title) and not piece.whole_file)
         if not general and (folders := scope(own, piece.path, self._start.folder_of)):
             yield from self._scoped(piece, units, folders)
         rank = _rank(lines, piece, units)
         steps = any(block.kind is Kind.NUMBERED for unit in units for block in unit.blocks)
         procedure = _HOW_TO.match(piece.title) or (steps and re.match(r"\w{3,}ing\b", piece.title))
-        skills = homes.SKILLS.get(self._agent)
-        if skills and procedure and self._is_shared(skills, piece):
-            path = self._free(skills, piece)
+        if self._skills and procedure and self._is_shared(self._skills, piece):
+            path = self._free(self._skills, piece)
             name = path.split("/")[-2]
             header = homes.skill_header(name, skill_description(lines, piece, units))
             yield self._offer(
                 Way.SKILL, piece, units, path, header, Rank.REFERENCE if rank == Rank.PROSE else rank
             )
-        elif notes := next((place for place in homes.NOTES if self._is_shared(place, piece)), None):
+        elif notes := next((place for place in self._notes if self._is_shared(place, piece)), None):
             yield self._offer(Way.NOTE, piece, units, self._free(notes, piece), (), rank)
 
     def _scoped(self, piece: Piece, units: Sequence[Unit], folders: tuple[str, ...]) -> Iterator[Offer]:

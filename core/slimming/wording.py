@@ -15,6 +15,7 @@ POINTER = re.compile(r"Read `[^`]++` when (?:this|it) applies")
 """Finds a line that was left behind, which a later slimming leaves alone."""
 GAP = "[…]"
 """Stands between two passages that were not neighbours, or "it" in the second would mean the wrong thing."""
+_BY_POSITION = compile_late(r"\b(?:above|below)\b(?! (?:[\d~$`]|(?:the|an?|all)\b))", re.I)
 _TOPICS_LENGTH = 200
 _ASIDE = compile_late(r"\s*\(.*")
 _NAME_WORDS = 6
@@ -54,6 +55,13 @@ def lines_left(
     topics = _topics(lines, piece, leaving)
     pointer = f"Read `{target}` {when}." + (f" It covers: {topics}." if topics else "")
     return [pointer, *[""] * bool(said), *said]
+
+
+def origin_lines(moved: Sequence[str], path: str) -> list[str]:
+    """For the end of a new file, whose "see above" may mean what stayed behind."""
+    if not any(map(_BY_POSITION.search, moved)):
+        return []
+    return ["", f'This text came from `{path}`, so "above" and "below" may mean other parts of that file.']
 
 
 def _labelled(rule: str, opening: str) -> str:

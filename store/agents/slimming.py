@@ -2,11 +2,12 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
 from typing import NamedTuple
 
-from memdesk.core.agents.context import Context
+from memdesk.core.agents.context import HEADROOM, Context, Part
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused, Stale
 from memdesk.core.formats.layouts import IMPORTS, NAMES
@@ -17,9 +18,10 @@ from memdesk.core.memory import MemoryFile, is_outside
 from memdesk.core.plan import Plan
 from memdesk.core.slimming.applying import apply
 from memdesk.core.slimming.choosing import choose, goal, saved
-from memdesk.core.slimming.model import Offer, Start
+from memdesk.core.slimming.model import Offer, Rank, Start
 from memdesk.core.slimming.offers import Offers
 from memdesk.core.slimming.pieces import Piece
+from memdesk.core.text import counted
 from memdesk.store.agents.contexts import Contexts
 from memdesk.store.files.git import GitError
 from memdesk.store.files.privacy import Privacy
@@ -27,6 +29,7 @@ from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
 
 MOST_MOVES = 100
+_WHAT_IS_LEFT = "what is left is short, generated, mandatory, or in no instruction file of this project"
 
 
 class Weight(NamedTuple):
@@ -58,11 +61,32 @@ class Slimming:
         apply(draft, start, [offer])
         return draft.plan(_summary(start, start.chars - offer.saves))
 
-    def slim(self, draft: Draft, agents: Sequence[str] = (), to: int | None = None) -> str:
-        """Those agents, or else each that starts with too much. Returns the summary."""
+    def can_help(self, context: Context, part: Part) -> bool:
+        """Whether anything can move out of a file that is cut, or out of those that take its room."""
+        draft = self._project.draft()
+        helping = (
+            each
+            for each in context.sharing_with(part)
+            if each is part or each.loads is not Loads.ALWAYS or context.room_for(part)
+        )
+        starts = (self._alone(draft, context, each, 0, [context]) for each in helping)
+        return any(offer.rank is not Rank.MANDATORY for own in starts for offer in Offers(draft, own).usual())
+
+    def slim(
+        self,
+        draft: Draft,
+        agents: Sequence[str] = (),
+        to: int | None = None,
+        cut: Collection[str] | None = None,
+    ) -> str:
+        """Those agents, or else each that starts with too much. Returns the summary.
+
+        Room is made for the files that load later and are cut: those in `cut`, or else all.
+        """
         contexts, budget = self._contexts.summary(), self._project.settings.context_budget
         names = agents or [context.agent for context in sorted(contexts, key=lambda own: -own.chars)]
         done: dict[str, Start] = {}
+        fitted: list[str] = []
         for name in names:
             start = self._start(draft, name, contexts)
             chars, wanted = self._chars(draft, start), goal(start, budget) if to is None else to
@@ -76,13 +100,61 @@ class Slimming:
                 elif chars - saved(offers) > (limit := budget if to is None else to):
                     draft.notes.append(_short_of(start, limit))
                 done |= {name: start} if offers else {}
-        if not (done or draft.notes):
+            later = (part for part in start.context.parts if part.cut and part.loads is not Loads.ALWAYS)
+            for part in sorted(later, key=lambda own: own.path.count("/")):
+                if cut is None or self._real(part.path) in map(self._real, cut):
+                    fitted += self._make_room(draft, start.context, part, contexts)
+            draft.notes += self._still_cut(draft, start.context, cut)
+        if not (done or fitted or draft.notes):
             limit = budget if to is None else to
             who = f"{NAMES[names[0]]} starts with no" if len(agents) == 1 else "no agent starts with"
             return f"nothing to slim: {who} more than {limit:,} characters"
-        return (
-            "; ".join(_summary(own, self._chars(draft, own)) for own in done.values()) or "nothing can move"
+        summaries = [_summary(own, self._chars(draft, own)) for own in done.values()]
+        paths = list(dict.fromkeys(fitted))
+        summaries += (
+            [f"slimmed {paths[0] if len(paths) == 1 else counted(len(paths), 'file')}"] if paths else []
         )
+        return "; ".join(summaries) or "nothing can move"
+
+    def _make_room(
+        self, draft: Draft, context: Context, part: Part, contexts: Sequence[Context]
+    ) -> list[str]:
+        """Out of the file itself, and then out of those between it and the top. Returns those it changed."""
+        changed = []
+        for each in context.sharing_with(part):
+            if each.loads is not Loads.ALWAYS and (over := self._over(draft, context, part)) > 0:
+                start = self._alone(draft, context, each, over, contexts)
+                offers = choose(
+                    start, Offers(draft, start).usual(), start.chars, start.chars, False, self._real
+                )
+                apply(draft, start, offers[:MOST_MOVES])
+                changed += [each.path] if offers else []
+        return changed
+
+    def _over(self, draft: Draft, context: Context, part: Part) -> int:
+        """About how many characters of it are past its limit, with what the draft has done so far."""
+        text = "".join(draft.text(self._real(each.path)) or "" for each in context.sharing_with(part))
+        if not (part.limit and (size := part.limit.measure(text))):
+            return 0
+        return ceil((size - part.limit.size) * len(text) / size)
+
+    def _still_cut(self, draft: Draft, context: Context, paths: Collection[str] | None) -> Iterator[str]:
+        for part in (part for part in context.parts if part.cut and not is_outside(part.path)):
+            asked = paths is None or self._real(part.path) in map(self._real, paths)
+            if asked and self._over(draft, context, part) > 0:
+                yield f"{context.name} still cuts {part.path}: {_WHAT_IS_LEFT}; shorten it yourself"
+
+    def _alone(
+        self, draft: Draft, context: Context, part: Part, over: int, contexts: Sequence[Context]
+    ) -> Start:
+        """One file as if it were the whole start, and `over` characters too long."""
+        chars = len(draft.text(self._real(part.path)) or "")
+        # The headroom is of the whole limit, however small this file's share is.
+        over += int(part.limit.size * HEADROOM) if part.limit and part.limit.shared else 0
+        only = part._replace(loads=Loads.ALWAYS, chars=max(chars, over), cut=over)
+        alone = Context(context.agent, context.disk, [only])
+        start = self._start(draft, context.agent, [alone, *contexts])
+        return replace(start, later=part.loads is not Loads.ALWAYS)
 
     def _chars(self, draft: Draft, start: Start) -> int:
         """With what the draft has done so far, perhaps for another agent."""
@@ -143,8 +215,6 @@ def _summary(start: Start, chars: int) -> str:
 
 def _short_of(start: Start, goal: int) -> str:
     listed = start.context.listed
-    return (
-        f"{start.context.name} stays above {goal:,} characters: what is left is short, generated, "
-        "mandatory, or in no instruction file of this project"
-        + (f"; {listed:,} describe skills, subagents and commands" if listed else "")
+    return f"{start.context.name} stays above {goal:,} characters: {_WHAT_IS_LEFT}" + (
+        f"; {listed:,} describe skills, subagents and commands" if listed else ""
     )

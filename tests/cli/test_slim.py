@@ -163,10 +163,44 @@ def test_slimming_the_top_file_makes_room_for_those_that_share_its_limit(run, wr
     assert all((root / path).read_text() == text for path, text in below.items())
 
 
-def test_slimming_is_not_offered_for_a_subfolders_file_that_it_cannot_help(run, write):
-    write({"AGENTS.md": "- Lint.\n", "api/AGENTS.md": parts(38)})
+@pytest.mark.parametrize("folder", ["api", "app/{id}"])
+@pytest.mark.parametrize("word", ["Meaning", "意味"])
+def test_a_subfolders_file_that_is_cut_moves_sections_to_notes_beside_it(run, write, root, folder, word):
+    text = parts(38).replace("Meaning", word) + f"## Releasing\n\n{STEPS}"
+    write({"AGENTS.md": "- Lint.\n", f"{folder}/AGENTS.md": text, "web/AGENTS.md": parts(39)})
+    before = tree(root)
+    (item,) = (item for item in run("inbox", "--json").json if item["paths"] == [f"{folder}/AGENTS.md"])
+    assert run("inbox", "apply", item["id"]).code == 0
+    assert {f["path"] for f in run("check", "--json", "--code", "not-loaded").json} == {"web/AGENTS.md"}
+    left, notes = (root / folder / "AGENTS.md").read_text(), list((root / folder).glob(".agents/notes/*.md"))
+    assert all(f"Read `{note.relative_to(root)}` when" in left for note in notes) and 0 < len(notes) < 15
+    assert set(text.splitlines()) <= set("".join([left, *(note.read_text() for note in notes)]).splitlines())
+    assert run("undo").code == 0 and tree(root) == before
+    assert run("slim").code == 0 and run("check", "--json", "--code", "not-loaded").json == []
+
+
+def test_a_file_between_gives_way_when_the_one_that_is_cut_cannot(run, write, root):
+    rules = "".join(f"- Never do thing number {n}.\n" for n in range(200))
+    write({"AGENTS.md": "- Lint.\n", "api/AGENTS.md": parts(31), "api/v2/AGENTS.md": rules})
+    assert run("fix", "not-loaded").code == 0 and run("check", "--json", "--code", "not-loaded").json == []
+    assert (root / "api/v2/AGENTS.md").read_text() == rules
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "api/AGENTS.md"])
+def test_slimming_is_not_offered_where_nothing_can_move_and_says_why(run, write, path):
+    rules = "".join(f"- Never do thing number {n}.\n" for n in range(1200))
+    write({"AGENTS.md": "- Lint.\n"} | {path: f"# Rules\n\n## All\n\n{rules}"})
     (item,) = run("inbox", "--json").json
     assert "never load" in item["title"] and "slim" not in [action["name"] for action in item["actions"]]
+    done = run("slim")
+    assert f"Codex still cuts {path}" in done.err and "nothing to slim" not in done.out
+
+
+@pytest.mark.parametrize(("words", "said"), [("See the list above.", True), ("Keep it below 5 MB.", False)])
+def test_moved_text_that_points_above_says_where_it_came_from(run, write, root, words, said):
+    write({"CLAUDE.md": f"# Shop\n\n- Lint.\n\n## Codes\n\n{words}\n\n{TABLE}"})
+    run("slim", "--to", "0")
+    assert ("came from `CLAUDE.md`" in (root / ".agents/notes/codes.md").read_text()) == said
 
 
 def test_what_a_tag_encloses_is_not_taken_out_of_it(run, write, root):

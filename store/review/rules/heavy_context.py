@@ -9,7 +9,8 @@ from memdesk.store.review.parts import ReviewParts
 
 def _slim(repair: Repair[ReviewParts]) -> str:
     agents = dict.fromkeys(finding.suggestion for finding in repair.findings)
-    return repair.store.slimming.slim(repair.draft, list(agents))
+    cut = {finding.path for finding in repair.findings}
+    return repair.store.slimming.slim(repair.draft, list(agents), cut=cut)
 
 
 SLIM = Fix("slim", "move sections to where they load when needed", "slim {}", "start", _slim, Stage.LAST)

@@ -4,13 +4,12 @@ from memdesk.core.agents.context import Context, Part
 from memdesk.core.formats import roles
 from memdesk.core.formats.imports import Outcome
 from memdesk.core.formats.layouts import IMPORTS
-from memdesk.core.formats.registry import traits
 from memdesk.core.health import room
 from memdesk.core.health.findings import Cause, Harm, Level
 from memdesk.core.health.fix import Fix, Repair, Stage
 from memdesk.core.health.rule import Hit, Rule, about
 from memdesk.core.health.survey import AgentSurvey, Survey
-from memdesk.core.memory import Memory, MemoryFile, is_outside, relative
+from memdesk.core.memory import Memory, MemoryFile, relative
 from memdesk.core.text import counted
 from memdesk.core.tidying.fitting import fit
 from memdesk.store.review.parts import ReviewParts
@@ -90,12 +89,10 @@ def past_load_limit(survey: Survey) -> Iterator[Hit]:
                 )
 
 
-def _fixes(context: Context, part: Part, lost: Sequence[Memory]) -> tuple[Fix, ...]:
+def _fixes(agents: AgentSurvey, context: Context, part: Part, lost: Sequence[Memory]) -> tuple[Fix, ...]:
     if lost and lost[0].file.role == roles.OPENCLAW_INDEX:
         return (FIT,)
-    if part not in context.at_start and not context.room_for(part):
-        return ()  # slimming changes only what loads at the start
-    return (SLIM,) if lost and traits(lost[0].file).instructions and not is_outside(lost[0].path) else ()
+    return (SLIM,) if agents.can_slim(context, part) else ()
 
 
 def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
@@ -110,7 +107,7 @@ def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
                 ]
                 hits = [about(memory, message) for memory in lost] or [Hit(part.path, first, message)]
                 cause = _cause(part.path, len(part.lost), context.name)
-                agent, fixes = context.agent, _fixes(context, part, lost)
+                agent, fixes = context.agent, _fixes(agents, context, part, lost)
                 yield from (
                     hit._replace(fixes=fixes, suggestion=agent, detail=agent, cause=cause) for hit in hits
                 )
