@@ -157,8 +157,12 @@ def test_the_diff_of_a_vast_item_is_shown_only_when_it_is_asked_for(project, sta
     assert ui.press("enter").dialog is None and "src/main.py" in read("CLAUDE.md")
 
 
-def test_enter_offers_the_other_answers_where_the_usual_one_would_change_nothing(write, start):
+@pytest.mark.parametrize("offered", [True, False])
+def test_enter_offers_the_other_answers_where_no_fix_would_change_anything(
+    write, start, monkeypatch, offered
+):
+    monkeypatch.setattr("memdesk.store.agents.slimming.Slimming.can_help", lambda *_: offered)
     write({"AGENTS.md": "".join(f"- Never do thing number {n}.\n" for n in range(1200))})
     ui = start(overview=True)
-    assert "never load" in ui.text and "No memory file changes" in ui.text
+    assert "never load" in ui.text and ("No memory file changes" in ui.text) == offered
     assert ui.press("enter").dialog == "Choice"
