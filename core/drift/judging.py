@@ -12,6 +12,7 @@ from memdesk.core.drift.definitions import is_code, is_test_or_docs
 from memdesk.core.drift.gone_names import concerns_the_same, lives_on
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Gone, Removal
+from memdesk.core.formats.base import within
 from memdesk.core.markdown.document import Document
 from memdesk.core.markdown.passages import Passage, passages
 from memdesk.core.patterns import compile_late
@@ -156,10 +157,11 @@ def _is_used_at_run_time(name: str, code: Codebase) -> bool:
     )
 
 
-def may_be_made_at_run_time(gone: Gone, code: Codebase) -> bool:
-    """It is no source file, nor a folder of any, and the program still has a path with its name."""
+def may_be_made_at_run_time(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
+    """The program still has a path with its name, and it was no source, or only a namesake from elsewhere."""
     former = [each.path for each in code.paths.removals_of(gone.target)]
-    if gone.now or any(is_code(path) and not _MADE.search(path) for path in former):
+    namesake = "/" not in citation.text and not within(gone.target, page.bases[0])
+    if gone.now or (not namesake and any(is_code(path) and not _MADE.search(path) for path in former)):
         return False
     name = gone.target.rpartition("/")[2]
     in_a_path = re.compile(rf"[\"'`/]{re.escape(name)}(?![\w.-])|{re.escape(name)}[\"'`/]")

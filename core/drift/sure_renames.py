@@ -103,6 +103,8 @@ def _means_that_file(page: Page, citation: Citation, gone: Gone, paths: Paths) -
         return False
     if _may_start_there(page, citation, gone):
         return False
+    if gone.respelled.startswith("../") and not citation.text.startswith("../"):
+        return False  # it has left the folder that the text is about
     if citation.text.startswith("@") and not _keeps_its_base(citation, gone, paths):
         return False  # an alias stands for one folder
     whole = citation.linked or citation.text.removeprefix("./").rstrip("/") == gone.target

@@ -158,7 +158,7 @@ def _is_plainly_cited(checked: CheckedText, stale: Stale, code: Codebase) -> boo
     )
     if is_argument or checked.is_doubtful(citation, code.paths):
         return False
-    if stale.is_path and may_be_made_at_run_time(stale.gone, code):
+    if stale.is_path and may_be_made_at_run_time(checked.page, citation, stale.gone, code):
         return False
     loose = stale.is_path and is_loosely_named(checked.page, citation)
     return bool(stale.gone.now) or (is_plain_claim(checked.page, citation) and not loose)

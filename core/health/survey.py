@@ -13,7 +13,7 @@ from memdesk.core.grouping import grouped
 from memdesk.core.memory import FACT, NOTE, Memory, MemoryFile, Outline, Problem, Status, beside
 
 if TYPE_CHECKING:
-    from memdesk.core.agents.context import Context, Part
+    from memdesk.core.agents.context import Context
     from memdesk.core.drift.codebase import Codebase
 
 T = TypeVar("T")
@@ -106,8 +106,8 @@ class AgentSurvey(NamedTuple):
 
     contexts: "Sequence[Context]"
     memories_in: Callable[[str], Iterable[Memory]]
-    can_slim: "Callable[[Context, Part], bool]"
-    """Whether slimming would make room for a file that is cut."""
+    slimming_helps: "Callable[[Context], set[str]]"
+    """The files that are cut, and that slimming would make room for."""
 
 
 def manifest_path(continuity: str) -> str:

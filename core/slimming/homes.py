@@ -22,10 +22,11 @@ class ScopedRule(NamedTuple):
     header: Callable[[Sequence[str]], list[str]]
 
 
-def note_places(folder: str) -> tuple[str, str]:
+def note_places(folder: str) -> tuple[str, ...]:
     """With {} for the name. The first that git does not ignore is used."""
     literal = folder.replace("{", "{{").replace("}", "}}")
-    return posixpath.join(literal, ".agents/notes/{}.md"), "agent-notes/{}.md"
+    beside = (posixpath.join(literal, place) for place in (".agents/notes/{}.md", "agent-notes/{}.md"))
+    return *beside, "agent-notes/{}.md"
 
 
 def quoted(text: str) -> str:

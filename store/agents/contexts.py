@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from memdesk.core.agents.context import Context, Part
+from memdesk.core.agents.context import Context
 from memdesk.core.agents.finding import in_use
 from memdesk.core.agents.loader import Loader
 from memdesk.core.agents.loadings import Loadings
@@ -41,9 +41,9 @@ class Contexts:
     def _real(self, path: str) -> str:
         return self._project.disk.shown(self._project.disk.real(path))
 
-    def survey(self, can_slim: Callable[[Context, Part], bool]) -> AgentSurvey:
+    def survey(self, slimming_helps: Callable[[Context], set[str]]) -> AgentSurvey:
         contexts = self._load(role for role in roles_with("at_start") if role != roles.INDEX)
-        return AgentSurvey(contexts, self._memories_in, can_slim)
+        return AgentSurvey(contexts, self._memories_in, slimming_helps)
 
     def _load(self, wanted: Iterable[str], agent: str | None = None) -> list[Context]:
         # Imports are followed afresh, and an index stands for its notes.

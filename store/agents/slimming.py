@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from math import ceil
 from typing import NamedTuple
 
@@ -61,16 +62,23 @@ class Slimming:
         apply(draft, start, [offer])
         return draft.plan(_summary(start, start.chars - offer.saves))
 
-    def can_help(self, context: Context, part: Part) -> bool:
-        """Whether anything can move out of a file that is cut, or out of those that take its room."""
+    def would_help(self, context: Context) -> set[str]:
+        """The files that are cut, and that slimming would make room for."""
         draft = self._project.draft()
-        helping = (
-            each
-            for each in context.sharing_with(part)
-            if each is part or each.loads is not Loads.ALWAYS or context.room_for(part)
-        )
-        starts = (self._alone(draft, context, each, 0, [context]) for each in helping)
-        return any(offer.rank is not Rank.MANDATORY for own in starts for offer in Offers(draft, own).usual())
+
+        @cache
+        def spare(part: Part) -> int:
+            return self._spare(draft, context, part, [context])
+
+        def helps(part: Part) -> bool:
+            if part.loads is Loads.ALWAYS:
+                return spare(part) > 0
+            most = {each: max(context.room_for(part), each.cut) for each in context.at_start}
+            sharing = context.sharing_with(part)
+            spared = [min(spare(each), most.get(each, each.chars)) for each in sharing]
+            return self._is_worth_it(draft, context, part, spared)
+
+        return {part.path for part in context.parts if part.cut and part.limit and helps(part)}
 
     def slim(
         self,
@@ -120,9 +128,11 @@ class Slimming:
         self, draft: Draft, context: Context, part: Part, contexts: Sequence[Context]
     ) -> list[str]:
         """Out of the file itself, and then out of those between it and the top. Returns those it changed."""
+        later = [each for each in context.sharing_with(part) if each.loads is not Loads.ALWAYS]
+        spared = [self._spare(draft, context, each, contexts) for each in later]
         changed = []
-        for each in context.sharing_with(part):
-            if each.loads is not Loads.ALWAYS and (over := self._over(draft, context, part)) > 0:
+        for each in later if self._is_worth_it(draft, context, part, spared) else ():
+            if (over := self._over(draft, context, part)) > 0:
                 start = self._alone(draft, context, each, over, contexts)
                 offers = choose(
                     start, Offers(draft, start).usual(), start.chars, start.chars, False, self._real
@@ -130,6 +140,19 @@ class Slimming:
                 apply(draft, start, offers[:MOST_MOVES])
                 changed += [each.path] if offers else []
         return changed
+
+    def _spare(self, draft: Draft, context: Context, part: Part, contexts: Sequence[Context]) -> int:
+        """The characters that can move out of one file."""
+        offers = Offers(draft, self._alone(draft, context, part, 0, contexts)).usual()
+        return saved(offer for offer in offers if offer.rank is not Rank.MANDATORY)
+
+    def _is_worth_it(self, draft: Draft, context: Context, part: Part, spared: Sequence[int]) -> bool:
+        """Whether most of it would then load. Moved text is reached only by a line that does.
+
+        `spared` is what each file that shares its limit can give up, starting with itself.
+        """
+        left = len(draft.text(self._real(part.path)) or "") - spared[0]
+        return any(spared) and 2 * (self._over(draft, context, part) - sum(spared)) < left
 
     def _over(self, draft: Draft, context: Context, part: Part) -> int:
         """About how many characters of it are past its limit, with what the draft has done so far."""

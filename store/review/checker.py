@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from memdesk.core.agents.context import Context, Part
+from memdesk.core.agents.context import Context
 from memdesk.core.formats import roles
 from memdesk.core.formats.mentions import mentions
 from memdesk.core.health.checking import as_findings, check_folder
@@ -41,7 +41,7 @@ class Checker:
     _evidence: Evidence
     _drift: Drift
     _contexts: Contexts
-    _can_slim: Callable[[Context, Part], bool]
+    _slimming_helps: Callable[[Context], set[str]]
     _store: object
 
     def before_history(self, progress: Progress | None) -> None:
@@ -71,7 +71,7 @@ class Checker:
                     results.store("", as_findings(hits, ""), signature)
 
     def _agents(self) -> None:
-        agents = self._contexts.survey(self._can_slim)
+        agents = self._contexts.survey(self._slimming_helps)
         hits = (
             (rule, hit) for rule in all_rules().values() if rule.for_agents for hit in rule.for_agents(agents)
         )

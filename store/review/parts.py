@@ -69,7 +69,7 @@ class ReviewParts(ConflictParts):
             self.evidence,
             self.drift,
             self.contexts,
-            lambda context, part: self.slimming.can_help(context, part),
+            lambda context: self.slimming.would_help(context),
             self,
         )
 

@@ -100,6 +100,7 @@ QUIET = [
     "Set up a package manager (npm, pip, etc.).",
     "Use Bun for the container.",
     "Use Go 1.22+'s loops.",
+    "**React 17 projects** need a shim. Node 16 users must upgrade.",
     "Use exception groups (Python 3.9+).",
     "Go 1.22+",
     "Pages are in React (9 chart components).",
@@ -557,6 +558,25 @@ def test_data_that_the_program_still_makes_gets_only_a_hint(write, run, root, so
     commit(root)
     git(root, "rm", "tables/sales.db")
     assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
+
+
+@pytest.mark.parametrize(("old", "level"), [("web/server.js", "warning"), ("stub/server.js", "hint")])
+def test_a_name_that_the_build_still_makes_is_not_taken_for_a_removed_namesake(write, run, root, old, level):
+    start = 'CMD ["node", "server.js"]\n'
+    write({old: "listen()\n", "web/Dockerfile": start, "web/CLAUDE.md": "- The image starts `server.js`.\n"})
+    commit(root)
+    git(root, "rm", old)
+    assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
+
+
+@pytest.mark.parametrize(("new", "sure"), [("hono/lib/mark.ts", True), ("http/src/mark.ts", False)])
+def test_a_file_that_left_the_folder_of_its_text_is_not_followed_unasked(write, ws, root, new, sure):
+    write({"hono/src/mark.ts": "mark()\n", "hono/src/a.ts": "", new + ".map": ""})
+    write({"hono/CLAUDE.md": "- `src/mark.ts` marks a class.\n"})
+    commit(root)
+    git(root, "mv", "hono/src/mark.ts", new)
+    ws.scanner.scan()
+    assert [finding.sure for finding in ws.health.all("missing-path")] == [sure]
 
 
 @pytest.mark.parametrize(("file", "level"), [("CLAUDE.md", "warning"), (".serena/memories/a.md", "hint")])

@@ -158,6 +158,25 @@ def test_an_import_among_other_words_is_not_mended_unasked(ws, write, line, sure
     assert [finding.sure for finding in ws.health.all("dangling")] == [sure]
 
 
+@pytest.mark.parametrize(
+    ("target", "more", "sure"),
+    [
+        ("docs/a.md", "", True),
+        ("docs/a.md", "@docs/a.md", False),
+        ("docs/a.md", "@.claude/docs/nowhere.md", False),
+        ("rules/always.md", "", False),
+        ("rules/scoped.md", "", False),
+    ],
+)
+def test_an_import_that_may_mean_a_namesake_is_not_mended_unasked(ws, write, target, more, sure):
+    write({".claude/CLAUDE.md": f"@.claude/{target}\n\n{more}\n", ".claude/docs/a.md": "Lint.\n"})
+    write(
+        {".claude/rules/always.md": "Test.\n", ".claude/rules/scoped.md": "---\npaths: '*.md'\n---\nWrap.\n"}
+    )
+    ws.scanner.scan()
+    assert [finding.sure for finding in ws.health.all("dangling") if finding.line == 1] == [sure]
+
+
 def test_a_file_loads_as_the_most_that_any_agent_has_and_a_source_file_finds_its_rules(ws, write):
     write({"CLAUDE.md": "Lint.\n", "AGENTS.md": "Test.\n", ".serena/memories/a.md": "A.\n"})
     write({".claude/rules/web.md": "---\npaths:\n  - '*.{ts,tsx}'\n  - api/**\n---\nWeb.\n"})

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import commit, tree
+from tests.support import commit, git, tree
 
 TABLE = "| Code | Meaning |\n|---|---|\n" + "".join(f"| E{n} | Meaning number {n} |\n" for n in range(30))
 API = "Handlers live in `src/api/users.py`.\n\n" + "".join(
@@ -184,6 +184,21 @@ def test_a_file_between_gives_way_when_the_one_that_is_cut_cannot(run, write, ro
     write({"AGENTS.md": "- Lint.\n", "api/AGENTS.md": parts(31), "api/v2/AGENTS.md": rules})
     assert run("fix", "not-loaded").code == 0 and run("check", "--json", "--code", "not-loaded").json == []
     assert (root / "api/v2/AGENTS.md").read_text() == rules
+
+
+def test_a_subfolders_file_stays_whole_where_the_top_one_leaves_it_no_room(run, write, root):
+    rules = "".join(f"- Never do thing number {n}.\n" for n in range(1200))
+    write({"AGENTS.md": f"# Rules\n\n## All\n\n{rules}", "api/AGENTS.md": parts(5)})
+    before = tree(root)
+    assert not any("slim" in f["fixes"] for f in run("check", "--json", "--code", "not-loaded").json)
+    assert "Codex still cuts api/AGENTS.md" in run("slim").err and tree(root) == before
+
+
+def test_notes_stay_beside_a_subfolders_file_where_git_ignores_the_usual_place(run, write, root):
+    git(root, "init")
+    write({".gitignore": ".agents/\n", "AGENTS.md": "- Lint.\n", "api/AGENTS.md": parts(38)})
+    assert run("slim").code == 0
+    assert {note.parent for note in root.glob("**/agent-notes/*.md")} == {root / "api/agent-notes"}
 
 
 @pytest.mark.parametrize("path", ["AGENTS.md", "api/AGENTS.md"])

@@ -161,7 +161,9 @@ def test_the_diff_of_a_vast_item_is_shown_only_when_it_is_asked_for(project, sta
 def test_enter_offers_the_other_answers_where_no_fix_would_change_anything(
     write, start, monkeypatch, offered
 ):
-    monkeypatch.setattr("memdesk.store.agents.slimming.Slimming.can_help", lambda *_: offered)
+    monkeypatch.setattr(
+        "memdesk.store.agents.slimming.Slimming.would_help", lambda *_: ["AGENTS.md"] * offered
+    )
     write({"AGENTS.md": "".join(f"- Never do thing number {n}.\n" for n in range(1200))})
     ui = start(overview=True)
     assert "never load" in ui.text and ("No memory file changes" in ui.text) == offered

@@ -7,6 +7,7 @@ from memdesk.core.errors import Refused
 from memdesk.core.formats import roles
 from memdesk.core.formats.base import join
 from memdesk.core.formats.imports import Files, Import, Outcome
+from memdesk.core.formats.loading import Loads
 from memdesk.core.formats.mentions import (
     body_of,
     link_name,
@@ -190,10 +191,11 @@ def dead_serena_link(survey: Survey) -> Iterator[Hit]:
 
 
 def dead_import(agents: AgentSurvey) -> Iterator[Hit]:
-    dead = (
-        step for context in agents.contexts for step in context.imports if step.outcome is Outcome.MISSING
-    )
-    for (origin, line, written), step in {step[:3]: step for step in dead}.items():
+    steps = (step for context in agents.contexts for step in context.imports)
+    dead = {step[:3]: step for step in steps if step.outcome is Outcome.MISSING}
+    # Where one import has no likely target, its neighbours may be of another place too.
+    doubted = {step.origin for step in dead.values() if not step.meant}
+    for (origin, line, written), step in dead.items():
         message = f"it imports {clip(written, 80)}, which is not there"
         if step.path != written.removeprefix("./") and not written.startswith(("~", "/")):
             message += f"; from this file that means {clip(step.path, 120)}"
@@ -201,8 +203,20 @@ def dead_import(agents: AgentSurvey) -> Iterator[Hit]:
             message += f"; did it mean {clip(step.meant, 120)}?"
         fixes = (RESPELL_IMPORT, DROP_IMPORT)[not step.meant :]
         from_top = step.meant.endswith(written.rpartition("/")[2]) and "/" in written.removeprefix("./")
-        sure = from_top and _is_all_of_its_line(step, agents.contexts[0].disk)
+        sure = from_top and origin not in doubted and _is_all_of_its_line(step, agents.contexts[0].disk)
+        sure = sure and not _loads_already(step, agents)
         yield Hit(origin, line, message, None, fixes, written, step.meant, sure=sure)
+
+
+def _loads_already(step: Import, agents: AgentSurvey) -> bool:
+    """Then the import may mean a namesake, or would make a scoped rule load always."""
+    return any(
+        context.disk.real(part.path) == context.disk.real(beside(step.origin, step.meant))
+        for context in agents.contexts
+        if step in context.imports
+        for part in context.parts
+        if part.loads is not Loads.NEVER
+    )
 
 
 def _is_all_of_its_line(step: Import, disk: Files) -> bool:

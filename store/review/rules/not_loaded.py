@@ -1,6 +1,5 @@
 from collections.abc import Iterator, Sequence
 
-from memdesk.core.agents.context import Context, Part
 from memdesk.core.formats import roles
 from memdesk.core.formats.imports import Outcome
 from memdesk.core.formats.layouts import IMPORTS
@@ -89,14 +88,15 @@ def past_load_limit(survey: Survey) -> Iterator[Hit]:
                 )
 
 
-def _fixes(agents: AgentSurvey, context: Context, part: Part, lost: Sequence[Memory]) -> tuple[Fix, ...]:
+def _fixes(lost: Sequence[Memory], can_slim: bool) -> tuple[Fix, ...]:
     if lost and lost[0].file.role == roles.OPENCLAW_INDEX:
         return (FIT,)
-    return (SLIM,) if agents.can_slim(context, part) else ()
+    return (SLIM,) if can_slim else ()
 
 
 def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
     for context in agents.contexts:
+        helped = agents.slimming_helps(context) if any(part.cut for part in context.parts) else set()
         for part in context.parts:
             if part.cut and part.limit:
                 first = part.lost.start + 1
@@ -107,7 +107,7 @@ def cut_text(agents: AgentSurvey) -> Iterator[Hit]:
                 ]
                 hits = [about(memory, message) for memory in lost] or [Hit(part.path, first, message)]
                 cause = _cause(part.path, len(part.lost), context.name)
-                agent, fixes = context.agent, _fixes(agents, context, part, lost)
+                agent, fixes = context.agent, _fixes(lost, part.path in helped)
                 yield from (
                     hit._replace(fixes=fixes, suggestion=agent, detail=agent, cause=cause) for hit in hits
                 )
