@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memdesk.core.drift import voice
 from memdesk.core.drift.citations import Citation, cited_names
 from memdesk.core.drift.codebase import Codebase
-from memdesk.core.drift.definitions import is_code, is_test_or_docs
+from memdesk.core.drift.definitions import is_code, is_comment, is_test_or_docs
 from memdesk.core.drift.gone_names import concerns_the_same, lives_on
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Gone, Removal
@@ -28,6 +28,7 @@ _FILLED_AT_RUN_TIME = compile_late(
 )
 _PLACEHOLDER_ENDS = compile_late(r"(?:\}|<(?!/?(?:code|br|li|td|p|b)>)[\w -]++>)$")
 _REST_OF_LINK = compile_late(r"[^\[\]]{0,200}+\]\((?:<|mdc:)?([^<>#\s)]++)")
+_MOVED_TO = compile_late(r"[`*]*+ ?(?:(?:in)?to|with|by|→|[-=]>) ?[`*]*+([\w./-]++)")
 _SCOPED_PACKAGE = compile_late(r"@[\w.-]++/[\w-]++(?!\.\w)")
 _CLEARS = compile_late(r"\b(?:rm|mkdir|touch|git add) [^;&|`]*+$")
 _ROUTE_WORDS = compile_late(
@@ -96,6 +97,8 @@ def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> boo
     line, bare = page.lines[citation.row], "/" not in citation.text.rstrip("/") and not citation.linked
     if _is_a_sample(page, citation, bare) or _labels_a_live_link(page, citation, code):
         return False
+    if gone.now and _tells_of_the_move(page, citation, gone):
+        return False
     if (package := _SCOPED_PACKAGE.match(citation.text)) and any(code.search(package[0])):
         return False  # its name stays when its folder moves
     if bare and not citation.within:
@@ -109,6 +112,12 @@ def _is_meant(page: Page, citation: Citation, gone: Gone, code: Codebase) -> boo
     if filled_later or _FILLED_AT_RUN_TIME.search(citation.text) or _CLEARS.search(_command(page, citation)):
         return False
     return not voice.is_output(*page.sentence(citation), page.introduction(citation.row) if bare else "")
+
+
+def _tells_of_the_move(page: Page, citation: Citation, gone: Gone) -> bool:
+    """As in "migrate a.ts to b.ts", which a rewrite would turn into nonsense."""
+    target = _MOVED_TO.match(page.sentence(citation)[1])
+    return bool(target and f"/{gone.now}".endswith("/" + target[1].removeprefix("./").rstrip("./")))
 
 
 def _labels_a_live_link(page: Page, citation: Citation, code: Codebase) -> bool:
@@ -158,7 +167,9 @@ def _is_used_at_run_time(name: str, code: Codebase) -> bool:
 
 
 def may_be_made_at_run_time(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
-    """The program still has a path with its name, and it was no source, or only a namesake from elsewhere."""
+    """The program still has its whole path; or its name, and it was no source or only a namesake."""
+    if not gone.now and "/" in gone.target and any(map(is_code, files_that_spell(gone.target, code))):
+        return True  # as with a tool that works on other projects
     former = [each.path for each in code.paths.removals_of(gone.target)]
     namesake = "/" not in citation.text and not within(gone.target, page.bases[0])
     if gone.now or (not namesake and any(is_code(path) and not _MADE.search(path) for path in former)):
@@ -167,6 +178,13 @@ def may_be_made_at_run_time(page: Page, citation: Citation, gone: Gone, code: Co
     in_a_path = re.compile(rf"[\"'`/]{re.escape(name)}(?![\w.-])|{re.escape(name)}[\"'`/]")
     lines = islice(code.search(name), 200)
     return any(not is_test_or_docs(line.path) and in_a_path.search(line.quote) for line in lines)
+
+
+def files_that_spell(path: str, code: Codebase) -> Iterator[str]:
+    """Those that have the whole path in quotes, outside tests, docs and comments."""
+    whole = re.compile(rf"[\"'`](?:\./)?{re.escape(path)}[/\"'`]")
+    lines = (line for line in islice(code.search(path), 200) if not is_test_or_docs(line.path))
+    return (line.path for line in lines if whole.search(line.quote) and not is_comment(line.quote))
 
 
 def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:

@@ -10,6 +10,7 @@ _ITEM = compile_late(
     r"\*{0,2}(?:`[^`\n]++`|\[[^\[\]\n]++\]\([^()\n]++\))\*{0,2}"
     r"|(?<![\w`./@-])(?=[\w./@-]*(?:[_./@]\w|[a-z][A-Z]|\(\)))[\w./@-]*[\w/](?:\(\))?"
 )
+_PATH = compile_late(r"\w/|\w\.[a-z]{1,5}\b(?!\()")
 _REMARK = compile_late(r" \([^()\n]{1,80}+\)")
 _BETWEEN = compile_late(r",?\s++(?:and|or|&)\s++|[,、]\s*+|\s++[/+]\s++|/")
 _COUNTS = compile_late(
@@ -35,14 +36,18 @@ def without_item(text: str, start: int, end: int) -> str | None:
 def _list_around(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """The spans of its items, each with a remark in brackets that follows it."""
     runs: list[list[tuple[int, int]]] = [[]]
-    inner = 0
+    inner, is_path = 0, False
     for found in _ITEM.finditer(text):
         first, last = found.span()
         if first < inner:
             continue
         if (remark := _REMARK.match(text, last)) and not remark.start() <= start < remark.end():
             last = inner = remark.end()
-        if runs[-1] and not _BETWEEN.fullmatch(text, runs[-1][-1][1], first):
+        joint = _BETWEEN.fullmatch(text, runs[-1][-1][1], first) if runs[-1] else None
+        # "Add it to `a/b.ts` + `title` to the menu" joins two clauses.
+        unlike = joint and "," not in joint[0] and is_path != bool(_PATH.search(found[0]))
+        is_path = bool(_PATH.search(found[0]))
+        if runs[-1] and (unlike or not joint):
             runs.append([])
         runs[-1].append((first, last))
     return next((run for run in runs if any(first <= start and end <= last for first, last in run)), [])

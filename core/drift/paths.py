@@ -10,9 +10,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from memdesk.core.drift.citations import Citation, cited_paths
-from memdesk.core.drift.definitions import is_borrowed
+from memdesk.core.drift.definitions import is_borrowed, is_code
 from memdesk.core.grouping import grouped
 from memdesk.core.markdown.links import link_target
+
+_ENTRIES = ("index", "__init__", "mod")
 
 
 class Removal(NamedTuple):
@@ -129,6 +131,12 @@ class Paths:
 
     def gone(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         """`bases` are the folders that it may be written from, the likeliest first."""
+        gone = self._gone_by(citation, bases)
+        if gone and gone.respelled and gone.now == posixpath.splitext(gone.target)[0] not in self.files:
+            return gone._replace(respelled=gone.respelled + ("\\" if "\\" in citation.text else "/"))
+        return gone
+
+    def _gone_by(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         cited = self.plain(citation.text)
         name = cited.rpartition("/")[2]
         if not (candidates := self._gone.get(name)):
@@ -192,6 +200,8 @@ class Paths:
         target = max(sorted(last), key=last.__getitem__)
         places = {self._follow(path, number) for path, number in last.items()}
         now, removal = places.pop() if len(places) == 1 else "", self.removals[last[target]]
+        if removal.path == target and len(last) == 1 and (package := self._grown_into(target, now)):
+            return Gone(target, removal.commit, package)
         # Git calls it a rename when half the lines are the same, which two files of boilerplate may be.
         stems = {posixpath.basename(path).partition(".")[0].lower() for path in (target, now)}
         lone = (
@@ -199,6 +209,13 @@ class Paths:
         )  # a folder of one file
         same = len(stems) == 1 or (now and self._is_exact(target, last[target], now))
         return Gone(target, removal.commit, now, same=bool(same) and len(last) == 1 and not lone)
+
+    def _grown_into(self, file: str, now: str) -> str:
+        """The folder into which a module was split. Git follows only its largest part, if any."""
+        folder = posixpath.splitext(file)[0]
+        entries = [path for name in _ENTRIES for path in self._by_stem.get(f"{folder}/{name}", ())]
+        inside = now.startswith(f"{folder}/") and now not in entries
+        return folder if is_code(file) and entries and (inside or not now) else ""
 
     def _is_exact(self, path: str, number: int, now: str) -> bool:
         """Whether each rename on the way to `now` changed nothing else."""

@@ -3,13 +3,13 @@
 import posixpath
 import re
 from functools import lru_cache
-from itertools import islice
 from urllib.parse import unquote
 
 from memdesk.core.drift.accounts import tells_of_work
 from memdesk.core.drift.citations import Citation
 from memdesk.core.drift.codebase import Codebase
-from memdesk.core.drift.definitions import is_code, is_comment, is_test_or_docs
+from memdesk.core.drift.definitions import is_code
+from memdesk.core.drift.judging import files_that_spell
 from memdesk.core.drift.page import Page
 from memdesk.core.drift.paths import Gone, Paths
 from memdesk.core.drift.voice import is_output
@@ -67,9 +67,7 @@ def _is_in_use(gone: Gone, code: Codebase) -> bool:
         return False  # one of several, and perhaps not the one in use
     if gone.commit and _RETIRES.search(code.describe(gone.commit)):
         return False
-    old = re.compile(rf"[\"'`](?:\./)?{re.escape(gone.target)}[/\"'`]")
-    lines = (line for line in islice(code.search(gone.target), 200) if not is_test_or_docs(line.path))
-    return not any(old.search(line.quote) and not is_comment(line.quote) for line in lines)
+    return not any(files_that_spell(gone.target, code))
 
 
 def _letters(name: str) -> str:

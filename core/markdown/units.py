@@ -44,7 +44,8 @@ def _continues(lines: Sequence[str], group: Sequence[Block], block: Block) -> bo
         return len(group) > 1
     if last.kind is Kind.NUMBERED:
         # Agents often leave a step's code or bullets unindented.
-        return block.kind is Kind.NUMBERED or _is_code(lines, block) or _ends_open(lines, last)
+        below = _is_code(lines, block) or lines[block.start][0].isspace() or _ends_open(lines, last)
+        return block.kind is Kind.NUMBERED or below
     if block.kind is Kind.NUMBERED and any(own.kind is Kind.NUMBERED for own in group):
         return not lines[block.start].lstrip().startswith(("1.", "1)"))
     return _leads_in(lines, last)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from urllib.parse import unquote
 
 from memdesk.core.draft import Draft
 from memdesk.core.grouping import grouped
@@ -40,9 +41,21 @@ def apply(draft: Draft, start: Start, offers: Sequence[Offer]) -> None:
         _unimport(draft, step.origin, step.written, step.path)
     if moves.sections:
         follow_links(draft, start.files, moves)
+        _follow_from_elsewhere(draft, start, moves)
     draft.notes += (
         account(offer, start) for offer in sorted(offers, key=lambda own: own.piece[:1] + own.piece[2:3])
     )
+
+
+def _follow_from_elsewhere(draft: Draft, start: Start, moves: Moves) -> None:
+    """Other files change only where the heading that they link to is gone."""
+    paths = {path for path, _ in moves.sections}
+    staying = {(path, section.slug) for path in paths for section in sections(draft.document(path).lines)}
+    if gone := {old: new for old, new in moves.sections.items() if old not in staying}:
+        anchors = [f"#{slug}" for _, slug in gone]
+        texts = ((file, unquote(draft.text(file.path) or "")) for file in start.linking(paths))
+        linking = (file for file, text in texts if any(anchor in text for anchor in anchors))
+        follow_links(draft, linking, Moves(sections=gone))
 
 
 def _excerpt(cutter: Cutter, offer: Offer) -> Excerpt:

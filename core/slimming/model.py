@@ -61,6 +61,8 @@ class Start:
     """By path, the lines that are generated or that import a file."""
     folder_of: FolderOf
     ignored: Callable[[Collection[str]], set[str]]
+    linking: Callable[[Collection[str]], Sequence[MemoryFile]]
+    """The files, memory or not, that may link to these."""
     later: bool = False
     """It stands for one file that loads later. A rule or a skill would load at other times than that."""
 

@@ -14,6 +14,7 @@ from memdesk.core.markdown.units import Unit
 from memdesk.core.memory import MemoryFile, is_markdown, is_reserved
 from memdesk.core.patterns import compile_late
 from memdesk.core.slimming import homes
+from memdesk.core.slimming.leaving import leaving_units
 from memdesk.core.slimming.model import Offer, Rank, Start, Way
 from memdesk.core.slimming.pieces import Divider, Piece, is_on_one_topic, size
 from memdesk.core.slimming.repeats import Repeat, repeats
@@ -152,13 +153,7 @@ class Offers:
         folders: tuple[str, ...] = (),
     ) -> Offer:
         lines = self._texts[piece.path]
-        staying = {
-            unit: rules_that_stay(
-                lines[unit.start : unit.end], "".join(unit.blocks[0].headings[-1:]), bool(folders)
-            )
-            for unit in units
-        }
-        leaving = {unit: rules for unit, rules in staying.items() if rules is not None}
+        leaving = leaving_units(lines, units, bool(folders))
         left = lines_left(lines, piece, leaving, target, folders)
         listed = sum(map(len, header)) if way is Way.SKILL else 0
         saves = self._size(piece, list(leaving)) - size(left, 0, len(left)) - 2 - listed

@@ -14,7 +14,9 @@ SHORT = 300
 LONG = 800
 _FRAGMENT = 60
 _LEANS = compile_late(
-    r"\W*+(?:\w++ )?(?:its?|th(?:is|at|ese|ose|ey|em|en)|so|otherwise|neither|both)\b", re.I
+    r"\W*+(?:\w++ )?(?:its?|th(?:is|at|ese|ose|ey|em|en)|so|neither|both)\b"
+    r"|.*?\b(?:otherwise|instead(?! of)|likewise|the same way)\b",
+    re.I,
 )
 _ABSOLUTE = re.compile(r"(?<![\w-])(?:never|always)(?![\w-])", re.I)
 # An order, as against an account such as "the cache never expires".
@@ -26,6 +28,7 @@ _INSISTENT = compile_late(
     r"\b(?:must|do not|don't|mandatory|required|forbidden|critical|important|never|always)\b", re.I
 )
 _PATH = compile_late(r"\w/$|/[\w.*-]*\.\w{1,5}$")
+_NAMED_MARK = compile_late(r"<!--\s*+(?P<closes>/)?\s*+(?P<name>\w++(?:[.:-]\w++)*+)")
 _OPENS = compile_late(r"\s*+<!--.*(?<![a-z])(?:begin|start)(?![a-z])", re.I)
 _CLOSES = compile_late(r"\s*+<!--\s*+(?:/|.*(?<![a-z])end(?![a-z]))", re.I)
 
@@ -77,15 +80,27 @@ def _cites_a_path(sentence: str) -> bool:
     return any(_PATH.search(cited.text) for cited in cited_paths([sentence]))
 
 
+def gives_an_order(text: str) -> bool:
+    return bool(_ORDER.search(text))
+
+
 def insistence(text: str) -> float:
     """How often the text insists, to 1,000 characters."""
     return 1000 * len(_INSISTENT.findall(text)) / max(len(text), 1)
 
 
 def marked_blocks(lines: Sequence[str]) -> Iterator[range]:
-    """Lines between a `<!-- start -->` and an `<!-- end -->`, which a tool may look for or write anew."""
-    start = None
+    """Lines between a `<!-- start -->` and an `<!-- end -->`, which a tool may look for or write anew.
+
+    So are those between `<!-- name -->` and `<!-- /name -->`.
+    """
+    start, opened = None, {}
     for number, line in enumerate(lines):
+        for mark in _NAMED_MARK.finditer(line):
+            if not mark["closes"]:
+                opened[mark["name"]] = number
+            elif mark["name"] in opened:
+                yield range(opened.pop(mark["name"]), number + 1)
         if start is not None and _CLOSES.match(line):
             yield range(start, number + 1)
             start = None

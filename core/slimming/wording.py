@@ -9,7 +9,7 @@ from memdesk.core.memory import stem
 from memdesk.core.patterns import compile_late
 from memdesk.core.slimming.model import Offer, Start, Way
 from memdesk.core.slimming.pieces import Piece, label_of
-from memdesk.core.text import clip, slug
+from memdesk.core.text import clip, slug, squeeze
 
 POINTER = re.compile(r"Read `[^`]++` when (?:this|it) applies")
 """Finds a line that was left behind, which a later slimming leaves alone."""
@@ -51,7 +51,7 @@ def lines_left(
         bullet = "  - " if piece.label[1] == " " else "- "
         said = [bullet + words for rule in rules if (words := rule.lstrip(" :.—–"))]
         return [f"{piece.label}{'' if piece.label[-3] in '.:' else ':'} Read `{target}` {when}.", *said]
-    said = [f"- {_labelled(rule, lines[unit.start])}" for unit, own in leaving.items() for rule in own]
+    said = [f"- {_labelled(rule, lines, unit)}" for unit, own in leaving.items() for rule in own]
     topics = _topics(lines, piece, leaving)
     pointer = f"Read `{target}` {when}." + (f" It covers: {topics}." if topics else "")
     return [pointer, *[""] * bool(said), *said]
@@ -64,8 +64,10 @@ def origin_lines(moved: Sequence[str], path: str) -> list[str]:
     return ["", f'This text came from `{path}`, so "above" and "below" may mean other parts of that file.']
 
 
-def _labelled(rule: str, opening: str) -> str:
-    label = _short(label_of(opening))
+def _labelled(rule: str, lines: Sequence[str], unit: Unit) -> str:
+    """By the bold opening of its own item, or else by that of its lead-in."""
+    own = (each for each in unit.blocks if squeeze(rule) in squeeze(" ".join(lines[each.start : each.end])))
+    label = _short(label_of(lines[next(own, unit).start]) or label_of(lines[unit.start]))
     return f"{label}: {rule}" if label and label not in rule and len(label) <= 60 else rule
 
 

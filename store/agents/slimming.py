@@ -15,7 +15,7 @@ from memdesk.core.formats.layouts import IMPORTS, NAMES
 from memdesk.core.formats.loading import Loads
 from memdesk.core.formats.registry import traits
 from memdesk.core.generated import generated_parts
-from memdesk.core.memory import MemoryFile, is_outside
+from memdesk.core.memory import MemoryFile, is_outside, stem
 from memdesk.core.plan import Plan
 from memdesk.core.slimming.applying import apply
 from memdesk.core.slimming.choosing import choose, goal, saved
@@ -28,6 +28,7 @@ from memdesk.store.files.git import GitError
 from memdesk.store.files.privacy import Privacy
 from memdesk.store.files.project import Project
 from memdesk.store.index.tables import Index
+from memdesk.store.memories.mentioning import mentioning
 
 MOST_MOVES = 100
 _WHAT_IS_LEFT = "what is left is short, generated, mandatory, or in no instruction file of this project"
@@ -197,7 +198,10 @@ class Slimming:
         files = list(dict.fromkeys(filter(None, (self._movable(draft, part.path) for part in own.at_start))))
         fixed = {file.path: self._fixed(draft, file.path, readers[file.path]) for file in files}
         named = {path: list(names) for path, names in readers.items()}
-        return Start(own, files, named, fixed, self._folder_of, self._ignored)
+        return Start(own, files, named, fixed, self._folder_of, self._ignored, self._linking)
+
+    def _linking(self, paths: Collection[str]) -> list[MemoryFile]:
+        return mentioning(self._project, self._index, map(stem, paths))
 
     def _movable(self, draft: Draft, path: str) -> MemoryFile | None:
         """The person's own files load in other projects too, so they stay as they are."""

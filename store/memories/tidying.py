@@ -1,9 +1,6 @@
 """Plans that split, merge, rename and fit."""
 
-import os
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from memdesk.core.errors import Message, Refused
@@ -13,17 +10,15 @@ from memdesk.core.memory import Memory, MemoryFile, stem
 from memdesk.core.plan import Plan
 from memdesk.core.text import counted
 from memdesk.core.tidying.fitting import fit, named_notes
-from memdesk.core.tidying.links import DOCUMENT
 from memdesk.core.tidying.merged_text import merged_text
 from memdesk.core.tidying.merging import merge
 from memdesk.core.tidying.moving import INDEXES
 from memdesk.core.tidying.renaming import rename
 from memdesk.core.tidying.splitting import split
-from memdesk.store.files.git import GitError, git
 from memdesk.store.files.project import Project
-from memdesk.store.files.root import repository_top
 from memdesk.store.index.tables import Index
 from memdesk.store.memories.lookup import Memories
+from memdesk.store.memories.mentioning import mentioning
 
 
 @dataclass
@@ -84,21 +79,4 @@ class Tidying:
         return self._index.memories("key = '' AND path IN (SELECT path FROM files WHERE home = ?)", home)
 
     def _mentioning(self, names: Iterable[str]) -> list[MemoryFile]:
-        """The files that may link to any of these. A link can spell spaces and signs in other ways."""
-        words = {max(re.split(r"[\W_]", name.casefold()), key=len) for name in names}
-        files = self._index.files() if words else []
-        texts = ((file, (self._project.disk.readable_text(file.path) or "").casefold()) for file in files)
-        memory = [file for file, text in texts if any(word in text for word in words)]
-        return [*memory, *self._documents(words, {self._project.disk.real(file.path) for file in memory})]
-
-    def _documents(self, words: Collection[str], known: Collection[str]) -> Iterator[MemoryFile]:
-        """Other Markdown that git has, such as a README that links to a note."""
-        disk, folder = self._project.disk, self._project.root.folder
-        if not (any(words) and repository_top(folder)):
-            return
-        patterns = (argument for word in words if word for argument in ("-e", word))
-        with suppress(GitError):
-            found = git(folder, "grep", "-lziIF", *patterns, "--", "*.md", ok=(0, 1), globs=True)
-            for path in filter(None, os.fsdecode(found).split("\0")):
-                if disk.real(path) not in known and "]" in (disk.readable_text(path) or ""):
-                    yield MemoryFile(path, DOCUMENT, "")
+        return mentioning(self._project, self._index, names)

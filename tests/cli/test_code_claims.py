@@ -314,7 +314,7 @@ def test_a_section_kept_as_history_leaves_the_others_checked(write, run, root):
 def test_only_a_rename_that_needs_no_judgement_is_sure(write, ws, root):
     body = "".join(f"print({n})\n" for n in range(20))
     moves = {"a/moved.py": "b/moved.py", "a/shelved.py": "archive/shelved.py", "a/both.py": "b/both.py"}
-    lines = "See a/moved.py", "See a/shelved.py", "Copy a/both.py to b/both.py", "See a/alike.py"
+    lines = "See a/moved.py", "See a/shelved.py", "See a/both.py and b/both.py", "See a/alike.py"
     write({old: body + old * 50 for old in moves} | {"a/alike.py": body, "CLAUDE.md": listed(lines)})
     commit(root)
     git(root, "rm", "-r", "a")
@@ -323,6 +323,52 @@ def test_only_a_rename_that_needs_no_judgement_is_sure(write, ws, root):
     ws.scanner.scan()
     found = sorted(ws.health.all("missing-path"), key=lambda finding: finding.line)
     assert [(f.usual, f.sure) for f in found] == [("rewrite", True), *[("rewrite", False)] * 3]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Migrate gate.ts to proxy.ts.", "Replace `web/gate.ts` with `web/proxy.ts`.", "gate.ts → proxy.ts"],
+)
+def test_a_passage_that_tells_of_a_move_is_not_rewritten_into_nonsense(write, run, root, line):
+    write(
+        {"web/gate.ts": "check()\n", "CLAUDE.md": f"- {line}\n- Add each route in `web/gate.ts` to `a.ts`.\n"}
+    )
+    commit(root)
+    git(root, "mv", "web/gate.ts", "web/proxy.ts")
+    assert [f["line"] for f in run("check", "--json", "--code", "missing-path").json] == [2]
+
+
+@pytest.mark.parametrize(
+    ("body_goes_to", "other", "now"),
+    [
+        ("db/schema/core.ts", "db/schema/index.ts", "db/schema/"),
+        ("db/schema/index.ts", "db/schema/core.ts", "db/schema/index.ts"),
+        ("db/schema/core.ts", "db/schema/more.ts", "db/schema/core.ts"),
+        ("db/tables.ts", "db/schema/index.ts", "db/tables.ts"),
+        (None, "db/schema/index.ts", "db/schema/"),
+    ],
+)
+def test_a_module_that_was_split_into_a_folder_is_followed_to_that_folder(
+    write, run, root, body_goes_to, other, now
+):
+    body = "".join(f"table({n})\n" for n in range(20))
+    write({"db/schema.ts": body, "CLAUDE.md": "- Tables are in `db/schema.ts`.\n"})
+    commit(root)
+    git(root, "rm", "db/schema.ts")
+    write({other: "export {}\n"} | ({body_goes_to: body} if body_goes_to else {}))
+    commit(root, "2026-02-03T10:00:00Z")
+    assert run("fix", "missing-path").code == 0
+    assert (root / "CLAUDE.md").read_text() == f"- Tables are in `{now}`.\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "level"), [("watch('srv/fns/db.ts')", "hint"), ("// watch('srv/fns/db.ts')", "warning")]
+)
+def test_a_removed_path_that_the_program_still_spells_gets_only_a_hint(write, run, root, source, level):
+    write({"srv/fns/db.ts": "open()\n", "kit/watch.ts": source, "CLAUDE.md": "- It watches `srv/fns/`.\n"})
+    commit(root)
+    git(root, "rm", "srv/fns/db.ts")
+    assert [f["level"] for f in run("check", "--json").json if "ref" in f] == [level]
 
 
 def test_a_skill_from_elsewhere_is_checked_only_against_its_own_folder(write, run, root):

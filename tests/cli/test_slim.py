@@ -234,3 +234,49 @@ def test_a_mark_stands_between_passages_that_were_not_neighbours(run, write, roo
     assert (root / "CLAUDE.md").read_text().endswith(f"applies.\n\n{first}\n[…]\n\n{second}")
     note = (root / ".agents/notes/stores.md").read_text()
     assert note.endswith(f"## Stores\n\n{moving}\n[…]\n\n- Runs write files.\n")
+
+
+def test_a_short_list_is_not_parted_from_an_item_that_only_says_what_never_happens(run, write, root):
+    modes = "Choose a mode.\n\n- `optional` may run as a task. Use this.\n- `forbidden` never runs as one.\n"
+    write({"CLAUDE.md": f"# Shop\n\n## Tasks\n\n{TABLE}\n{modes}"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().endswith(f"applies.\n\n{modes}")
+
+
+def test_a_rule_that_stays_keeps_the_subject_and_the_words_that_explain_it(run, write, root):
+    filler = "".join(f"Plain fact number {n} stands here. " for n in range(30))
+    files = f"**Files have owners.** {filler}\n\n- The locator's memo is never the source of truth.\n"
+    clash = "With bare names two tools would otherwise share one name, never a good thing for a caller."
+    names = f"**Tools:**\n\n- {filler}\n- **Markers** are reserved. {clash} {filler}\n"
+    write({"CLAUDE.md": f"# Shop\n\n## Stores\n\n{files}\n{names}"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().splitlines()[-2:] == [
+        "- Files have owners: The locator's memo is never the source of truth.",
+        f"- **Markers** are reserved. {clash}",
+    ]
+    assert (root / ".agents/notes/stores.md").read_text() == f"## Stores\n\n{files}\n{names}"
+
+
+def test_a_bullet_that_is_indented_too_little_stays_with_its_step(run, write, root):
+    steps = "10. Test.\n11. Respect the types.\n   - NEVER cast them.\n"
+    write({"CLAUDE.md": f"# Shop\n\n## Work\n\n{TABLE}\n{steps}"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().endswith(f"applies.\n\n{steps}")
+
+
+def test_what_two_named_comments_enclose_stays_between_them(run, write, root):
+    fenced = "<!-- framework-only -->\n\nRun the index.\n\n<!-- /framework-only -->\n"
+    write({"CLAUDE.md": f"# Shop\n\n## Codes\n\n{TABLE}\n{fenced}"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().endswith(f"applies.\n\n{fenced}")
+
+
+def test_a_link_from_a_document_follows_a_heading_that_leaves(run, write, root):
+    links = "See [gates](../CLAUDE.md#test-gates) and [checks](../CLAUDE.md#checks).\n"
+    write({"CLAUDE.md": f"# Shop\n\n## Checks\n\n### Test gates\n\n{TABLE}", "docs/dev.md": links})
+    commit(root)
+    before = tree(root)
+    run("slim", "--to", "0")
+    followed = links.replace("CLAUDE.md#test", ".agents/notes/checks.md#test")
+    assert (root / "docs/dev.md").read_text() == followed
+    assert run("undo").code == 0 and tree(root) == before

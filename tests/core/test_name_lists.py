@@ -27,7 +27,14 @@ def test_a_name_leaves_its_list_and_the_sentence_stays_whole(text, rest):
 
 
 @pytest.mark.parametrize(
-    "text", ["Call `old_one` before `b`.", "Use both `a` and `old_one`.", "The 3 hooks: `a`, `b`, `old_one`."]
+    "text",
+    [
+        "Call `old_one` before `b`.",
+        "Use both `a` and `old_one`.",
+        "The 3 hooks: `a`, `b`, `old_one`.",
+        "Add a section in `lib/old_one.ts` + `title`/`text` in the menu.",
+        "Set `mode` in `old_one.py` and `limit` in the header.",
+    ],
 )
 def test_a_name_stays_where_the_sentence_would_be_garbled_without_it(text):
     assert less(text) is None
