@@ -24,6 +24,7 @@ _SHELVED = compile_late(
 )
 _NUMBERED = compile_late(r"(?::|#L)\d")
 _FILE_PATH = compile_late(r"(?<![\w./-])(?:[\w.-]*+/)++[\w-]++\.[\w.]++")
+_SPAN = compile_late(r"`([^`]*+)`")
 _NAME = compile_late(r"`(?:::?|#)?([A-Za-z_]\w++)(?:\(\))?`")
 _OF_ANOTHER_TIME = compile_late(
     r"\b(?:compar\w++|for reference|before|previous\w*+|problems?|background|motivation|original\w*+)\b", re.I
@@ -31,7 +32,7 @@ _OF_ANOTHER_TIME = compile_late(
 _START = compile_late(r"\b(?:cd|relative to|from|under|inside|in) (?=(?:the )?[`*]*+(?:\./)?([\w@./-]++))")
 _NAMED_BY_FOLDER = compile_late(r"(?:index|mod|__init__|route)\.")
 _TOOLS_FOLDER = compile_late(r"(?:^|/)(\.[^/]++)")
-_VERSIONED = compile_late(r"[/._-]v\d++(?![^/._-])", re.I)
+_VERSIONED = compile_late(r"(?:^|[/._-])(?:v\d++|alpha|beta|prototype|poc|mvp)(?![^/._-])", re.I)
 _RETIRES = compile_late(r"\b(?:legacy|archiv|retir|shelv|freez|frozen|outdated|obsolete|deprecat)", re.I)
 
 
@@ -75,11 +76,14 @@ def _letters(name: str) -> str:
 
 
 def _fits_its_passage(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
-    """The words around it name no folder that it has left, and nothing that the file now lacks."""
+    """The words around it name no folder that it has left or entered, and nothing that the file now lacks."""
     around = page.around(citation).replace(citation.text, "")
     words = _words(_FILE_PATH.sub("", f"{page.introduction(citation.row)}\n{around}"))
     if words & (_words(posixpath.dirname(gone.target)) - _words(gone.now)):
         return False
+    entered = set(posixpath.dirname(gone.now).split("/")) - {"", *gone.target.split("/")}
+    if entered & {_last(span.rstrip("/")) for span in _SPAN.findall(around)}:
+        return False  # it tells where the file is to go, in whatever language
     names = set(_NAME.findall(around)) if code.paths.is_file(gone.now) else ()
     text = (code.text(gone.now) or "") if names else ""
     return all(re.search(rf"\b{name}\b", text) for name in names)

@@ -61,7 +61,8 @@ class Repair(Generic[Store]):
         return [memory for memory in found.values() if memory]
 
     def by_file(self) -> list[tuple[MemoryFile, list[Finding]]]:
-        return [(self.file(path), own) for path, own in grouped(self.findings, lambda f: f.path).items()]
+        files = {path: self.file(path) for path in dict.fromkeys(f.path for f in self.findings)}
+        return list(grouped(self.findings, lambda finding: files[finding.path]).items())
 
     def file(self, path: str) -> MemoryFile:
         if not (file := self.lookups.file(path)):

@@ -49,7 +49,8 @@ def fix_imports(draft: Draft, file: MemoryFile, imports: Sequence[tuple[Finding,
     document = draft.document(file.path)
     changed: dict[int, str] = {}
     removed = []
-    for finding, new in imports:
+    # Symlinks give one import a finding under each name.
+    for finding, new in {(each[0].line, each[0].target): each for each in imports}.values():
         number, written = finding.line - 1, re.escape(finding.target).replace(r"\ ", r"\\? ")
         line = changed.get(number, "".join(document.lines[number : number + 1]))
         mention = re.compile(rf"@{written}(?![\w/-]|\.\w)|#\[\[file:\s*{written}[^\]]*\]\]")

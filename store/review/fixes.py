@@ -119,7 +119,10 @@ class _Lookups:
         return self._health.memory(finding)
 
     def file(self, path: str) -> MemoryFile | None:
-        return self._index.file(path) or self._index.file(self._project.disk.shown(path))
+        disk = self._project.disk
+        return next(
+            filter(None, map(self._index.file, (path, disk.shown(path), disk.shown(disk.real(path))))), None
+        )
 
     def files(self) -> Iterable[MemoryFile]:
         return self._index.files()

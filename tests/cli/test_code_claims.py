@@ -634,7 +634,12 @@ def test_a_note_may_name_a_library_that_is_only_thought_of(write, run, root, fil
 
 @pytest.mark.parametrize(
     ("new", "source", "sure"),
-    [("web", "pass\n", True), ("ui-v2", "pass\n", False), ("web", 'copy("ui/page.js")\n', False)],
+    [
+        ("web", "pass\n", True),
+        ("ui-v2", "pass\n", False),
+        ("alpha", "pass\n", False),
+        ("web", 'copy("ui/page.js")\n', False),
+    ],
 )
 def test_a_move_beside_another_version_or_one_that_the_code_ignores_is_not_sure(
     write, run, root, new, source, sure
@@ -823,6 +828,7 @@ def test_a_folder_that_was_split_is_not_followed_unasked(write, ws, root):
         ("## Files in `ui/app/`\n\n- `ui/app/page.js`", False),
         ("- It is the app's own, in `ui/app/page.js`.", False),
         ("- `draw()` is in `ui/app/page.js`, beside `ui/app/a.js`.", True),
+        ("- Vai para `web` na T-9 (`ui/app/page.js`).", False),
         ("- `Effect` is in `ui/app/page.js`.", False),
         ("- See `ui/app/page.js::Effect`.", False),
         ("## Before the rewrite\n\n- See `ui/app/page.js`.", False),

@@ -177,6 +177,16 @@ def test_an_import_that_may_mean_a_namesake_is_not_mended_unasked(ws, write, tar
     assert [finding.sure for finding in ws.health.all("dangling") if finding.line == 1] == [sure]
 
 
+@pytest.mark.parametrize("names", [["CLAUDE.md"], ["CLAUDE.md", "GEMINI.md"]])
+def test_an_import_is_mended_in_the_file_that_a_symlink_leads_to(run, write, root, names):
+    write({"CLAUDE.md": "Test.\n", "web/AGENTS.md": "@docs/a.md\n", "docs/a.md": "Lint.\n"})
+    for name in names:
+        (root / "web" / name).symlink_to("AGENTS.md")
+    assert run("inbox", "apply", "--sure").code == 0
+    assert (root / "web/AGENTS.md").read_text() == "@../docs/a.md\n"
+    assert all((root / "web" / name).is_symlink() for name in names)
+
+
 def test_a_file_loads_as_the_most_that_any_agent_has_and_a_source_file_finds_its_rules(ws, write):
     write({"CLAUDE.md": "Lint.\n", "AGENTS.md": "Test.\n", ".serena/memories/a.md": "A.\n"})
     write({".claude/rules/web.md": "---\npaths:\n  - '*.{ts,tsx}'\n  - api/**\n---\nWeb.\n"})
