@@ -35,7 +35,9 @@ def dead_globs(
         renamed = {p: new for p in globs.patterns if (new := _following(globs._replace(patterns=(p,)), now))}
         after = globs._replace(patterns=tuple(renamed.values()))
         sure = bool(renamed) and all(map(after.matches, now.values()))
-        sure = sure and 2 * len(now) >= max(len(once), sum(map(after.matches, files)))
+        sure = sure and 2 * len(now) >= len(once) and 5 * len(now) >= 4 * sum(map(after.matches, files))
+        # A folder that was split leads up to its parent, which holds other things too.
+        sure = sure and not any(_folder(old).startswith(f"{_folder(new)}/") for old, new in renamed.items())
         sure = sure and not any(starmap(is_shelved, now.items()))
         return DeadGlobs("they were renamed" if renamed else "they were removed", renamed, sure)
     folders = {f"{globs.top}/{_folder(pattern)}".strip("/") for pattern in globs.patterns if _folder(pattern)}

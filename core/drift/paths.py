@@ -121,13 +121,13 @@ class Paths:
         return [self.removals[number] for number in self._removed.get(path, ())]
 
     def kept_together(self, gone: Gone) -> bool:
-        """Whether most of what a folder held at the end is in the new one, and none of it elsewhere."""
+        """Whether several files, and most of a folder's last ones, are in the new one, and none elsewhere."""
         last = (
             number for number in self._removed[gone.target] if self.removals[number].commit == gone.commit
         )
         places = [self._follow(self.removals[number].path, number) for number in islice(last, 100)]
         left = [place for place in places if place]
-        return 2 * len(left) > len(places) and all(place.startswith(f"{gone.now}/") for place in left)
+        return 2 * len(left) > max(len(places), 2) and all(place.startswith(f"{gone.now}/") for place in left)
 
     def gone(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         """`bases` are the folders that it may be written from, the likeliest first."""

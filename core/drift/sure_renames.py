@@ -19,7 +19,7 @@ from memdesk.core.patterns import compile_late
 _SHELVED = compile_late(
     r"(?:^|[/._-])(?:archive[ds]?|deprecated|backups?|old|legacy|attic|trash|unused|obsolete|retired|leave"
     r"|completed?|done|finished|outdated|history|historical|superseded|previous|removed|parked"
-    r"|disabled|inactive|bak)(?![^/._-])",
+    r"|disabled|inactive|ba?k|te?mp|orig|copy|scratch|drafts?|examples?|samples?|fixtures?)(?![^/._-])",
     re.I,
 )
 _NUMBERED = compile_late(r"(?::|#L)\d")

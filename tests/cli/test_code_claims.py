@@ -577,6 +577,8 @@ def test_what_is_made_or_belongs_to_a_tool_is_no_claim(write, run, root, page):
         ("web", "Keep the legacy page", False),
         ("ui-old", "Tidy", False),
         ("completed-work", "Tidy", False),
+        ("temp", "Tidy", False),
+        ("ui.bk", "Tidy", False),
     ],
 )
 def test_a_move_that_retires_a_file_is_not_followed_unasked(write, run, root, folder, subject, sure):
@@ -798,15 +800,35 @@ def test_an_alias_does_not_follow_a_file_out_of_its_folder_unasked(write, ws, ro
 @pytest.mark.parametrize("refilled", [False, True])
 def test_a_folder_that_now_holds_other_files_is_not_followed_unasked(write, ws, root, refilled):
     write({"cmd/api/list.go": "list()\n", "CLAUDE.md": "- The lists are served by `cmd/api/`.\n"})
+    write({"cmd/api/item.go": "item()\n"})
     commit(root)
     git(root, "mv", "cmd", "internal")
     commit(root, "2026-02-03T10:00:00Z")
     write({"internal/api/users.go": "ban(user)\n"})
     if refilled:
-        git(root, "rm", "internal/api/list.go")
+        git(root, "rm", "internal/api/list.go", "internal/api/item.go")
     commit(root, "2026-03-03T10:00:00Z")
     ws.scanner.scan()
     assert [finding.sure for finding in ws.health.all("missing-path")] == [not refilled]
+
+
+def test_a_folder_with_one_file_left_in_it_is_not_followed_unasked(write, ws, root):
+    write({"src/parts/left.tsx": "left()\n", "CLAUDE.md": "- Components are in `src/parts/`.\n"})
+    commit(root)
+    git(root, "mv", "src", "app")
+    ws.scanner.scan()
+    assert [(f.suggestion, f.sure) for f in ws.health.all("missing-path")] == [("app/parts/", False)]
+
+
+@pytest.mark.parametrize(("folder", "other"), [("src", "docs/main.ts"), ("src/core", "src/core/main.ts")])
+def test_a_rules_glob_is_not_widened_unasked(write, ws, root, folder, other):
+    rule = '---\npaths: ["src/lib/**"]\n---\n- Be brief.\n'
+    write({"src/lib/a.ts": "a()\n", "src/lib/b.ts": "b()\n", other: "", ".claude/rules/lib.md": rule})
+    commit(root)
+    git(root, "mv", "src/lib/a.ts", "src/lib/b.ts", folder)
+    commit(root, "2026-02-03T10:00:00Z")
+    ws.scanner.scan()
+    assert [(f.usual, f.sure) for f in ws.health.all("never-loads")] == [("follow-rename", False)]
 
 
 def test_a_folder_that_was_split_is_not_followed_unasked(write, ws, root):
