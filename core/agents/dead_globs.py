@@ -63,7 +63,7 @@ def _followed(paths: Collection[str], removals: Sequence[Removal]) -> dict[str, 
 
 
 def _following(single: Globs, now: dict[str, str]) -> str:
-    """The pattern with the one change of folder, name or ending that finds most of its files again."""
+    """The pattern with the commonest change of folder, name or ending that finds most of its files again."""
     (pattern,) = single.patterns
     moved = {old: new for old, new in now.items() if single.matches(old)}
     tried = Counter(each for old, new in moved.items() for each in _changed(pattern, old, new, single.top))
@@ -71,8 +71,8 @@ def _following(single: Globs, now: dict[str, str]) -> str:
     def found(candidate: str) -> int:
         return sum(map(single._replace(patterns=(candidate,)).matches, moved.values()))
 
-    best = max((candidate for candidate, _ in tried.most_common(10)), key=found, default="")
-    return best if best and 2 * found(best) > len(moved) else ""
+    # Not the one that finds the most: a single stray file would widen it.
+    return next((each for each, _ in tried.most_common(10) if 2 * found(each) > len(moved)), "")
 
 
 def _changed(pattern: str, old: str, new: str, top: str) -> list[str]:

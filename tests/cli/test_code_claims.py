@@ -831,6 +831,20 @@ def test_a_rules_glob_is_not_widened_unasked(write, ws, root, folder, other):
     assert [(f.usual, f.sure) for f in ws.health.all("never-loads")] == [("follow-rename", False)]
 
 
+def test_one_stray_file_does_not_widen_a_glob_that_follows_the_others(write, run, root):
+    rule = '---\npaths: ["src/ui/**"]\n---\n- Be brief.\n'
+    write({f"src/ui/lib/{name}.ts": f"{name}()\n" for name in "abcdef"} | {".claude/rules/ui.md": rule})
+    write({"src/shared/types.ts": "types()\n"})
+    commit(root)
+    git(root, "mv", "src/ui/lib/a.ts", "src/shared")
+    commit(root, "2026-02-03T10:00:00Z")
+    (root / "app").mkdir()
+    git(root, "mv", "src", "app")
+    commit(root, "2026-03-03T10:00:00Z")
+    assert run("fix", "never-loads").code == 0
+    assert (root / ".claude/rules/ui.md").read_text() == rule.replace("src/", "app/src/")
+
+
 def test_a_folder_that_was_split_is_not_followed_unasked(write, ws, root):
     write({f"old/util/{name}.go": f"{name}()\n" for name in "abc"} | {"CLAUDE.md": "- See `old/util/`.\n"})
     write({"cli/main.go": "main()\n"})
