@@ -18,6 +18,7 @@ _CODE_SPAN = compile_late(r"`([^`]++)`")
 _ENCLOSED = compile_late(r"`([^`]{1,300}+)`|\]\((?:<|mdc:)?([^()<>#\"]{1,300}+)")
 _LINK_OPENS = ("](", "](<", "](mdc:")  # the last is Cursor's, from the top of the project
 _BRANCH = compile_late(r"[\s│├└─┣┗┃━|`+*-]*+")
+_VARIABLE_FOLDER = compile_late(r"[\[<{]{1,2}[\w. -]++[\]>}]{1,2}/(?!\S)")
 _NAMED_FILE = compile_late(r"[A-Z][a-z]+file")
 _WORD = compile_late(r"[A-Za-z_]\w*+", re.A)
 _CODE_LIKE = compile_late(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_")
@@ -64,6 +65,8 @@ def cited_paths(lines: Sequence[str]) -> Iterator[Citation]:
         folders = [folder for folder in folders if folder[0] < margin]
         if not (drawn or "." in line or "/" in line or "file" in line):
             continue
+        if variable := _VARIABLE_FOLDER.match(line, margin):
+            folders.append((margin, (folders[-1][1] if folders else "") + variable[0]))
         spans = [found.span(found.lastindex or 0) for found in _ENCLOSED.finditer(line)]
         for start, end in spans:
             if not _PATH.fullmatch(line, start, end) and re.search(r"[./]", line[start:end]):

@@ -27,8 +27,11 @@ _COMMON_WORDS = compile_late(
 )
 
 
-def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebase) -> bool:
-    """Not in a comment, nor as another kind of thing, nor in the tests alone if it was no test's own."""
+def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebase, for_tests: bool) -> bool:
+    """Not in a comment, nor as another kind of thing, nor in the tests alone.
+
+    Those count if it was a test's own, or if the text is `for_tests`.
+    """
     kind, _, word = name.rpartition(" ")
     if kind in ("npm", "make", "just"):
         return has_script(kind, word, code.manifests) or code.may_have_moved(removals[-1].commit)
@@ -36,7 +39,7 @@ def lives_on(name: str, called: bool, removals: Sequence[Removal], code: Codebas
         return True
     if not kind and (code.manifests.is_library(word) or word.startswith(_OF_TOOLS)):
         return True
-    of_tests = all(is_test_or_docs(removal.path) for removal in removals)
+    of_tests = for_tests or all(is_test_or_docs(removal.path) for removal in removals)
     if not kind and any(
         word.isupper() or (is_code(path) and (of_tests or not is_test_or_docs(path)))
         for path in code.paths.named(word)

@@ -1,5 +1,6 @@
 """Which citations of a text name what git has removed, and were true when they were written."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, takewhile
@@ -32,7 +33,7 @@ _MOVED_TO = compile_late(r"[`*]*+ ?(?:(?:in)?to|with|by|→|[-=]>) ?[`*]*+([\w./
 _SCOPED_PACKAGE = compile_late(r"@[\w.-]++/[\w-]++(?!\.\w)")
 _CLEARS = compile_late(r"\b(?:rm|mkdir|touch|git add) [^;&|`]*+$")
 _ROUTE_WORDS = compile_late(
-    r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mounted|served|api)\b", re.I
+    r"\b(?:routes?|endpoints?|urls?|pages?|prefix|redirects?|mount(?:s|ed)?|serv(?:e[ds]?|ing)|api)\b", re.I
 )
 
 
@@ -203,9 +204,12 @@ def lies_in_context(page: Page, citation: Citation, code: Codebase) -> bool:
 
 
 def _gone_names(page: Page, code: Codebase, removed: Mapping[str, Sequence[Removal]]) -> Iterator[Stale]:
+    for_tests = is_test_or_docs(posixpath.join(page.bases[0], "any.py"))
     for name, citation in cited_names(page.lines, removed):
         removals, called = removed[name], page.lines[citation.row].startswith("(", citation.end)
-        if lives_on(name, called, removals, code) or (page.generic and page.is_example(citation.row)):
+        if lives_on(name, called, removals, code, for_tests) or (
+            page.generic and page.is_example(citation.row)
+        ):
             continue
         if not voice.forbids(page.sentence(citation)[0]) and concerns_the_same(
             page, citation, name, removals, code

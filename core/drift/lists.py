@@ -11,6 +11,7 @@ _ITEM = compile_late(
     r"|(?<![\w`./@-])(?=[\w./@-]*(?:[_./@]\w|[a-z][A-Z]|\(\)))[\w./@-]*[\w/](?:\(\))?"
 )
 _PATH = compile_late(r"\w/|\w\.[a-z]{1,5}\b(?!\()")
+_COMMAND = compile_late(r"\**`[^`\s(]++ ")
 _REMARK = compile_late(r" \([^()\n]{1,80}+\)")
 _BETWEEN = compile_late(r",?\s++(?:and|or|&)\s++|[,、]\s*+|\s++[/+]\s++|/")
 _COUNTS = compile_late(
@@ -25,6 +26,8 @@ def without_item(text: str, start: int, end: int) -> str | None:
         return None
     gone = next(number for number, (_, stop) in enumerate(items) if end <= stop)
     words = [text[first:last] for first, last in items]
+    if gone == 0 and _COMMAND.match(words[0]) and not _COMMAND.match(words[1]):
+        return None  # the others share its first words, as in `bun run a` / `b`
     joints = [text[left[1] : right[0]] for left, right in pairwise(items)]
     del words[gone], joints[min(gone, len(joints) - 2) if len(joints) > 1 else 0]  # the last "and" stays
     if len(joints) == 1:

@@ -40,7 +40,9 @@ def taken_out(document: Document, page: Page, passage: Passage, citation: Citati
     below = range(row + 1, page.block(row).stop)
     end = next((other for other in below if _depth(lines[other]) <= _depth(lines[row])), below.stop)
     alone = end == below.stop or not lines[end].strip() or _COMMENT.match(lines[end])
-    has_comment = alone and _COMMENT.match(lines[row - 1]) and not _COMMENT.match(lines[row])
+    # A comment of several lines says more than what the command does.
+    commented = [bool(_COMMENT.match(line)) for line in lines[max(row - 2, 0) : row + 1]]
+    has_comment = alone and commented == [False, True, False]
     return document.removals([(row - bool(has_comment), end)])  # with all that a drawing shows in a folder
 
 

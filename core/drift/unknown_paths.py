@@ -131,6 +131,7 @@ def _may_be_a_file(page: Page, citation: Citation, code: Codebase) -> bool:
         ("](", "`](", "{", "<"), citation.end
     )
     whole = citation.within + path
+    cut = cut or bool(re.search(r"[\]>}]/", citation.within))  # a drawing's folder that stands for any
     return not (cut or _PLACEHOLDER.search(whole) or _NOT_SOURCE.search(whole) or is_route(page, citation))
 
 

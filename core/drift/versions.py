@@ -52,6 +52,7 @@ _OTHER_CLUES = {
 }
 _ONE_OF_SEVERAL = compile_late(r"[`*]*+ ?(?:[,/&–—-]|or|and|to|through) ?[v^~]?\d")
 _NAMES_A_KIND = compile_late(r"[`*]*+[ -](?:projects|apps|applications|codebases|sites|setups|users)\b", re.I)
+_NAMES_A_DOCUMENT = compile_late(r"[^\[\]]++\]\([^()\s]+\.mdc?[#)]")
 _LISTED_LAST = compile_late(r"\w[^|]*[+,/&][\s*`]*+$")
 _WORD_FOLLOWS = compile_late(
     r"(?:['’]s)?[`*]*+ ++(?!(?:with|and|for|is|required|installed|as|via|in|on|lts)\b)[a-z`]"
@@ -113,6 +114,8 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
     if "." not in number and not (is_runtime or is_well_known(name)) and _WORD_FOLLOWS.match(rest):
         return False  # "the API Gateway v2 scanner" is a name
     if number == "0" or page.is_example(citation.row) or _NAMES_A_KIND.match(rest):
+        return False
+    if _NAMES_A_DOCUMENT.match(rest):
         return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):
         return False  # "Go 1.22+ routing" says when a feature came

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from memdesk.core.markdown.blocks import Kind
 from memdesk.core.markdown.prose import paragraphs
 from memdesk.core.markdown.units import Unit
+from memdesk.core.patterns import compile_late
 from memdesk.core.slimming.pieces import label_of, size
 from memdesk.core.slimming.staying import LONG, gives_an_order, rules_that_stay
+
+_FIELD = compile_late(r"\*\*[^*]*?(?::\*\*|\*\*:) *+\S")
 
 
 def leaving_units(lines: Sequence[str], units: Sequence[Unit], scoped: bool) -> dict[Unit, list[str]]:
@@ -22,7 +25,7 @@ def leaving_units(lines: Sequence[str], units: Sequence[Unit], scoped: bool) -> 
         leans = not all(gives_an_order("\n".join(own[unit])) for unit in staying)
         if leans and size(lines, first.start, together[-1].end) < LONG:
             copies |= dict.fromkeys(together)
-        elif not _is_an_item(first) and copies[first] is not None and (subject := label_of(own[first][0])):
+        elif not _is_an_item(first) and copies[first] is not None and (subject := _subject(own[first][0])):
             for unit in staying:
                 if len(said := list(paragraphs(own[unit]))) == 1:
                     copies[unit] = [f"{subject}: {' '.join(said[0].words)}"]
@@ -38,6 +41,11 @@ def _lists(lines: Sequence[str], units: Sequence[Unit]) -> Iterator[list[Unit]]:
             together = []
         together.append(unit)
     yield from filter(None, [together])
+
+
+def _subject(opening: str) -> str:
+    """A field, such as "**Intent:** …", is a neighbour of the list and not what it is about."""
+    return "" if _FIELD.match(opening) else label_of(opening)
 
 
 def _is_an_item(unit: Unit) -> bool:

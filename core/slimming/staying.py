@@ -28,6 +28,7 @@ _INSISTENT = compile_late(
     r"\b(?:must|do not|don't|mandatory|required|forbidden|critical|important|never|always)\b", re.I
 )
 _PATH = compile_late(r"\w/$|/[\w.*-]*\.\w{1,5}$")
+_CELL_END = compile_late(r"(?<!\\)\|")
 _NAMED_MARK = compile_late(r"<!--\s*+(?P<closes>/)?\s*+(?P<name>\w++(?:[.:-]\w++)*+)")
 _OPENS = compile_late(r"\s*+<!--.*(?<![a-z])(?:begin|start)(?![a-z])", re.I)
 _CLOSES = compile_late(r"\s*+<!--\s*+(?:/|.*(?<![a-z])end(?![a-z]))", re.I)
@@ -52,7 +53,7 @@ def rules_that_stay(lines: Sequence[str], heading: str, scoped: bool) -> list[st
 def _rules(lines: Sequence[str], scoped: bool) -> Iterator[str]:
     """Each with as much of the text before it as it needs to be understood."""
     for form, _, words in paragraphs(lines):
-        text = " ".join(words)
+        subject, text = _row(words[0]) if form is Form.ROW else ("", " ".join(words))
         short = len(text) <= SHORT
         wanted = _ABSOLUTE if short and form is not Form.ROW else _ORDER
         spans = [] if form is Form.CODE else [(0, len(text))] if short else list(_sentences(text))
@@ -63,7 +64,15 @@ def _rules(lines: Sequence[str], scoped: bool) -> Iterator[str]:
                 if position and (len(sentence) < _FRAGMENT or _LEANS.match(sentence)):
                     start = spans[position - 1][0]
                 chosen.append((chosen.pop()[0] if chosen and start <= chosen[-1][1] else start, end))
-        yield from (text[start:end].strip() for start, end in chosen)
+        yield from (subject + text[start:end].strip() for start, end in chosen)
+
+
+def _row(line: str) -> tuple[str, str]:
+    """A table's first cell says what the others are about, unless it is the rule itself."""
+    cells = [cell for each in _CELL_END.split(line) if (cell := each.strip())]
+    if cells[1:] and not _ORDER.search(mask_code_spans(cells[0])):
+        return f"{cells[0]}: ", "; ".join(cells[1:])
+    return "", "; ".join(cells)
 
 
 def _sentences(text: str) -> Iterator[tuple[int, int]]:

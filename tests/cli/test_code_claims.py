@@ -100,6 +100,7 @@ QUIET = [
     "Set up a package manager (npm, pip, etc.).",
     "Use Bun for the container.",
     "Use Go 1.22+'s loops.",
+    "See [React 17 Modern Features](CLAUDE.md).",
     "**React 17 projects** need a shim. Node 16 users must upgrade.",
     "Use exception groups (Python 3.9+).",
     "Go 1.22+",
@@ -941,3 +942,41 @@ def test_the_last_item_under_a_lead_in_stays_and_is_marked(write, run, root):
     git(root, "rm", "src/a.h", "src/b.h")
     assert run("fix", "missing-path", "--with", "trim").code == 0
     assert text(root, "CLAUDE.md") == page % " (not in the code: src/a.h)\n"
+
+
+@pytest.mark.parametrize(("line", "count"), [("It serves the app at /console/.", 0), ("Edit /console/.", 1)])
+def test_a_url_that_is_served_does_not_follow_the_folder_of_its_name(write, run, root, line, count):
+    write({"console/a.js": "a()\n", "apps/b.js": "", "CLAUDE.md": f"- {line}\n"})
+    commit(root)
+    git(root, "mv", "console", "apps")
+    assert len(warnings(run)) == count
+
+
+PAPERS = "plan", "tasks", "design", "risks"
+
+
+@pytest.mark.parametrize(("folder", "count"), [("[area]", 0), ("<area>", 0), ("{area}", 0), ("login", 4)])
+def test_files_drawn_under_a_placeholder_are_not_claimed_to_exist(write, run, root, folder, count):
+    drawn = f"specs/\n├── about.md\n└── {folder}/\n" + "".join(f"    ├── {name}.md\n" for name in PAPERS)
+    write(CODE | {"specs/about.md": "Why.\n", "CLAUDE.md": f"## Layout\n\n```\n{drawn}```\n"})
+    commit(root)
+    assert len(warnings(run)) == count
+
+
+@pytest.mark.parametrize(("file", "count"), [("CLAUDE.md", 1), ("tests/CLAUDE.md", 0)])
+def test_a_name_that_only_tests_have_is_there_for_the_text_about_them(write, run, root, file, count):
+    source = "LOCAL_MODEL_NAME = 'small'\n"
+    write({"app/models.py": source, file: "- `LOCAL_MODEL_NAME` chooses the model.\n"})
+    commit(root)
+    write({"app/models.py": "pass\n", "tests/settings.py": source})
+    commit(root, "2026-02-03T10:00:00Z")
+    assert len(warnings(run)) == count
+
+
+@pytest.mark.parametrize(("comment", "stays"), [("# Verify\n", False), ("# CI has:\n# - few logs\n", True)])
+def test_a_dead_command_takes_with_it_only_a_comment_of_one_line(write, run, root, comment, stays):
+    write(CODE | {"CLAUDE.md": f"```sh\nnpm run dev\n\n{comment}npm run verify\n```\n"})
+    commit(root)
+    assert run("fix", "unknown-script", "--with", "trim").code == 0
+    after = (root / "CLAUDE.md").read_text()
+    assert "verify" not in after and (comment in after) == stays

@@ -280,3 +280,20 @@ def test_a_link_from_a_document_follows_a_heading_that_leaves(run, write, root):
     followed = links.replace("CLAUDE.md#test", ".agents/notes/checks.md#test")
     assert (root / "docs/dev.md").read_text() == followed
     assert run("undo").code == 0 and tree(root) == before
+
+
+def test_a_rule_from_a_table_stays_with_the_subject_of_its_row(run, write, root):
+    facts = "".join(f"Plain fact number {n} stands here. " for n in range(12))
+    rule = "Never take the date from the time at which the file was last written."
+    write(
+        {"CLAUDE.md": f"# Shop\n\n## Codes\n\n{TABLE}| `dates.js` | {facts}{rule} |\n| E99 | Never retry |\n"}
+    )
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().endswith(f"\n- `dates.js`: {rule}\n- E99: Never retry\n")
+
+
+def test_a_field_above_a_list_is_not_taken_for_its_subject(run, write, root):
+    intent = "**Intent:** " + "".join(f"Plain fact number {n} stands here. " for n in range(30))
+    write({"CLAUDE.md": f"# Shop\n\n## Bar\n\n{intent}\n\n- Location: top, always visible\n"})
+    run("slim", "--to", "0")
+    assert (root / "CLAUDE.md").read_text().endswith("\n\n- Location: top, always visible\n")

@@ -31,6 +31,7 @@ def test_a_name_leaves_its_list_and_the_sentence_stays_whole(text, rest):
     [
         "Call `old_one` before `b`.",
         "Use both `a` and `old_one`.",
+        "Run `bun run old_one` / `win` / `linux`.",
         "The 3 hooks: `a`, `b`, `old_one`.",
         "Add a section in `lib/old_one.ts` + `title`/`text` in the menu.",
         "Set `mode` in `old_one.py` and `limit` in the header.",
