@@ -66,6 +66,7 @@ class Updater:
             await self._stage("Reading files", first_scan)
             await self._run_job(self._ws.inbox.early_job)
             await view.reload()
+            await view.wait_for_refresh()  # the next stage would slow the drawing of the first items
         elif not view.scanned and not await self._threads.lists(lambda: self._ws.index.empty):
             await view.load_all()
         stale: list[Job] = []

@@ -12,6 +12,7 @@ from memdesk.core.formats.registry import claim_files, outside, roles_with, trai
 from memdesk.core.memory import MemoryFile, is_markdown, is_outside
 from memdesk.store.files import claude, instructions
 from memdesk.store.files.agent_settings import AgentSettings
+from memdesk.store.files.checkout import Checkouts
 from memdesk.store.files.outside import files_in, locate
 from memdesk.store.files.preferences import Preferences
 from memdesk.store.files.project import Project
@@ -33,10 +34,12 @@ class Discovery:
         self._leaving: list[Path] = []
         self._said: set[str] = set()
         self._listings: dict[str, Listing] = {}
+        self._checkouts = Checkouts()
         self.second_names: list[MemoryFile] = []
         """Of the last search: the symlinks that were left out since their file is listed already."""
 
     def files(self) -> dict[str, MemoryFile]:
+        self._checkouts = Checkouts()  # git is asked once for each search
         folders = self.folders()
         allowed = [folder.resolve() for folder in folders] + self._trust.places()
         walk = Walk(self._disk, self._project.places, allowed, self._warn, self._listings)
@@ -52,7 +55,7 @@ class Discovery:
         return files
 
     def reach(self, files: list[MemoryFile]) -> instructions.Reach:
-        return instructions.reach(self._disk, self._trust, files)
+        return instructions.reach(self._disk, self._trust, files, self._checkouts)
 
     def agent_settings(self) -> AgentSettings:
         return AgentSettings(self._disk, self._root.folder, self._warn)

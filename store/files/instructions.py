@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from memdesk.core.agents.finding import found_by, replacement
@@ -30,7 +30,7 @@ class Reach:
     _disk: Disk
     _trust: Trust
     _own: frozenset[str]
-    _checkouts: Checkouts = field(default_factory=Checkouts)
+    _checkouts: Checkouts
 
     def text(self, path: str) -> str | None:
         return self._disk.readable_text(path)
@@ -57,9 +57,9 @@ class Reach:
         return origin in self._own or self._trust.allows(Path(self._disk.real(path)))
 
 
-def reach(disk: Disk, trust: Trust, files: list[MemoryFile]) -> Reach:
+def reach(disk: Disk, trust: Trust, files: list[MemoryFile], checkouts: Checkouts) -> Reach:
     own = (file.path for file in files if traits(file).users_own and not traits(file).kind)
-    return Reach(disk, trust, frozenset(disk.shown(disk.real(path)) for path in own))
+    return Reach(disk, trust, frozenset(disk.shown(disk.real(path)) for path in own), checkouts)
 
 
 def foreign(root: Path, files: list[MemoryFile], tops: set[str]) -> list[MemoryFile]:
