@@ -23,9 +23,10 @@ def head_start(ws: Workspace, path: Path | None) -> Iterator[HeadStart | None]:
     if ws.index.path.exists():
         yield None
         return
-    from memdesk.store.second_process import second_process
+    from memdesk.store.second_process import forked_process, second_process
 
-    with second_process(partial(_scan, path, ws.root.project)) as reports:
+    start = second_process if "durable" in vars(ws) else forked_process
+    with start(partial(_scan, path, ws.root.project)) as reports:
         yield partial(_wait, ws, reports)
 
 

@@ -1,20 +1,22 @@
 """For large first runs: a second process prepares results while this one stores them.
 
-It is a fresh interpreter, since a fork is unsafe beside threads and `multiprocessing` would run the
-caller's script again. It ends when its pipe closes.
+It is a fresh interpreter, since a fork is unsafe beside threads and open databases, and `multiprocessing`
+would run the caller's script again. It ends when its pipe closes.
 """
 
 import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NoReturn, TypeVar
 
 B = TypeVar("B")
 T = TypeVar("T")
@@ -36,6 +38,23 @@ def second_process(work: Callable[[], Iterable[T]], wanted: bool = True) -> Iter
             yield _received(process.stdout)
         finally:
             process.kill()
+
+
+@contextmanager
+def forked_process(work: Callable[[], Iterable[T]]) -> Iterator[Iterator[T]]:
+    """The same, for a caller that has opened no database yet. A fork saves starting Python again."""
+    if sys.platform != "linux" or threading.active_count() > 1 or (os.cpu_count() or 1) < 2:
+        with second_process(work) as results:
+            yield results
+        return
+    reading, writing = os.pipe()
+    with open(reading, "rb") as pipe, ExitStack() as ending:
+        with open(writing, "wb") as out, suppress(OSError):
+            if not (child := os.fork()):
+                _serve_as_fork(work, pipe, out)
+            ending.callback(os.waitpid, child, 0)
+            ending.callback(os.kill, child, signal.SIGKILL)
+        yield _received(pipe)
 
 
 @contextmanager
@@ -69,20 +88,31 @@ def _received(pipe: IO[bytes]) -> Iterator[Any]:
             yield pickle.load(pipe)
 
 
-def _send(data: bytes) -> None:
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
+def _send(out: IO[bytes], data: bytes) -> None:
+    out.write(data)
+    out.flush()
 
 
-def _serve() -> None:
+def _serve(work: Callable[[], Iterable[object]], out: IO[bytes]) -> None:
     gc.set_threshold(20_000)
     waiting: deque[tuple[Future[None], int]] = deque()
     with ThreadPoolExecutor(1) as sender:
-        for data in map(pickle.dumps, pickle.load(sys.stdin.buffer)()):
-            waiting.append((sender.submit(_send, data), len(data)))
+        for data in map(pickle.dumps, work()):
+            waiting.append((sender.submit(_send, out, data), len(data)))
             while waiting and (waiting[0][0].done() or sum(size for _, size in waiting) > _MOST_AHEAD):
                 waiting.popleft()[0].result()
 
 
+def _serve_as_fork(work: Callable[[], Iterable[object]], parents_end: IO[bytes], out: IO[bytes]) -> NoReturn:
+    """It keeps off the terminal, and never returns into its parent's code."""
+    try:
+        parents_end.close()
+        for stream in range(3):
+            os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+        _serve(work, out)
+    finally:
+        os._exit(0)
+
+
 if __name__ == "__main__":
-    _serve()
+    _serve(pickle.load(sys.stdin.buffer), sys.stdout.buffer)
