@@ -132,9 +132,10 @@ class Paths:
     def gone(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         """`bases` are the folders that it may be written from, the likeliest first."""
         gone = self._gone_by(citation, bases)
-        if gone and gone.respelled and gone.now == posixpath.splitext(gone.target)[0] not in self.files:
-            return gone._replace(respelled=gone.respelled + ("\\" if "\\" in citation.text else "/"))
-        return gone
+        if not (gone and gone.respelled) or self.is_file(gone.now):
+            return gone
+        was_a_file = self.removals[self._removed[gone.target][-1]].path == gone.target
+        return gone._replace(respelled=gone.respelled + ("\\" if "\\" in citation.text else "/") * was_a_file)
 
     def _gone_by(self, citation: Citation, bases: Sequence[str]) -> Gone | None:
         cited = self.plain(citation.text)

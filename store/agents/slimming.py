@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memdesk.core.agents.context import HEADROOM, Context, Part
 from memdesk.core.draft import Draft
 from memdesk.core.errors import Refused, Stale
+from memdesk.core.formats import roles
 from memdesk.core.formats.layouts import IMPORTS, NAMES
 from memdesk.core.formats.loading import Loads
 from memdesk.core.formats.registry import traits
@@ -165,7 +166,9 @@ class Slimming:
     def _still_cut(self, draft: Draft, context: Context, paths: Collection[str] | None) -> Iterator[str]:
         for part in (part for part in context.parts if part.cut and not is_outside(part.path)):
             asked = paths is None or self._real(part.path) in map(self._real, paths)
-            if asked and self._over(draft, context, part) > 0:
+            file = self._index.file(part.path)
+            is_fitted = file and file.role == roles.OPENCLAW_INDEX  # that is for `fit`
+            if asked and not is_fitted and self._over(draft, context, part) > 0:
                 yield f"{context.name} still cuts {part.path}: {_WHAT_IS_LEFT}; shorten it yourself"
 
     def _alone(

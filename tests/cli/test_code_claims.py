@@ -980,3 +980,12 @@ def test_a_dead_command_takes_with_it_only_a_comment_of_one_line(write, run, roo
     assert run("fix", "unknown-script", "--with", "trim").code == 0
     after = (root / "CLAUDE.md").read_text()
     assert "verify" not in after and (comment in after) == stays
+
+
+def test_a_folder_that_loses_its_ending_keeps_the_form_of_its_citation(write, run, root):
+    text = "- See `conf.d/`.\n- Edit [it](conf.d).\n"
+    write({"conf.d/a.py": "a = 1\n", "conf.d/b.py": "b = 2\n", "CLAUDE.md": text})
+    commit(root)
+    git(root, "mv", "conf.d", "conf")
+    assert run("fix", "missing-path").code == 0
+    assert (root / "CLAUDE.md").read_text() == text.replace("conf.d", "conf")

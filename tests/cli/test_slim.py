@@ -297,3 +297,10 @@ def test_a_field_above_a_list_is_not_taken_for_its_subject(run, write, root):
     write({"CLAUDE.md": f"# Shop\n\n## Bar\n\n{intent}\n\n- Location: top, always visible\n"})
     run("slim", "--to", "0")
     assert (root / "CLAUDE.md").read_text().endswith("\n\n- Location: top, always visible\n")
+
+
+def test_an_index_that_can_be_fitted_is_not_left_to_the_person(run, write):
+    facts = "".join(f"- Fact number {n} is plain.\n" for n in range(1500))
+    write({"SOUL.md": "Kind.\n", "AGENTS.md": "- Lint.\n", "MEMORY.md": facts})
+    assert run("inbox", "--json").json[0]["actions"][0]["name"] == "fit"
+    assert "shorten it yourself" not in run("slim").err
