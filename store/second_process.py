@@ -43,7 +43,7 @@ def second_process(work: Callable[[], Iterable[T]], wanted: bool = True) -> Iter
 @contextmanager
 def forked_process(work: Callable[[], Iterable[T]]) -> Iterator[Iterator[T]]:
     """The same, for a caller that has opened no database yet. A fork saves starting Python again."""
-    if sys.platform != "linux" or threading.active_count() > 1 or (os.cpu_count() or 1) < 2:
+    if sys.platform != "linux" or threading.active_count() > 1 or not _has_a_spare_core():
         with second_process(work) as results:
             yield results
         return
@@ -69,12 +69,16 @@ def in_turns(work: Callable[[B], T], batches: Sequence[B], wanted: bool) -> Iter
         yield (result(nth, batch) for nth, batch in enumerate(batches))
 
 
+def _has_a_spare_core() -> bool:
+    return (os.cpu_count() or 1) > 1
+
+
 def _start() -> subprocess.Popen[bytes] | None:
     # It gets this process's module path; -P adds no current folder, which may be anyone's repository.
     words = [sys.executable, "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-    if sys.executable and (os.cpu_count() or 1) > 1:
+    if sys.executable and _has_a_spare_core():
         with suppress(OSError):
             return subprocess.Popen(
                 words, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment, pipesize=2**20

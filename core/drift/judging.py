@@ -169,11 +169,13 @@ def _is_used_at_run_time(name: str, code: Codebase) -> bool:
 
 def may_be_made_at_run_time(page: Page, citation: Citation, gone: Gone, code: Codebase) -> bool:
     """The program still has its whole path; or its name, and it was no source or only a namesake."""
-    if not gone.now and "/" in gone.target and any(map(is_code, files_that_spell(gone.target, code))):
+    if gone.now:
+        return False
+    if "/" in gone.target and any(map(is_code, files_that_spell(gone.target, code))):
         return True  # as with a tool that works on other projects
     former = [each.path for each in code.paths.removals_of(gone.target)]
     namesake = "/" not in citation.text and not within(gone.target, page.bases[0])
-    if gone.now or (not namesake and any(is_code(path) and not _MADE.search(path) for path in former)):
+    if not namesake and any(is_code(path) and not _MADE.search(path) for path in former):
         return False
     name = gone.target.rpartition("/")[2]
     in_a_path = re.compile(rf"[\"'`/]{re.escape(name)}(?![\w.-])|{re.escape(name)}[\"'`/]")

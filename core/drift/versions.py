@@ -113,9 +113,9 @@ def _is_claim(page: Page, citation: Citation, name: str, found: re.Match[str], i
             return False
     if "." not in number and not (is_runtime or is_well_known(name)) and _WORD_FOLLOWS.match(rest):
         return False  # "the API Gateway v2 scanner" is a name
-    if number == "0" or page.is_example(citation.row) or _NAMES_A_KIND.match(rest):
+    if number == "0" or page.is_example(citation.row):
         return False
-    if _NAMES_A_DOCUMENT.match(rest):
+    if _NAMES_A_KIND.match(rest) or _NAMES_A_DOCUMENT.match(rest):
         return False
     if _ONE_OF_SEVERAL.match(rest) or (found["more"] and _WORD_FOLLOWS.match(rest)):
         return False  # "Go 1.22+ routing" says when a feature came

@@ -36,10 +36,7 @@ class Contexts:
 
     def loadings(self) -> Loadings:
         """How each memory file loads. Ask once for many files: it reads the instruction files."""
-        return Loadings(self._load(roles_with("at_start")), self._real, self._index.file)
-
-    def _real(self, path: str) -> str:
-        return self._project.disk.shown(self._project.disk.real(path))
+        return Loadings(self._load(roles_with("at_start")), self._project.disk.unlinked, self._index.file)
 
     def survey(self, slimming_helps: Callable[[Context], set[str]]) -> AgentSurvey:
         contexts = self._load(role for role in roles_with("at_start") if role != roles.INDEX)
@@ -67,5 +64,4 @@ class Contexts:
         return [context for context in contexts if context.parts]
 
     def _memories_in(self, path: str) -> Iterator[Memory]:
-        disk = self._project.disk
-        return self._index.memories("path IN (?, ?)", path, disk.shown(disk.real(path)))
+        return self._index.memories("path IN (?, ?)", path, self._project.disk.unlinked(path))

@@ -97,6 +97,7 @@ class Slimming:
         names = agents or [context.agent for context in sorted(contexts, key=lambda own: -own.chars)]
         done: dict[str, Start] = {}
         fitted: list[str] = []
+        asked = None if cut is None else set(map(self._real, cut))
         for name in names:
             start = self._start(draft, name, contexts)
             chars, wanted = self._chars(draft, start), goal(start, budget) if to is None else to
@@ -110,11 +111,13 @@ class Slimming:
                 elif chars - saved(offers) > (limit := budget if to is None else to):
                     draft.notes.append(_short_of(start, limit))
                 done |= {name: start} if offers else {}
-            later = (part for part in start.context.parts if part.cut and part.loads is not Loads.ALWAYS)
+            parts = [
+                p for p in start.context.parts if p.cut and (asked is None or self._real(p.path) in asked)
+            ]
+            later = (part for part in parts if part.loads is not Loads.ALWAYS)
             for part in sorted(later, key=lambda own: own.path.count("/")):
-                if cut is None or self._real(part.path) in map(self._real, cut):
-                    fitted += self._make_room(draft, start.context, part, contexts)
-            draft.notes += self._still_cut(draft, start.context, cut)
+                fitted += self._make_room(draft, start.context, part, contexts)
+            draft.notes += self._still_cut(draft, start.context, parts)
         if not (done or fitted or draft.notes):
             limit = budget if to is None else to
             who = f"{NAMES[names[0]]} starts with no" if len(agents) == 1 else "no agent starts with"
@@ -130,6 +133,8 @@ class Slimming:
         self, draft: Draft, context: Context, part: Part, contexts: Sequence[Context]
     ) -> list[str]:
         """Out of the file itself, and then out of those between it and the top. Returns those it changed."""
+        if self._over(draft, context, part) <= 0:
+            return []
         later = [each for each in context.sharing_with(part) if each.loads is not Loads.ALWAYS]
         spared = [self._spare(draft, context, each, contexts) for each in later]
         changed = []
@@ -163,12 +168,11 @@ class Slimming:
             return 0
         return ceil((size - part.limit.size) * len(text) / size)
 
-    def _still_cut(self, draft: Draft, context: Context, paths: Collection[str] | None) -> Iterator[str]:
-        for part in (part for part in context.parts if part.cut and not is_outside(part.path)):
-            asked = paths is None or self._real(part.path) in map(self._real, paths)
+    def _still_cut(self, draft: Draft, context: Context, parts: Sequence[Part]) -> Iterator[str]:
+        for part in (part for part in parts if not is_outside(part.path)):
             file = self._index.file(part.path)
             is_fitted = file and file.role == roles.OPENCLAW_INDEX  # that is for `fit`
-            if asked and not is_fitted and self._over(draft, context, part) > 0:
+            if not is_fitted and self._over(draft, context, part) > 0:
                 yield f"{context.name} still cuts {part.path}: {_WHAT_IS_LEFT}; shorten it yourself"
 
     def _alone(
@@ -226,7 +230,7 @@ class Slimming:
         return {*generated, *(line - 1 for line, name in imports if "." in name or name.isupper())}
 
     def _real(self, path: str) -> str:
-        return self._project.disk.shown(self._project.disk.real(path))
+        return self._project.disk.unlinked(path)
 
     def _folder_of(self, path: str) -> str | None:
         full = self._project.disk.full(path)

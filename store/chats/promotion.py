@@ -132,7 +132,7 @@ class Promotion:
     def _unlinked(self, path: str) -> str:
         """A symlink's file is listed under its own name."""
         disk = self._project.disk
-        return path if self._index.file(path) or not disk.exists(path) else disk.shown(disk.real(path))
+        return path if self._index.file(path) or not disk.exists(path) else disk.unlinked(path)
 
 
 def _notes(home: str) -> MemoryFile:

@@ -61,6 +61,10 @@ class Disk:
     def real(self, path: str) -> str:
         return os.path.realpath(self.full(path))
 
+    def unlinked(self, path: str) -> str:
+        """The shown path of the file that symlinks lead to, which is the name it is indexed under."""
+        return self.shown(self.real(path))
+
     def real_paths(self) -> Callable[[str], str]:
         """As `real`, for one pass over many files: each folder is resolved once."""
         real_folder = cache(os.path.realpath)

@@ -48,7 +48,7 @@ class Reach:
         return self._disk.full(path)
 
     def real(self, path: str) -> str:
-        return self._disk.shown(self._disk.real(path))
+        return self._disk.unlinked(path)
 
     def locate(self, written: str, folder: str) -> str:
         return self._disk.shown(os.path.join(folder, os.path.expanduser(written)))
@@ -59,7 +59,7 @@ class Reach:
 
 def reach(disk: Disk, trust: Trust, files: list[MemoryFile], checkouts: Checkouts) -> Reach:
     own = (file.path for file in files if traits(file).users_own and not traits(file).kind)
-    return Reach(disk, trust, frozenset(disk.shown(disk.real(path)) for path in own), checkouts)
+    return Reach(disk, trust, frozenset(disk.unlinked(path) for path in own), checkouts)
 
 
 def foreign(root: Path, files: list[MemoryFile], tops: set[str]) -> list[MemoryFile]:

@@ -123,7 +123,7 @@ class RecallTables:
         disk = self._project.disk
         for agent in HOOKED:
             for part in (part for context in self._contexts.all(agent) for part in context.parts):
-                file = self._index.file(part.path) or self._index.file(disk.shown(disk.real(part.path)))
+                file = self._index.file(part.path) or self._index.file(disk.unlinked(part.path))
                 # Codex alone does not load a folder's instructions when it reads a file there.
                 nested = (
                     part.loads is Loads.DEMAND and agent != "codex" and file and traits(file).instructions

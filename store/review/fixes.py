@@ -119,10 +119,8 @@ class _Lookups:
         return self._health.memory(finding)
 
     def file(self, path: str) -> MemoryFile | None:
-        disk = self._project.disk
-        return next(
-            filter(None, map(self._index.file, (path, disk.shown(path), disk.shown(disk.real(path))))), None
-        )
+        indexed, disk = self._index.file, self._project.disk
+        return indexed(path) or indexed(disk.shown(path)) or indexed(disk.unlinked(path))
 
     def files(self) -> Iterable[MemoryFile]:
         return self._index.files()

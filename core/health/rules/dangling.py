@@ -210,8 +210,10 @@ def dead_import(agents: AgentSurvey) -> Iterator[Hit]:
 
 def _loads_already(step: Import, agents: AgentSurvey) -> bool:
     """Then the import may mean a namesake, or would make a scoped rule load always."""
+    real = agents.contexts[0].disk.real
+    meant = real(beside(step.origin, step.meant))
     return any(
-        context.disk.real(part.path) == context.disk.real(beside(step.origin, step.meant))
+        real(part.path) == meant
         for context in agents.contexts
         if step in context.imports
         for part in context.parts
